@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(Jobsmith VERSION 0.1.0 LANGUAGES CXX)
+
+option(JOBSMITH_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(JOBSMITH_BUILD_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(src)
+
+if(JOBSMITH_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

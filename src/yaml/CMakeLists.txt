@@ -1,0 +1,17 @@
+jobsmith_add_layer(yaml
+    SOURCES
+        CollectionSplicer.cpp CollectionSplicer.h
+        Dialect.cpp Dialect.h
+        Edit.cpp Edit.h
+        Layout.cpp Layout.h
+        Node.cpp Node.h
+        Source.cpp Source.h
+        Splicer.cpp Splicer.h
+        SyntaxError.cpp SyntaxError.h
+        Tree.cpp Tree.h
+        TreeBuilder.cpp TreeBuilder.h
+        Value.cpp Value.h
+        ValueSplicer.cpp ValueSplicer.h
+        Writer.cpp Writer.h
+    PUBLIC jobsmith_core
+    PRIVATE PkgConfig::libyaml)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+namespace jobsmith::yaml {
+
+enum class ScalarType { Null, Boolean, Number, Timestamp, String };
+
+/// What an unquoted scalar means. `number` holds a number, or 0 or 1 for a boolean.
+struct TypedScalar
+{
+    ScalarType type = ScalarType::String;
+    double number = 0;
+};
+
+/// Types unquoted scalars the way one YAML library does; no two libraries quite agree.
+using Dialect = TypedScalar (*)(std::string_view plain);
+
+/// js-yaml 3, OpenPAI's reader: `yes` and `08` are text, `010` is 8 and `1:30` is 90.
+TypedScalar jsYaml3(std::string_view plain);
+
+/// Whether YAML 1.1, YAML 1.2 or a known reader's mix of them takes `plain` for anything but text.
+bool someDialectRetypes(std::string_view plain);
+
+} // namespace jobsmith::yaml

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <QTest>
+
+/// Fails the test with the error's own message.
+#define VERIFY_OK(result)                                                                          \
+    do {                                                                                           \
+        const auto &checked = (result);                                                            \
+        QVERIFY2(checked.has_value(), checked ? "" : qPrintable(checked.error().message));         \
+    } while (false)
+
+/// Fails the test with the text that was searched.
+#define VERIFY_CONTAINS(text, part)                                                                \
+    do {                                                                                           \
+        const auto searched = (text);                                                              \
+        QVERIFY2(searched.contains(part), jobsmith::test::printable(searched).constData());        \
+    } while (false)
+
+namespace jobsmith::test {
+
+inline QByteArray printable(const QByteArray &text)
+{
+    return text;
+}
+
+inline QByteArray printable(const QString &text)
+{
+    return text.toUtf8();
+}
+
+inline QByteArray printable(const QStringList &lines)
+{
+    return lines.join(u'\n').toUtf8();
+}
+
+/// The code of the error, or nothing on success.
+template <typename T>
+QString errorCode(const Result<T> &result)
+{
+    return result ? QString() : QString(result.error().code);
+}
+
+} // namespace jobsmith::test

@@ -1,0 +1,60 @@
+#include "support/Files.h"
+
+#include <QDirIterator>
+#include <QJsonDocument>
+
+namespace jobsmith::test {
+
+QByteArray contentOf(const QString &path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString writeFile(const QString &path, const QByteArray &content)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+        qFatal("Cannot write %s: %s", qPrintable(path), qPrintable(file.errorString()));
+    return path;
+}
+
+QStringList filesUnder(const QString &folder)
+{
+    QStringList paths;
+    for (QDirIterator files(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+         files.hasNext();) {
+        paths.append(files.next());
+    }
+    paths.sort();
+    return paths;
+}
+
+QStringList filesHolding(const QString &folder, const QByteArray &text)
+{
+    QStringList paths = filesUnder(folder);
+    paths.removeIf([&](const QString &path) { return !contentOf(path).contains(text); });
+    return paths;
+}
+
+QString referencePath(const QString &relativePath)
+{
+    return QDir(QStringLiteral(REFERENCE_DIR)).filePath(relativePath);
+}
+
+bool hasReference()
+{
+    return QFileInfo::exists(referencePath());
+}
+
+QList<QJsonObject> referenceRecords(const QString &jsonLinesPath)
+{
+    QList<QJsonObject> records;
+    for (const QByteArray &line : contentOf(referencePath(jsonLinesPath)).split('\n')) {
+        if (!line.isEmpty())
+            records.append(QJsonDocument::fromJson(line).object());
+    }
+    return records;
+}
+
+} // namespace jobsmith::test

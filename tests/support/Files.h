@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QStringList>
+
+namespace jobsmith::test {
+
+/// Empty if the file cannot be read.
+QByteArray contentOf(const QString &path);
+/// Returns `path`. Ends the test program if it cannot be written.
+QString writeFile(const QString &path, const QByteArray &content);
+QStringList filesUnder(const QString &folder);
+/// The files under `folder` that hold `text`.
+QStringList filesHolding(const QString &folder, const QByteArray &text);
+
+/// A path in the recordings of real servers, which lie beside the checkout if at all.
+QString referencePath(const QString &relativePath = {});
+bool hasReference();
+QList<QJsonObject> referenceRecords(const QString &jsonLinesPath);
+
+} // namespace jobsmith::test
+
+#define SKIP_WITHOUT_REFERENCE()                                                                   \
+    if (!jobsmith::test::hasReference())                                                           \
+    QSKIP("The recordings in ../shared/reference are not here.")
