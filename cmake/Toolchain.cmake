@@ -24,6 +24,8 @@ target_compile_options(jobsmith_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wold-style-cast
     # Designated initialisers leave members at their defaults on purpose.
     -Wno-missing-field-initializers
+    # GCC 12 sees this in every sorted std::optional (its bug 80635); clang-tidy checks it instead.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<BOOL:${JOBSMITH_WARNINGS_AS_ERRORS}>:-Werror>)
 target_compile_definitions(jobsmith_options INTERFACE
     QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400)

@@ -13,9 +13,15 @@ namespace jobsmith::yaml {
 
 struct Node;
 
-/// The way from a root to a value: keys of maps and indexes of lists.
 using PathStep = std::variant<std::string, qsizetype>;
-using Path = std::vector<PathStep>;
+
+/// The way from a root to a value: keys of maps and indexes of lists.
+struct Path : std::vector<PathStep>
+{
+    using vector::vector;
+
+    Path parent() const { return {begin(), end() - 1}; }
+};
 
 Path operator/(Path path, PathStep step);
 

@@ -58,7 +58,7 @@ QByteArray lostLine(const Tree &before, const Edit &edit, const QByteArray &afte
 {
     const std::string_view text = viewOf(before.text());
     const TextRange atStake = linesAtStake(before, edit);
-    const Node &parent = before.root().at({edit.path.begin(), edit.path.end() - 1});
+    const Node &parent = before.root().at(edit.path.parent());
     TextRange punctuated{parent.range.begin,
                          parent.style == Style::Flow ? parent.range.end : parent.range.begin};
     if (memberCount(parent) <= 1 && parent.parent)

@@ -1,0 +1,61 @@
+#include "formats/FieldPath.h"
+
+#include "core/Spelling.h"
+#include "core/Tr.h"
+
+namespace jobsmith {
+namespace {
+
+QString pathOf(const FieldSpec &spec, const QString &role, const QString &key)
+{
+    if (spec.field == Field::Parameter)
+        return spec.name + u'.' + key;
+    return belongsToRole(spec.field) ? u"roles.%1.%2"_s.arg(role, spec.name) : spec.name;
+}
+
+Error unknownRole(const QString &name, const QStringList &roles)
+{
+    return {"unknown-role"_L1,
+            Tr::tr("There is no role \"%1\". %2")
+                .arg(name,
+                     didYouMean(name, roles, Tr::tr("The roles are: %1.").arg(roles.join(u", "))))};
+}
+
+} // namespace
+
+Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job, const QString &path)
+{
+    QStringList roles;
+    for (const Role &role : file.jobs().at(job).roles)
+        roles.append(role.name);
+    const QString role = path.section(u'.', 1, -2);
+    const QString key = path.section(u'.', 1);
+
+    QStringList candidates;
+    for (const FieldSpec &spec : file.format().fields()) {
+        candidates.append(pathOf(spec, role, key));
+        if (candidates.last() != path || path.endsWith(u'.'))
+            continue;
+        if (!belongsToRole(spec.field))
+            return FieldRef{.field = spec.field, .key = key, .job = job};
+        if (!roles.contains(role))
+            return fail(unknownRole(role, roles));
+        return FieldRef{.field = spec.field, .role = roles.indexOf(role), .job = job};
+    }
+    candidates.removeAll(path);
+    const QString all =
+        Tr::tr("The fields are: %1.").arg(fieldPathPatterns(file.format()).join(u", "));
+    return fail(
+        "unknown-field"_L1,
+        Tr::tr("There is no field \"%1\". %2").arg(path, didYouMean(path, candidates, all)));
+}
+
+QStringList fieldPathPatterns(const Format &format)
+{
+    QStringList patterns;
+    for (const FieldSpec &spec : format.fields())
+        patterns.append(pathOf(spec, u"ROLE"_s, u"KEY"_s));
+    return patterns;
+}
+
+} // namespace jobsmith

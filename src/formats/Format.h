@@ -1,0 +1,51 @@
+#pragma once
+
+#include "job/Diagnostic.h"
+#include "job/Job.h"
+#include "yaml/Tree.h"
+
+namespace jobsmith {
+
+class Runtime;
+
+/// What stands in for a secret value wherever one is left out.
+constexpr std::string_view secretMask = "******";
+
+/// A value of a job file that must not be stored or logged.
+struct Secret
+{
+    QString name; ///< Finds the same secret in another version of the file.
+    QByteArray value;
+    TextRange range;
+};
+
+/// One kind of job file. It has no state, so any thread may use it.
+class Format
+{
+public:
+    virtual ~Format() = default;
+
+    /// As `--format` spells it.
+    virtual QString id() const = 0;
+    virtual yaml::Dialect dialect() const = 0;
+    virtual bool recognizes(const yaml::Tree &tree) const = 0;
+
+    /// Reads as much as it can from a file with errors, and reports all problems.
+    virtual QList<Job> read(const yaml::Tree &tree, Report &report) const = 0;
+
+    /// The fields that this format has, in the order of the form.
+    virtual const QList<FieldSpec> &fields() const = 0;
+    /// What the form shows; empty for a value that the file leaves out.
+    virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
+    /// Changes what `edit` names and what depends on it. The edit refers to a role that exists.
+    [[nodiscard]] virtual Result<yaml::Tree> edit(const yaml::Tree &tree,
+                                                  const JobEdit &edit) const = 0;
+
+    virtual QList<Secret> secrets(const yaml::Tree &tree) const = 0;
+    /// All that may be a secret in text that is not valid YAML.
+    virtual QList<Secret> suspectedSecrets(std::string_view text) const = 0;
+
+    virtual const Runtime &runtime() const = 0;
+};
+
+} // namespace jobsmith

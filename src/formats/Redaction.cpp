@@ -1,0 +1,99 @@
+#include "formats/Redaction.h"
+
+#include "core/Splice.h"
+
+#include <QHash>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace jobsmith {
+namespace {
+
+// Shorter values occur in any text by chance, and masking them there would ruin it.
+constexpr size_t shortestCopy = 4;
+constexpr size_t shortestCopyInsideAWord = 8;
+
+bool isWholeWord(std::string_view text, size_t begin, size_t end)
+{
+    return (begin == 0 || !isWordCharacter(text[begin - 1]))
+           && (end == text.size() || !isWordCharacter(text[end]));
+}
+
+/// One pass over the text, however many secrets there are.
+QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
+{
+    std::unordered_map<std::string_view, const Secret *> byValue;
+    std::unordered_map<std::string_view, QList<size_t>> sizesByStart;
+    for (const Secret &secret : secrets) {
+        const std::string_view value = viewOf(secret.value);
+        if (value.size() < shortestCopy || value == secretMask)
+            continue;
+        byValue.emplace(value, &secret);
+        if (auto &sizes = sizesByStart[value.substr(0, shortestCopy)];
+            !sizes.contains(value.size()))
+            sizes.append(value.size());
+    }
+
+    QList<Blank> copies;
+    for (size_t at = 0; at < text.size() && !byValue.empty(); ++at) {
+        const auto sizes = sizesByStart.find(text.substr(at, shortestCopy));
+        if (sizes == sizesByStart.end())
+            continue;
+        for (const size_t size : sizes->second) {
+            const auto found =
+                size <= text.size() - at ? byValue.find(text.substr(at, size)) : byValue.end();
+            if (found != byValue.end()
+                && (size >= shortestCopyInsideAWord || isWholeWord(text, at, at + size)))
+                copies.append({{qsizetype(at), qsizetype(at + size)}, found->second->name, true});
+        }
+    }
+    return copies;
+}
+
+} // namespace
+
+Redaction redact(const JobFile &file, const QList<Secret> &earlier)
+{
+    const std::string_view text = viewOf(file.text());
+    const QList<Secret> secrets = file.secrets();
+    QList<Blank> places;
+    for (const Secret &secret : secrets)
+        places.append({secret.range, secret.name});
+    places += findCopies(text, secrets + earlier);
+    std::ranges::stable_sort(places, {},
+                             [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
+
+    Redaction result;
+    qsizetype done = 0;
+    for (const Blank &place : std::as_const(places)) {
+        if (place.range.begin >= done) {
+            result.text += toBytes(slice(text, {done, place.range.begin}));
+            const qsizetype begin = result.text.size();
+            result.text += place.isCopy ? toBytes(secretMask) : '"' + toBytes(secretMask) + '"';
+            result.blanks.append({{begin, result.text.size()}, place.secret, place.isCopy});
+        }
+        done = std::max(done, place.range.end);
+    }
+    result.text += toBytes(text.substr(done));
+    return result;
+}
+
+QByteArray refill(const Redaction &redaction, const JobFile &source)
+{
+    QHash<QString, Secret> known;
+    for (const Secret &secret : source.secrets())
+        known.insert(secret.name, secret);
+
+    Splices splices;
+    for (const Blank &blank : redaction.blanks) {
+        if (const auto secret = known.constFind(blank.secret); secret != known.cend()) {
+            splices.append(
+                {blank.range, blank.isCopy ? secret->value
+                                           : toBytes(slice(viewOf(source.text()), secret->range))});
+        }
+    }
+    return spliced(redaction.text, splices);
+}
+
+} // namespace jobsmith

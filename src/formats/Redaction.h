@@ -1,0 +1,29 @@
+#pragma once
+
+#include "formats/JobFile.h"
+
+namespace jobsmith {
+
+/// A place in a redacted text where a secret stood.
+struct Blank
+{
+    TextRange range;
+    QString secret;      ///< Its name.
+    bool isCopy = false; ///< The value was repeated here, say in a command or a comment.
+};
+
+/// A job text that is safe to store.
+struct Redaction
+{
+    QByteArray text;
+    QList<Blank> blanks;
+};
+
+/// Masks the secrets of `file` and copies of their values. `earlier` are the secrets of earlier
+/// versions of the text, whose values are looked for too.
+Redaction redact(const JobFile &file, const QList<Secret> &earlier = {});
+
+/// Fills blanks with the secrets of the same names in `source`. The rest stay masked.
+QByteArray refill(const Redaction &redaction, const JobFile &source);
+
+} // namespace jobsmith

@@ -1,0 +1,121 @@
+#include "formats/openpai/RoleTraps.h"
+
+#include "core/Tr.h"
+#include "formats/openpai/Protocol.h"
+
+#include <algorithm>
+
+namespace jobsmith::openpai {
+namespace {
+
+using yaml::Node;
+
+constexpr qsizetype longestRoleName = 63;
+
+void warnOfName(const RoleNode &role, Report &report)
+{
+    const std::string_view name = role.key.text;
+    const bool survives =
+        std::ssize(name) <= longestRoleName
+        && std::ranges::all_of(name, [](char c) { return isDigit(c) || (c >= 'a' && c <= 'z'); });
+    if (survives || !identifierPattern().matches(name))
+        return;
+    const QString better = toQString(name).toLower().remove(u'_').left(longestRoleName);
+    report.warn("role-name"_L1,
+                Tr::tr("A cluster accepts this role name, but its tasks cannot start. Use up to %1 "
+                       "lower-case letters and digits, as in \"%2\".")
+                    .arg(longestRoleName)
+                    .arg(identifierPattern().matches(better.toStdString()) ? better : u"worker"_s),
+                role.key.range, role.field(Field::RoleName));
+}
+
+void warnOfResources(const RoleNode &role, Report &report)
+{
+    struct Least
+    {
+        std::string_view key;
+        Field field;
+        qint64 amount;
+    };
+    for (const Least &least :
+         {Least{"cpu", Field::Cpu, 1}, {"memoryMB", Field::MemoryMB, 1}, {"gpu", Field::Gpu, 0}}) {
+        const Node &amount = role.body["resourcePerInstance"][least.key];
+        if (amount.integer().value_or(least.amount) < least.amount) {
+            report.warn("resource-amount"_L1,
+                        Tr::tr("No task can run with this amount. Give \"%1\" at least %2.")
+                            .arg(toQString(least.key))
+                            .arg(least.amount),
+                        amount.range, role.field(least.field));
+        }
+    }
+}
+
+void warnOfThresholds(const RoleNode &role, Report &report)
+{
+    const qint64 instances = role.body["instances"].integer().value_or(1);
+    for (const auto &[key, value] : role.body["completion"].entries) {
+        const qint64 threshold = value->integer().value_or(0);
+        if (threshold < -1) {
+            report.warn(
+                "completion"_L1,
+                Tr::tr("Kubernetes refuses a threshold below -1. Write -1 to turn the rule off."),
+                value->range);
+        } else if (threshold > instances && instances > 0) {
+            report.warn("completion"_L1,
+                        Tr::tr("The role has fewer instances than this, so the threshold is never "
+                               "reached. Lower it, or write -1 to turn the rule off."),
+                        value->range);
+        }
+    }
+}
+
+void warnOfSharedScript(const Outline &outline, const RoleNode &role, Report &report)
+{
+    const Node &deployed = outline.deployment()["taskRoles"];
+    if (role.body.anchor.empty() || !deployed.findEntry(role.key.text)
+        || report.isFull(Severity::Warning))
+        return;
+    for (qsizetype index = 0; index < outline.roleCount(); ++index) {
+        if (const RoleNode other = outline.role(index);
+            index != role.index && &other.body == &role.body) {
+            report.warn(
+                "aliased-role"_L1,
+                Tr::tr("The roles \"%1\" and \"%2\" are one value through an alias, so a cluster "
+                       "runs this role's deployment commands in both. Write <<: *%3 under the "
+                       "later one instead.")
+                    .arg(role.key.string(), other.key.string(), toQString(role.body.anchor)),
+                role.key.range, role.field(Field::Commands));
+            return;
+        }
+    }
+}
+
+} // namespace
+
+void warnOfRoleTraps(const Outline &outline, const RoleNode &role, Report &report)
+{
+    warnOfName(role, report);
+    if (role.body.isMap() && !role.body.findEntry("instances")) {
+        report.warn(
+            "instances-missing"_L1,
+            Tr::tr(
+                "Without \"instances\" a cluster fails with an internal error. Add instances: 1."),
+            role.key.range, role.field(Field::Instances));
+    }
+    if (const Node &uri = outline.imageOf(role)["uri"]; uri.isString() && trimmed(uri.text).empty())
+        report.warn("image-empty"_L1,
+                    Tr::tr("The image is empty, so no container can start. Name one."), uri.range,
+                    role.field(Field::Image));
+    if (const Node &retries = role.body["taskRetryCount"];
+        retries.integer() > 0 && outline.isGang()) {
+        report.warn("task-retries-ignored"_L1,
+                    Tr::tr("\"taskRetryCount\" is ignored while tasks start as a gang. Set "
+                           "extras.gangAllocation to false, or use jobRetryCount."),
+                    retries.range);
+    }
+    warnOfResources(role, report);
+    warnOfThresholds(role, report);
+    warnOfSharedScript(outline, role, report);
+}
+
+} // namespace jobsmith::openpai

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/openpai/Outline.h"
+#include "job/Diagnostic.h"
+
+namespace jobsmith::openpai {
+
+/// Warns of settings of a role that pass the server's validator and then fail or are ignored.
+void warnOfRoleTraps(const Outline &outline, const RoleNode &role, Report &report);
+
+} // namespace jobsmith::openpai

@@ -1,0 +1,190 @@
+#include "formats/openpai/ScriptRenderer.h"
+
+#include "core/Spelling.h"
+#include "core/Tr.h"
+
+#include <algorithm>
+
+namespace jobsmith::openpai {
+
+using yaml::Node;
+using yaml::ScalarType;
+
+/// Commands joined into one text, with the way back from a place in it to the file.
+class ScriptRenderer::Template
+{
+public:
+    Template(const yaml::Tree &tree, std::optional<FieldRef> field)
+        : m_tree(tree)
+        , m_field(std::move(field))
+    {
+    }
+
+    void append(const Node &commands)
+    {
+        for (const Node *command : commands.items) {
+            if (!m_pieces.empty())
+                m_text += '\n';
+            m_pieces.push_back({std::ssize(m_text), command});
+            m_text += trimLikeServer(command->text);
+        }
+    }
+
+    std::string_view text() const { return m_text; }
+    const std::optional<FieldRef> &field() const { return m_field; }
+
+    /// Ranges must be asked for in rising order. Escapes and folding may hide the text of one,
+    /// and then the answer is its whole command.
+    TextRange inFile(TextRange range)
+    {
+        Piece &piece =
+            *std::prev(std::ranges::upper_bound(m_pieces, range.begin, {}, &Piece::begin));
+        const size_t found =
+            m_tree.source(*piece.command).find(slice(m_text, range), piece.searched);
+        if (found == std::string_view::npos)
+            return piece.command->range;
+        piece.searched = found + 1;
+        const qsizetype begin = piece.command->range.begin + qsizetype(found);
+        return {begin, begin + range.size()};
+    }
+
+private:
+    struct Piece
+    {
+        qsizetype begin;
+        const Node *command;
+        size_t searched = 0;
+    };
+
+    const yaml::Tree &m_tree;
+    std::optional<FieldRef> m_field;
+    std::string m_text;
+    std::vector<Piece> m_pieces;
+};
+
+ScriptRenderer::ScriptRenderer(const Outline &outline, Report &report)
+    : m_outline(outline)
+    , m_report(report)
+{
+}
+
+QString ScriptRenderer::roleScript(const RoleNode &role)
+{
+    const Node &deployed = m_outline.deployment()["taskRoles"][role.key.text];
+    Template source(m_outline.tree(), role.field(Field::Commands));
+    source.append(deployed["preCommands"]);
+    source.append(role.body["commands"]);
+    source.append(deployed["postCommands"]);
+    return render(role, source, false);
+}
+
+QString ScriptRenderer::pluginScript(const RoleNode &role, const Node &commands)
+{
+    Template source(m_outline.tree(), std::nullopt);
+    source.append(commands);
+    return render(role, source, true);
+}
+
+QString ScriptRenderer::render(const RoleNode &role, Template &source, bool isPlugin)
+{
+    if (m_bytesLeft < 0)
+        return {};
+    m_bytesLeft -= std::ssize(source.text());
+    const Result<std::vector<Token>> tokens = tokenize(source.text());
+    if (!tokens && !isPlugin) {
+        const Error &error = tokens.error();
+        m_report.error(error.code, error.message, source.inFile(*error.range), source.field());
+    }
+    if (!tokens)
+        return toQString(source.text());
+
+    const TagScope scope(m_outline, role);
+    std::string script;
+    for (const Token &token : *tokens) {
+        if (token.kind == Token::Kind::Name) {
+            const TagValue value = scope.lookUp(token.name);
+            m_bytesLeft -= value.text ? std::ssize(*value.text) + std::ssize(value.node->items) : 0;
+            script += value.text && !namesSecret(token.name) ? *value.text : spellTag(token.name);
+            if (value.text)
+                warnOfSurprisingValue(value, token, source, isPlugin);
+            else
+                warnOfMissingValue(scope, token, source, isPlugin);
+        } else if (token.kind == Token::Kind::Text || isPlugin) {
+            script += slice(source.text(), token.range);
+        } else if (!m_report.isFull(Severity::Warning)) {
+            m_report.warn("tag-sigil"_L1,
+                          Tr::tr("The server drops a tag that starts with one of & { ! > # ^ =, "
+                                 "and all that it encloses. Remove that character."),
+                          source.inFile(token.range), source.field());
+        }
+        if (m_bytesLeft < 0) {
+            m_report.error("limit-scripts"_L1,
+                           Tr::tr("With their tags filled in, the scripts pass the limit of %1 "
+                                  "MiB. Keep long values in files.")
+                               .arg(yaml::maxExpandedBytes >> 20),
+                           role.key.range);
+            return {};
+        }
+    }
+    return toQString(trimLikeServer(script));
+}
+
+void ScriptRenderer::warnOfMissingValue(const TagScope &scope, const Token &tag, Template &source,
+                                        bool isPlugin)
+{
+    if (m_report.isFull(Severity::Warning))
+        return;
+    QString effect = Tr::tr("the tag reaches the shell as it is written");
+    if (isPlugin)
+        effect = Tr::tr("the task fails before it starts");
+    else if (m_outline.hasSecrets())
+        effect = Tr::tr("the tag is replaced by nothing");
+
+    const QString name = toQString(tag.name);
+    const QString advice = scope.lookUp(tag.name).node->exists()
+                               ? Tr::tr("Give it one; '' is an empty text.")
+                               : didYouMean(name, scope.alternatives(tag.name),
+                                            Tr::tr("Define it, or remove the tag."));
+    m_report.warn("tag-undefined"_L1,
+                  Tr::tr("\"%1\" has no value, so %2. %3").arg(name, effect, advice),
+                  source.inFile(tag.range), source.field());
+}
+
+void ScriptRenderer::warnOfSurprisingValue(const TagValue &value, const Token &tag,
+                                           Template &source, bool isPlugin)
+{
+    const Node &node = *value.node;
+    if (node.isString() || !node.exists() || m_report.isFull(Severity::Warning))
+        return;
+    const QString name = toQString(tag.name);
+    if (isPlugin) {
+        m_report.warn("tag-in-plugin"_L1,
+                      Tr::tr("A plugin can only use text, so the task fails before it starts. Put "
+                             "the value of \"%1\" in quotes.")
+                          .arg(name),
+                      source.inFile(tag.range));
+    } else if (node.isMap()) {
+        m_report.warn(
+            "tag-map"_L1,
+            Tr::tr("\"%1\" is a map, which is filled in as [object Object]. Name one of its keys.")
+                .arg(name),
+            source.inFile(tag.range), source.field());
+    } else if (node.is(ScalarType::Timestamp)) {
+        m_report.warn("value-date"_L1,
+                      Tr::tr("YAML reads \"%1\" as a date, which the server spells out in words, "
+                             "with a time zone. Put it in quotes.")
+                          .arg(name),
+                      node.range);
+    } else if (node.is(ScalarType::Number) && *value.text != node.text
+               && !containsAnyOf(node.text, "eE")) {
+        const QString result =
+            namesSecret(tag.name) ? Tr::tr("other digits") : toQString(*value.text);
+        m_report.warn("value-retyped"_L1,
+                      Tr::tr("YAML reads \"%1\" as a number, so commands get %2. Put it in quotes "
+                             "to keep it as written.")
+                          .arg(name, result),
+                      node.range);
+    }
+}
+
+} // namespace jobsmith::openpai

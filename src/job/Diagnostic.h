@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/Lines.h"
+#include "core/Result.h"
+#include "job/Field.h"
+
+#include <QList>
+
+namespace jobsmith {
+
+/// An error is refused by the server. A warning is accepted, and then fails or surprises.
+enum class Severity { Error, Warning };
+
+/// A problem of a job file. Its message never repeats a value, which might be a secret.
+struct Diagnostic
+{
+    Severity severity = Severity::Error;
+    QLatin1StringView code;
+    QString message;
+    TextRange range;
+    std::optional<FieldRef> field = {};
+    LineColumn place = {};
+
+    bool isError() const { return severity == Severity::Error; }
+    bool operator==(const Diagnostic &) const = default;
+};
+
+/// Collects the problems of one text, up to a limit for each severity.
+class Report
+{
+public:
+    static constexpr qsizetype limit = 1000;
+
+    void error(QLatin1StringView code, const QString &message, TextRange range,
+               const std::optional<FieldRef> &field = {});
+    void warn(QLatin1StringView code, const QString &message, TextRange range,
+              const std::optional<FieldRef> &field = {});
+    /// Whether further problems of this severity are dropped, and not worth looking for.
+    bool isFull(Severity severity) const;
+
+    /// In the order of the text, with lines and columns, and without repeats.
+    QList<Diagnostic> diagnostics(std::string_view text) const;
+
+private:
+    QList<Diagnostic> m_errors;
+    QList<Diagnostic> m_warnings;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <QStringList>
+
+#include <optional>
+
+namespace jobsmith {
+
+/// A request for `count` free ports, which tasks find under `label`.
+struct Port
+{
+    QString label;
+    qint64 count = 1;
+};
+
+/// A script that runs in a shell of its own, before or after the role's.
+struct Hook
+{
+    QString script;
+    bool mayFail = false;
+};
+
+/// When the tasks of one role end the whole attempt. An unset threshold is never reached.
+struct Completion
+{
+    std::optional<qint64> failures = 1;
+    std::optional<qint64> successes = {};
+};
+
+/// Identical tasks. A number is unset when the file leaves it out or holds something else there.
+struct Role
+{
+    QString name;
+    std::optional<qint64> instances;
+    QString image;
+    std::optional<double> cpu;
+    std::optional<qint64> gpu;
+    std::optional<qint64> memoryMB;
+    std::optional<qint64> shmMB;
+    QList<Port> ports;
+
+    QString script; ///< With parameters filled in and secrets left as tags; hooks likewise.
+    QList<Hook> preHooks;
+    QList<Hook> postHooks; ///< Run only after success.
+
+    Completion completion;
+    qint64 taskRetries = 0; ///< Those that take effect.
+
+    qint64 taskCount() const { return instances.value_or(1); }
+};
+
+/// What a file asks for, in the terms that all formats share. It holds no secret values.
+struct Job
+{
+    QString name;
+    QString queue;
+    qint64 retries = 0;
+    bool isGang = true; ///< Whether all tasks wait for each other before they start.
+    QList<Role> roles;
+
+    QString localIsolation; ///< How the file would like to be run on this computer, if it says.
+    QStringList clusterFeatures; ///< What it uses that only its own kind of cluster provides.
+
+    qint64 taskCount() const
+    {
+        qint64 count = 0;
+        for (const Role &role : roles)
+            count = std::min(count + role.taskCount(), qint64(1) << 53);
+        return count;
+    }
+};
+
+} // namespace jobsmith

@@ -1,0 +1,70 @@
+#include "formats/Redaction.h"
+#include "support/Checks.h"
+#include "support/SampleJobs.h"
+
+using namespace jobsmith;
+using test::job;
+
+class TestRedaction : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void leavesNoSecretAndRefillsExactly_data()
+    {
+        QTest::addColumn<QByteArray>("text");
+        const auto row = [](const char *name, const QByteArray &text) {
+            QTest::newRow(name) << text;
+        };
+        row("plain", job() + "secrets:\n  key: CANARY # mine\n");
+        row("nested", job() + "secrets: {a: [x, {b: 'CANARY'}]}\n");
+        row("block", job() + "secrets:\n  key: |\n    one\n    CANARY\nextras: {}\n");
+        row("through an alias", job() + "parameters: {p: &p CANARY}\nsecrets: {key: *p}\n");
+        row("copy in a command",
+            job(test::role("main", {"login CANARY"}), "secrets: {key: CANARY}\n"));
+        row("registry password", job().replace("ubuntu", "ubuntu, auth: {password: CANARY}"));
+        row("second document", job() + "---\nsecrets: {key: CANARY}\n");
+        row("broken above", "a: [\nsecrets:\n  key: CANARY\nname: x\n");
+        row("open quote", "secrets:\n  key: 'CANARY\nname: x\n");
+        row("broken flow", "secrets: {key: CANARY\n");
+    }
+
+    void leavesNoSecretAndRefillsExactly()
+    {
+        QFETCH(QByteArray, text);
+        const JobFile file = JobFile::read(text);
+        const Redaction redaction = redact(file);
+        QVERIFY2(!redaction.text.contains("CANARY"), redaction.text.constData());
+        QCOMPARE(refill(redaction, file), text);
+        for (const Diagnostic &diagnostic : file.diagnostics())
+            QVERIFY(!diagnostic.message.contains("CANARY"_L1));
+    }
+
+    void findsSecretsInHalfTypedText()
+    {
+        for (const char *text :
+             {"secrets:\n  key:CANARY\n", "secrets:\n  k: a\n  k: CANARY\n  k: b\n",
+              "secrets\n  k: CANARY\n", "a: [\n  auth:\n    password: CANARY\n",
+              "a: [\nsecrets:\n  k: |\n    CANARY\n"}) {
+            QVERIFY2(!redact(JobFile::read(text)).text.contains("CANARY"), text);
+        }
+    }
+
+    void remembersSecretsWhoseKeyIsGone()
+    {
+        const JobFile before = JobFile::read("secrets: {key: CANARY}\n");
+        QCOMPARE(redact(JobFile::read("secret: {key: CANARY}\n"), before.secrets()).text,
+                 "secret: {key: ******}\n");
+    }
+
+    void leavesTheRestAlone()
+    {
+        const QByteArray text = job(test::role("main", {"echo 1 wordy <% $secrets.a %>"}),
+                                    "secrets: {a: 1, b: word}\n");
+        QCOMPARE(redact(JobFile::read(text)).text,
+                 QByteArray(text).replace("a: 1, b: word", R"(a: "******", b: "******")"));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestRedaction)
+#include "tst_Redaction.moc"

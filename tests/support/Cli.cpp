@@ -1,0 +1,108 @@
+#include "support/Cli.h"
+
+#include "core/Text.h"
+#include "support/Files.h"
+
+#include <QDir>
+#include <QJsonArray>
+
+namespace jobsmith::test {
+
+QString cliProgram()
+{
+    return QStringLiteral(CLI_PROGRAM);
+}
+
+bool sandboxWorks()
+{
+    static const bool works =
+        QProcess::execute(
+            u"bwrap"_s,
+            u"--unshare-all --share-net --ro-bind / / --proc /proc --dev /dev true"_s.split(u' '))
+        == 0;
+    return works;
+}
+
+Cli::Cli()
+{
+    QDir().mkpath(path(u"bin"_s));
+    setVariable("JOBSMITH_HOME", home());
+    setVariable("PATH", path(u"bin"_s) + u':' + qEnvironmentVariable("PATH"));
+    // An engine that happens to be installed would pull images from the internet.
+    breakProgram("podman", "cannot connect");
+    breakProgram("docker", "Cannot connect to the Docker daemon");
+}
+
+Cli::~Cli()
+{
+    for (const QJsonValue entry : run({"list", "--json"}).json().array()) {
+        if (entry["finished"_L1].isNull())
+            run({"stop", entry["id"_L1].toString().toUtf8()});
+    }
+}
+
+void Cli::setVariable(const char *name, const QString &value)
+{
+    m_environment.insert(QString::fromLatin1(name), value);
+}
+
+void Cli::breakProgram(const char *name, const QByteArray &message)
+{
+    const QString program = writeFile(path("bin/"_L1 + QLatin1StringView(name)),
+                                      "#!/bin/sh\necho '" + message + "' >&2\nexit 1\n");
+    QFile::setPermissions(program, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+}
+
+Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) const
+{
+    QStringList texts;
+    for (const QByteArray &argument : arguments)
+        texts.append(QString::fromUtf8(argument));
+    QProcess process;
+    process.setProcessEnvironment(m_environment);
+    process.setWorkingDirectory(m_folder.path());
+    process.start(cliProgram(), texts);
+    process.write(input);
+    process.closeWriteChannel();
+    const bool hasExited =
+        process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+    return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
+}
+
+QByteArray Cli::submit(const QByteArray &job, const QByteArrayList &options) const
+{
+    const Outcome outcome = run(QByteArrayList{"submit", "-"} + options, job);
+    if (outcome.status != 0)
+        qWarning("%s", outcome.err.constData());
+    return outcome.out.trimmed();
+}
+
+QJsonObject Cli::status(const QByteArray &runId) const
+{
+    return run({"status", runId, "--json"}).json().object();
+}
+
+QJsonObject Cli::wait(const QByteArray &runId) const
+{
+    run({"wait", runId});
+    return status(runId);
+}
+
+QByteArray Cli::log(const QByteArray &runId, const QByteArray &role, int index) const
+{
+    const QByteArrayList arguments{"logs", runId, "--index", QByteArray::number(index)};
+    return run(role.isEmpty() ? arguments : arguments + QByteArrayList{"--role", role}).out;
+}
+
+QList<qint64> processesWith(const QByteArray &text)
+{
+    QList<qint64> ids;
+    for (const QString &id : QDir(u"/proc"_s).entryList({u"[0-9]*"_s}, QDir::Dirs)) {
+        if (contentOf(u"/proc/%1/cmdline"_s.arg(id)).contains(text))
+            ids.append(id.toLongLong());
+    }
+    return ids;
+}
+
+} // namespace jobsmith::test

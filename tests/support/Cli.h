@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcessEnvironment>
+#include <QTemporaryDir>
+
+namespace jobsmith::test {
+
+/// The path of the built jobsmith-cli.
+QString cliProgram();
+/// Whether this system lets bubblewrap make a sandbox.
+bool sandboxWorks();
+
+/// Runs the real jobsmith-cli in a temporary folder, with a data folder of its own.
+/// Runs that are still going at the end are stopped.
+class Cli
+{
+public:
+    struct Outcome
+    {
+        int status = -1;
+        QByteArray out;
+        QByteArray err;
+
+        QJsonDocument json() const { return QJsonDocument::fromJson(out); }
+    };
+
+    Cli();
+    ~Cli();
+    Q_DISABLE_COPY_MOVE(Cli)
+
+    QString path(const QString &name) const { return m_folder.filePath(name); }
+    QString home() const { return path(QStringLiteral("home")); }
+    void setVariable(const char *name, const QString &value);
+    /// Puts a program that prints `message` and fails in front of the real one.
+    void breakProgram(const char *name, const QByteArray &message);
+
+    Outcome run(const QByteArrayList &arguments, const QByteArray &input = {}) const;
+
+    /// Returns the run's id, or nothing after printing why. Without options it is not isolated.
+    QByteArray submit(const QByteArray &job,
+                      const QByteArrayList &options = {"--isolation", "none"}) const;
+    QJsonObject status(const QByteArray &runId) const;
+    /// The status once the run has ended.
+    QJsonObject wait(const QByteArray &runId) const;
+    QByteArray log(const QByteArray &runId, const QByteArray &role = {}, int index = 0) const;
+
+private:
+    QTemporaryDir m_folder;
+    QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
+};
+
+/// The ids of the processes whose command line holds `text`.
+QList<qint64> processesWith(const QByteArray &text);
+
+} // namespace jobsmith::test
