@@ -1,0 +1,170 @@
+#include "document/JobDocument.h"
+
+#include "document/TextFile.h"
+
+#include <QFileInfo>
+
+using namespace std::chrono_literals;
+
+namespace jobsmith {
+
+JobDocument::JobDocument(const DecodedText &content, const QString &path)
+    : m_file(JobFile::read(content.text))
+    , m_lastReadable(m_file)
+    , m_saved(m_file)
+    , m_path(path)
+    , m_encoding(content.encoding)
+{
+    // Some editors empty a file before they write it.
+    m_diskSettled.setInterval(150ms);
+    m_diskSettled.setSingleShot(true);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_diskSettled,
+            qOverload<>(&QTimer::start));
+    connect(&m_diskSettled, &QTimer::timeout, this, &JobDocument::checkDisk);
+    if (QFileInfo::exists(path))
+        m_watcher.addPath(path);
+}
+
+Result<std::unique_ptr<JobDocument>> JobDocument::open(const QString &path)
+{
+    const QFileInfo info(path);
+    // Opening a pipe would wait for a writer.
+    if (info.exists() && !info.isFile() && !info.isDir())
+        return fail("unreadable"_L1, tr("This is a device or a pipe. Choose a regular file."));
+    return readTextFile(path).map([&](const DecodedText &content) {
+        return std::make_unique<JobDocument>(content, info.absoluteFilePath());
+    });
+}
+
+QString JobDocument::displayName() const
+{
+    if (!m_path.isEmpty())
+        return QFileInfo(m_path).fileName();
+    const QString name = m_lastReadable.fieldText({Field::Name});
+    return (name.isEmpty() ? tr("untitled") : name) + ".yaml"_L1;
+}
+
+Result<> JobDocument::apply(const JobEdit &edit)
+{
+    const auto *set = std::get_if<SetField>(&edit);
+    if (!set)
+        endUndoStep();
+    continueStep(set ? std::optional(set->field) : std::nullopt);
+    const Result<JobFile> edited = m_step->start.edited(edit);
+    record(edited.value_or(m_step->start));
+    if (!set)
+        endUndoStep();
+    return edited ? Result<>() : fail(edited.error());
+}
+
+void JobDocument::typeText(const QByteArray &text)
+{
+    continueStep(std::nullopt);
+    record(JobFile::read(text));
+}
+
+void JobDocument::replaceText(const QByteArray &text)
+{
+    endUndoStep();
+    typeText(text);
+    endUndoStep();
+}
+
+void JobDocument::continueStep(const std::optional<FieldRef> &field)
+{
+    if (!m_step || m_step->field != field)
+        m_step = {m_file, field};
+}
+
+void JobDocument::record(const JobFile &file)
+{
+    if (file.text() == m_file.text())
+        return;
+    const QByteArray start = m_step->start.text();
+    if (m_file.text() != start)
+        m_history.dropLast();
+    if (file.text() != start)
+        m_history.push(start, file.text());
+    show(file);
+}
+
+void JobDocument::show(const JobFile &file)
+{
+    m_file = file;
+    if (file.isReadable())
+        m_lastReadable = file;
+    emit textChanged();
+}
+
+void JobDocument::undo()
+{
+    endUndoStep();
+    if (canUndo())
+        show(JobFile::read(m_history.undo(m_file.text())));
+}
+
+void JobDocument::redo()
+{
+    endUndoStep();
+    if (canRedo())
+        show(JobFile::read(m_history.redo(m_file.text())));
+}
+
+Result<> JobDocument::save(Conflict conflict)
+{
+    if (conflict == Conflict::Overwrite)
+        return saveAs(m_path);
+    const auto known =
+        m_hasDiskConflict ? std::nullopt : std::optional(DecodedText{m_saved.text(), m_encoding});
+    return replaceTextFile(m_path, known, {m_file.text(), m_encoding}).map([this] { markSaved(); });
+}
+
+Result<> JobDocument::saveAs(const QString &path)
+{
+    return writeAtomically(path, DecodedText{m_file.text(), m_encoding}.encoded()).map([&] {
+        m_path = QFileInfo(path).absoluteFilePath();
+        markSaved();
+    });
+}
+
+void JobDocument::markSaved()
+{
+    endUndoStep();
+    m_saved = m_file;
+    m_hasDiskConflict = false;
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    m_watcher.addPath(m_path);
+    emit fileStateChanged();
+}
+
+void JobDocument::checkDisk()
+{
+    if (m_path.isEmpty() || m_hasDiskConflict)
+        return;
+    const bool isThere = QFileInfo(m_path).isFile();
+    // A file that is replaced rather than rewritten drops out of the watcher.
+    if (isThere && m_watcher.files().isEmpty())
+        m_watcher.addPath(m_path);
+    if (isThere && readTextFile(m_path) == DecodedText{m_saved.text(), m_encoding})
+        return;
+    if (isModified() || !isThere || !reload())
+        markDiskConflict();
+}
+
+Result<> JobDocument::reload()
+{
+    return readTextFile(m_path).map([this](const DecodedText &content) {
+        m_encoding = content.encoding;
+        replaceText(content.text);
+        markSaved();
+    });
+}
+
+void JobDocument::markDiskConflict()
+{
+    m_hasDiskConflict = true;
+    emit fileStateChanged();
+}
+
+} // namespace jobsmith

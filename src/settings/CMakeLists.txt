@@ -1,0 +1,5 @@
+jobsmith_add_layer(settings
+    SOURCES
+        Folders.cpp Folders.h
+        Preferences.cpp Preferences.h
+    PUBLIC jobsmith_core)
