@@ -1,0 +1,23 @@
+jobsmith_add_layer(cli
+    SOURCES
+        Command.h
+        CommandLineParser.cpp CommandLineParser.h
+        Input.cpp Input.h
+        Json.cpp Json.h
+        Main.cpp Main.h
+        RunFollower.cpp RunFollower.h
+        Session.cpp Session.h
+        Table.cpp Table.h
+        commands/Commands.h
+        commands/List.cpp
+        commands/Logs.cpp
+        commands/Set.cpp
+        commands/Show.cpp
+        commands/Status.cpp
+        commands/Stop.cpp
+        commands/Submit.cpp
+        commands/Supervise.cpp
+        commands/Template.cpp
+        commands/Validate.cpp
+        commands/Wait.cpp
+    PRIVATE jobsmith_document jobsmith_targets jobsmith_templates CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QDateTime>
+#include <QStringList>
+
+#include <optional>
+
+namespace jobsmith::cli {
+
+/// Rows in aligned columns. An empty cell shows as a dash, so that `awk` counts columns right.
+QByteArray formatTable(QList<QStringList> rows);
+
+QString cellOf(std::optional<int> number);
+QString cellOf(const QDateTime &time);
+
+} // namespace jobsmith::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// Each command is in the file of its name.
+
+#include "cli/Command.h"
+
+namespace jobsmith {
+class Workspace;
+}
+
+namespace jobsmith::cli {
+
+Command validateCommand();
+Command showCommand();
+Command setCommand();
+Command templateCommand();
+/// It takes the options of all targets of `workspace`.
+Command submitCommand(const Workspace &workspace);
+Command listCommand();
+Command statusCommand();
+Command logsCommand();
+Command waitCommand();
+Command stopCommand();
+Command superviseCommand();
+
+} // namespace jobsmith::cli

@@ -1,0 +1,120 @@
+#include "cli/Input.h"
+#include "cli/RunFollower.h"
+#include "cli/commands/Commands.h"
+#include "core/Tr.h"
+#include "templates/Templates.h"
+
+#include <numeric>
+
+namespace jobsmith::cli {
+namespace {
+
+Result<Input> readInput(const Session &session)
+{
+    if (session.has(u"FILE"_s) == session.has(u"--template"_s))
+        return misuse(Tr::tr("Give either a FILE or --template NAME."));
+    if (session.has(u"FILE"_s))
+        return Input::readParsable(session);
+    const QString name = session.value(u"--template"_s);
+    return templates::text(name).map(
+        [&](const QByteArray &text) { return Input{name, {}, JobFile::read(text)}; });
+}
+
+QList<TargetOption> allOptions(const Workspace &workspace)
+{
+    QList<TargetOption> options;
+    for (const Target *target : workspace.targets()) {
+        for (const TargetOption &option : target->options()) {
+            if (std::ranges::count(options, option.name, &TargetOption::name) == 0)
+                options.append(option);
+        }
+    }
+    return options;
+}
+
+OptionValues givenOptions(const Session &session)
+{
+    OptionValues values;
+    for (const TargetOption &option : allOptions(session.workspace())) {
+        if (const QString flag = "--"_L1 + option.name; session.has(flag))
+            values.insert(option.name, session.value(flag));
+    }
+    return values;
+}
+
+Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
+{
+    session.printLine(runId);
+    for (const QString &line : QStringList{plan.summary} + plan.notes)
+        Session::tell(line);
+    if (!session.has(u"--follow"_s))
+        return Exit::Success;
+    return session.workspace().runs().find(runId).map([&](const Run &run) {
+        Session::tell(
+            Tr::tr("Ctrl+C stops watching; \"jobsmith-cli stop %1\" stops the run.").arg(runId));
+        QList<qsizetype> tasks(run.tasks.size());
+        std::iota(tasks.begin(), tasks.end(), 0);
+        return RunFollower::follow(session, run, tasks, reportEnd);
+    });
+}
+
+Exit carryOut(Session &session, Target &target, const Plan &plan)
+{
+    if (session.has(u"--dry-run"_s)) {
+        session.print(plan.description().toUtf8());
+        return Exit::Success;
+    }
+    target.submit(plan, &session, [&session, plan](const Result<QString> &runId) {
+        session.finish(
+            runId.and_then([&](const QString &id) { return announce(session, plan, id); }));
+    });
+    return Exit::Later;
+}
+
+Result<Exit> submit(Session &session)
+{
+    const Result<Input> input = readInput(session);
+    const Result<Target *> target = input.and_then([&](const Input &) { return session.target(); });
+    if (!target)
+        return fail(target.error());
+    for (const Diagnostic &diagnostic : input->file.diagnostics())
+        Session::tell(diagnosticLine(input->name, diagnostic));
+    if (input->file.firstError())
+        return Exit::Failure;
+    const Result<qsizetype> job = input->chosenJob(session);
+    if (!job)
+        return fail(job.error());
+
+    (*target)->plan({input->file, *job, givenOptions(session)}, &session,
+                    [&session, input, target](const Result<Plan> &plan) {
+                        if (plan)
+                            session.finish(carryOut(session, **target, *plan));
+                        else
+                            session.finish(fail(input->located(plan.error())));
+                    });
+    return Exit::Later;
+}
+
+} // namespace
+
+Command submitCommand(const Workspace &workspace)
+{
+    using enum Parameter::Kind;
+    QList<Parameter> parameters{
+        {u"FILE"_s, Optional, Tr::tr("A job file, or - for stdin.")},
+        {u"--template"_s, Optional, Tr::tr("Submit a built-in job instead of a file."), u"NAME"_s},
+        targetParameter(Tr::tr("Where to run it. The default is local, this computer.")),
+        {u"--dry-run"_s, Flag, Tr::tr("Print what would be run, and run nothing.")},
+        {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")}};
+    for (const TargetOption &option : allOptions(workspace)) {
+        Parameter &parameter =
+            parameters.emplace_back(Parameter{"--"_L1 + option.name, Optional, option.help,
+                                              option.choices.isEmpty() ? u"DIR"_s : u"KIND"_s});
+        for (const TargetOption::Choice &choice : option.choices)
+            parameter.choices.append(choice.value);
+    }
+    return {u"submit"_s, Tr::tr("Start a job, and print the run's id."),
+            withInputParameters(parameters), submit};
+}
+
+} // namespace jobsmith::cli

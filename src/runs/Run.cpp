@@ -1,0 +1,39 @@
+#include "runs/Run.h"
+
+#include <QRandomGenerator>
+
+#include <algorithm>
+#include <array>
+
+namespace jobsmith {
+namespace {
+
+constexpr std::array stateNames{"waiting"_L1, "running"_L1, "stopping"_L1, "succeeded"_L1,
+                                "failed"_L1,  "stopped"_L1, "unknown"_L1};
+
+} // namespace
+
+QString stateName(RunState state)
+{
+    return stateNames.at(size_t(state));
+}
+
+RunState stateFromName(const QString &name)
+{
+    const auto *found = std::ranges::find(stateNames, name);
+    return found == stateNames.end() ? RunState::Unknown : RunState(found - stateNames.begin());
+}
+
+QString Run::newId()
+{
+    // No vowels, so no words; a letter first, so never a number.
+    constexpr auto alphabet = "bcdfghjkmnpqrstvwxz23456789"_L1;
+    constexpr int letters = 19;
+    QString id;
+    while (id.size() < 10)
+        id += alphabet[QRandomGenerator::system()->bounded(id.isEmpty() ? letters
+                                                                        : int(alphabet.size()))];
+    return id;
+}
+
+} // namespace jobsmith

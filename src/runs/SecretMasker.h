@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QByteArrayList>
+
+namespace jobsmith {
+
+/// Masks secret values in a stream, wherever its chunks happen to be cut.
+class SecretMasker
+{
+public:
+    SecretMasker(const QByteArrayList &secrets, QByteArray mask);
+
+    /// What is safe to pass on. Bytes that may be the start of a secret are held back.
+    QByteArray feed(const QByteArray &chunk);
+    /// The bytes that were held back, at the end of the stream.
+    QByteArray finish();
+
+private:
+    qsizetype undecidedSize() const;
+    QByteArray release(qsizetype size);
+
+    QByteArrayList m_secrets;
+    QByteArray m_mask;
+    QByteArray m_held;
+    qsizetype m_alreadyMasked = 0; ///< The held bytes that belong to a mask already passed on.
+};
+
+} // namespace jobsmith

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "formats/JobFile.h"
+#include "runs/Run.h"
+
+#include <QMap>
+#include <QObject>
+
+namespace jobsmith {
+
+/// Something that a target lets the user choose for each submission. Left empty, the target
+/// decides.
+struct TargetOption
+{
+    struct Choice
+    {
+        QString value;
+        QString label;
+    };
+
+    QString name; ///< The CLI's flag, without its dashes.
+    QString label;
+    QString help;
+    QString whenEmpty;          ///< Says what the target does then.
+    QList<Choice> choices = {}; ///< Without any, the value is a folder.
+};
+
+using OptionValues = QMap<QString, QString>;
+
+struct Submission
+{
+    JobFile file;
+    qsizetype jobIndex = 0;
+    OptionValues options = {};
+
+    const Job &job() const { return file.jobs().at(jobIndex); }
+};
+
+/// Exactly what submitting will do. Preview, a dry run and Submit share it.
+struct Plan
+{
+    Submission submission; ///< With every open choice settled.
+    QString summary;
+    QStringList notes; ///< Where the target departs from what the file says.
+    QString details;   ///< What will be run or sent, without secret values.
+
+    /// All of the above, to be read by a person.
+    QString description() const;
+};
+
+/// A place where jobs run. It lives on the main thread, and never blocks it. A callback may be
+/// called before the function returns.
+class Target : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    virtual QString id() const = 0;
+    virtual QString displayName() const = 0;
+    virtual QList<TargetOption> options() const = 0;
+    virtual QString helloWorldTemplate() const = 0;
+
+    /// Changes nothing anywhere. A file with errors is refused.
+    void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
+    /// Yields the id of a run that is in the history by then.
+    virtual void submit(const Plan &plan, QObject *context, const Callback<QString> &done) = 0;
+    /// Brings the history of an unfinished run up to date.
+    virtual void refresh(const Run &run, QObject *context, const Callback<> &done) = 0;
+    /// Asks a run to stop; its state tells when it has. Repeating is safe.
+    virtual void stop(const Run &run, QObject *context, const Callback<> &done) = 0;
+
+protected:
+    virtual void planValidJob(const Submission &submission, QObject *context,
+                              const Callback<Plan> &done) = 0;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,206 @@
+#include "targets/local/Attempt.h"
+
+#include "targets/local/FreePorts.h"
+
+#include <algorithm>
+
+#include <pwd.h>
+#include <unistd.h>
+
+namespace jobsmith::local {
+namespace {
+
+QString userName()
+{
+    const passwd *entry = ::getpwuid(::getuid());
+    return entry ? QString::fromLocal8Bit(entry->pw_name) : u"user"_s;
+}
+
+} // namespace
+
+Attempt::Attempt(Order order, QString runId, QString runFolder, int number, QObject *parent)
+    : QObject(parent)
+    , m_order(std::move(order))
+    , m_setup(Setup::fromOptions(m_order.submission.options))
+    , m_runId(std::move(runId))
+    , m_runFolder(std::move(runFolder))
+    , m_context{.user = userName(), .jobAttempt = number}
+{
+    for (qsizetype role = 0; role < job().roles.size(); ++role) {
+        const Role &spec = job().roles[role];
+        for (qint64 index = 0; index < spec.taskCount(); ++index)
+            m_tasks.append({{spec.name, index}, role, Retries(spec.taskRetries)});
+    }
+}
+
+QList<TaskStatus> Attempt::statuses() const
+{
+    QList<TaskStatus> all;
+    for (const Task &task : m_tasks)
+        all.append(task.status);
+    return all;
+}
+
+void Attempt::start()
+{
+    if (const Result<> assigned = assignPorts(); !assigned)
+        end({.state = RunState::Failed, .message = assigned.error().message});
+    for (qsizetype index = 0; index < m_tasks.size() && !m_outcome; ++index)
+        launch(index);
+    reportProgress();
+}
+
+void Attempt::stop()
+{
+    end({});
+    reportProgress();
+}
+
+Result<> Attempt::assignPorts()
+{
+    qsizetype count = 0;
+    for (const Task &task : std::as_const(m_tasks)) {
+        TaskAddress &address = m_context.tasks.emplace_back(
+            TaskAddress{task.role, task.status.index, u"127.0.0.1"_s, {}});
+        for (const Port &port : runtime().ports(job().roles[task.role])) {
+            address.ports.append({port.label, QList<quint16>(std::max<qint64>(port.count, 0))});
+            count += address.ports.last().numbers.size();
+        }
+    }
+    return findFreePorts(count).map([this](QList<quint16> free) {
+        for (TaskAddress &address : m_context.tasks) {
+            for (PortNumbers &port : address.ports)
+                std::ranges::generate(port.numbers, [&] { return free.takeLast(); });
+        }
+    });
+}
+
+Result<TaskPlace> Attempt::makePlace(qsizetype index) const
+{
+    const Task &task = m_tasks[index];
+    // As on a cluster, a retry finds nothing of the try before it.
+    const QString start =
+        u"task-%1-try-%2.%3"_s.arg(index).arg(m_context.jobAttempt).arg(task.status.retries);
+    TaskPlace place{u"jobsmith-%1-%2"_s.arg(m_runId, start),
+                    runtime().withSecrets(job().roles[task.role], m_order.submission.file.tree()),
+                    m_setup.workFolder,
+                    !m_setup.workFolder.isEmpty(),
+                    {m_order.folders.data, m_order.folders.settings}};
+    place.role.image = m_setup.images[place.role.image];
+    if (place.isUsersFolder || m_setup.isolation == Isolation::Container)
+        return place;
+    place.workFolder = m_runFolder + "/work/"_L1 + start;
+    return makePrivateFolder(place.workFolder).map([&] { return place; });
+}
+
+void Attempt::launch(qsizetype index)
+{
+    const Result<TaskPlace> place = makePlace(index);
+    if (!place)
+        return end({.state = RunState::Failed, .message = place.error().message});
+
+    auto *process = new TaskProcess(m_setup, *place, this);
+    m_tasks[index].process = process;
+    connect(process, &TaskProcess::becameReady, this, &Attempt::releaseReadyTasks);
+    connect(process, &TaskProcess::outputArrived, this,
+            [this, index](const QByteArray &output) { emit outputArrived(index, output); });
+    connect(process, &TaskProcess::finished, this,
+            [this, index](std::optional<int> exitCode) { handleEnd(index, exitCode); });
+    process->start();
+}
+
+void Attempt::releaseReadyTasks()
+{
+    const auto isReady = [](const Task &task) { return task.process && task.process->isReady(); };
+    if (m_outcome || (job().isGang && !std::ranges::all_of(m_tasks, isReady)))
+        return;
+    for (qsizetype index = 0; index < m_tasks.size(); ++index) {
+        Task &task = m_tasks[index];
+        if (task.status.state != RunState::Waiting || !isReady(task))
+            continue;
+        m_context.self = index;
+        m_context.taskAttempt = task.status.retries;
+        task.process->release(runtime().environment(job(), m_context),
+                              runtime().workFolderVariable());
+        task.status.state = RunState::Running;
+    }
+    emit statusChanged();
+}
+
+void Attempt::handleEnd(qsizetype index, std::optional<int> exitCode)
+{
+    Task &task = m_tasks[index];
+    TaskProcess *process = std::exchange(task.process, nullptr);
+    process->deleteLater();
+    emit outputEnded(index);
+
+    if (m_outcome) {
+        task.status.state = RunState::Stopped;
+    } else if (exitCode) {
+        judge(index, *exitCode, process->outputTail());
+    } else {
+        task.status.state = RunState::Failed;
+        const QString advice =
+            m_setup.isolation == Isolation::Container
+                ? tr(" Check its image, or choose the sandbox to run without it.")
+                : QString();
+        end({.state = RunState::Failed,
+             .message = tr("Task %1 could not start; its log says why.").arg(task.status.label())
+                        + advice});
+    }
+    reportProgress();
+}
+
+void Attempt::judge(qsizetype index, int exitCode, const QString &outputTail)
+{
+    Task &task = m_tasks[index];
+    const QString failed =
+        tr("Task %1 failed with exit code %2.").arg(task.status.label()).arg(exitCode);
+    FailureClass failure =
+        exitCode == 0 ? FailureClass::Permanent : runtime().classify(exitCode, outputTail);
+    if (!job().isGang && task.retries.take(failure)) {
+        task.status = {
+            .role = task.status.role, .index = task.status.index, .retries = task.retries.used()};
+        emit taskRetried(index, failed);
+        return launch(index);
+    }
+    // The task has had the retries that such a failure gets.
+    if (!job().isGang && failure == FailureClass::Transient)
+        failure = FailureClass::Permanent;
+
+    task.status.state = exitCode == 0 ? RunState::Succeeded : RunState::Failed;
+    task.status.exitCode = exitCode;
+    const auto alike = std::ranges::count_if(m_tasks, [&](const Task &other) {
+        return other.role == task.role && other.status.state == task.status.state;
+    });
+    const Completion &completion = job().roles[task.role].completion;
+    if (alike == (exitCode == 0 ? completion.successes : completion.failures))
+        end({task.status.state, exitCode, exitCode == 0 ? QString() : failed, failure});
+    else if (std::ranges::none_of(m_tasks, &Task::process))
+        end({RunState::Succeeded, 0});
+}
+
+void Attempt::end(const Outcome &outcome)
+{
+    if (m_outcome)
+        return;
+    m_outcome = outcome;
+    for (Task &task : m_tasks) {
+        if (task.process) {
+            task.status.state = RunState::Stopping;
+            task.process->stop();
+        } else if (task.status.state == RunState::Waiting) {
+            task.status.state = RunState::Stopped;
+        }
+    }
+}
+
+void Attempt::reportProgress()
+{
+    if (m_outcome && std::ranges::none_of(m_tasks, &Task::process))
+        emit finished(*m_outcome);
+    else
+        emit statusChanged();
+}
+
+} // namespace jobsmith::local

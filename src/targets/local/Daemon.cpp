@@ -1,0 +1,101 @@
+#include "targets/local/Daemon.h"
+
+#include "core/Tr.h"
+#include "targets/local/Supervisor.h"
+
+#include <QDir>
+#include <QSocketNotifier>
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace jobsmith::local {
+namespace {
+
+int stopRequests = -1; // A signal handler can reach only globals.
+
+[[noreturn]] void giveUp(const QString &message)
+{
+    std::fputs(qUtf8Printable(message), stderr);
+    ::_exit(1);
+}
+
+/// Returns, in the child only, a handle whose closing lets the parent end.
+int forkIntoNewSession()
+{
+    int answered[2];
+    const pid_t child = ::pipe2(answered, O_CLOEXEC) == 0 ? ::fork() : -1;
+    if (child < 0)
+        giveUp(Tr::tr("Cannot start the run's supervisor: %1.").arg(qt_error_string(errno)));
+    if (child > 0) {
+        ::close(answered[1]);
+        char nothing = 0;
+        ::_exit(::read(answered[0], &nothing, 1) == 0 ? 0 : 1);
+    }
+    ::close(answered[0]);
+    ::setsid();
+    return answered[1];
+}
+
+void stopOnSignal(Supervisor *supervisor)
+{
+    stopRequests = ::eventfd(0, EFD_CLOEXEC);
+    auto *notifier = new QSocketNotifier(stopRequests, QSocketNotifier::Read, supervisor);
+    QObject::connect(notifier, &QSocketNotifier::activated, supervisor, [notifier, supervisor] {
+        notifier->setEnabled(false);
+        supervisor->stop();
+    });
+    std::signal(SIGTERM, [](int) {
+        ::eventfd_write(stopRequests, 1);
+    }); // NOLINT(bugprone-signal-handler): it is one write().
+    std::signal(SIGHUP, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+/// Each task takes a few handles, and the usual soft limit is 1024.
+void raiseHandleLimit()
+{
+    constexpr rlim_t enough = 8192;
+    if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < enough) {
+        limit.rlim_cur = std::min(enough, limit.rlim_max);
+        ::setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+void letGoOfTheSubmitter()
+{
+    std::fflush(stdout);
+    const int nowhere = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        ::dup2(nowhere, stream);
+    ::close(nowhere);
+    QDir::setCurrent(QDir::rootPath());
+}
+
+} // namespace
+
+void becomeSupervisor(QObject *parent)
+{
+    QFile input;
+    input.open(stdin, QIODevice::ReadOnly);
+    const Result<Order> order = Order::fromJson(input.readAll());
+    if (!order)
+        giveUp(order.error().message);
+
+    const int answered = forkIntoNewSession();
+    raiseHandleLimit();
+    auto *supervisor = new Supervisor(*order, parent);
+    QObject::connect(supervisor, &Supervisor::finished, qApp, &QCoreApplication::quit);
+    stopOnSignal(supervisor);
+    const Result<QString> runId = supervisor->begin();
+    if (!runId)
+        giveUp(runId.error().message);
+    std::puts(qUtf8Printable(*runId));
+    letGoOfTheSubmitter();
+    ::close(answered);
+}
+
+} // namespace jobsmith::local

@@ -1,0 +1,160 @@
+#include "targets/local/LocalPlan.h"
+
+#include "core/Tr.h"
+#include "formats/Registry.h"
+#include "formats/Runtime.h"
+#include "runs/SecretMasker.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace jobsmith::local {
+namespace {
+
+constexpr qint64 mostTasks = 256;
+constexpr qint64 mostPorts = 2048;
+constexpr auto engineOption = "engine"_L1;
+constexpr auto imagePrefix = "image "_L1;
+
+QString summaryOf(const Job &job, const Setup &setup)
+{
+    const QString tasks =
+        job.taskCount() == 1 ? Tr::tr("1 task") : Tr::tr("%1 tasks").arg(job.taskCount());
+    if (setup.isolation == Isolation::Container)
+        return Tr::tr("Runs %1 on this computer, in containers (%2).").arg(tasks, setup.engine);
+    if (setup.isolation == Isolation::Sandbox)
+        return Tr::tr("Runs %1 on this computer, in a sandbox.").arg(tasks);
+    return Tr::tr("Runs %1 on this computer, without isolation.").arg(tasks);
+}
+
+QStringList notesOn(const Job &job, const Setup &setup)
+{
+    QStringList notes;
+    if (setup.isolation != Isolation::Container)
+        notes << Tr::tr("Images are not used: commands run with this computer's own programs.");
+    if (setup.isolation == Isolation::None)
+        notes << Tr::tr("Commands can read and change all of your files.");
+    if (!setup.workFolder.isEmpty())
+        notes << Tr::tr("All tasks work in %1, and can change it.").arg(setup.workFolder);
+    if (!job.clusterFeatures.isEmpty())
+        notes << Tr::tr("Left out, since only a cluster has them: %1.")
+                     .arg(job.clusterFeatures.join(u", "));
+    return notes;
+}
+
+QString detailsOf(const Submission &submission, const Setup &setup)
+{
+    QString text;
+    for (const Role &role : submission.job().roles) {
+        text += u"# %1 x %2"_s.arg(role.taskCount()).arg(role.name);
+        text += setup.isolation == Isolation::Container ? u", %1\n"_s.arg(setup.images[role.image])
+                                                        : u"\n"_s;
+        for (const Hook &hook : role.preHooks)
+            text += Tr::tr("# First, in a shell of its own:\n%1\n# Then:\n").arg(hook.script);
+        text += role.script + u'\n';
+        for (const Hook &hook : role.postHooks)
+            text += Tr::tr("# After success, in a shell of its own:\n%1\n").arg(hook.script);
+        text += u'\n';
+    }
+    // A value may have been copied into a command or parameter.
+    QByteArrayList secrets =
+        submission.file.format().runtime().secretSpellings(submission.file.tree());
+    secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
+    SecretMasker masker(secrets, toBytes(secretMask));
+    const QByteArray masked = masker.feed(text.chopped(1).toUtf8());
+    return QString::fromUtf8(masked + masker.finish());
+}
+
+} // namespace
+
+OptionValues Setup::toOptions() const
+{
+    OptionValues options{{isolationOption, isolationName(isolation)},
+                         {engineOption, engine},
+                         {workFolderOption, workFolder}};
+    for (const auto &[image, name] : images.asKeyValueRange())
+        options.insert(imagePrefix + image, name);
+    return options;
+}
+
+Setup Setup::fromOptions(const OptionValues &options)
+{
+    Setup setup{isolationFromName(options[isolationOption]).value_or(Isolation::Sandbox),
+                options[engineOption], options[workFolderOption]};
+    for (const auto &[key, value] : options.asKeyValueRange()) {
+        if (key.startsWith(imagePrefix))
+            setup.images.insert(key.sliced(imagePrefix.size()), value);
+    }
+    return setup;
+}
+
+Result<> checkRunnable(const Submission &submission)
+{
+    const Job &job = submission.job();
+    if (job.taskCount() > mostTasks) {
+        return fail("too-many-tasks"_L1, Tr::tr("The job has %1 tasks, and the limit on this "
+                                                "computer is %2. Rehearse it with fewer instances.")
+                                             .arg(job.taskCount())
+                                             .arg(mostTasks));
+    }
+    const Runtime &runtime = submission.file.format().runtime();
+    qint64 ports = 0;
+    for (const Role &role : job.roles) {
+        for (const Port &port : runtime.ports(role))
+            ports += role.taskCount() * std::clamp<qint64>(port.count, 0, mostPorts + 1);
+        const Role filled = runtime.withSecrets(role, submission.file.tree());
+        const QList<Hook> scripts =
+            QList<Hook>{{filled.script}} + filled.preHooks + filled.postHooks;
+        if (std::ranges::any_of(scripts,
+                                [](const Hook &hook) { return hook.script.contains(QChar::Null); }))
+            return fail("nul-in-script"_L1, Tr::tr("The commands of %1 hold a NUL character, which "
+                                                   "a shell cannot take. Remove it.")
+                                                .arg(role.name));
+    }
+    if (ports > mostPorts)
+        return fail("too-many-ports"_L1, Tr::tr("The tasks ask for more than the limit of %1 ports "
+                                                "on this computer. Ask for fewer.")
+                                             .arg(mostPorts));
+    return {};
+}
+
+Plan makePlan(const Submission &submission, const Setup &setup)
+{
+    return {{submission.file, submission.jobIndex, setup.toOptions()},
+            summaryOf(submission.job(), setup),
+            notesOn(submission.job(), setup),
+            detailsOf(submission, setup)};
+}
+
+QByteArray Order::toJson() const
+{
+    QJsonObject options;
+    for (const auto &[name, value] : submission.options.asKeyValueRange())
+        options.insert(name, value);
+    return QJsonDocument(QJsonObject{{u"text"_s, QString::fromUtf8(submission.file.text())},
+                                     {u"format"_s, submission.file.format().id()},
+                                     {u"job"_s, submission.jobIndex},
+                                     {u"options"_s, options},
+                                     {u"settings"_s, folders.settings},
+                                     {u"data"_s, folders.data}})
+        .toJson();
+}
+
+Result<Order> Order::fromJson(const QByteArray &json)
+{
+    const QJsonObject object = QJsonDocument::fromJson(json).object();
+    Order order{{JobFile::read(object["text"_L1].toString().toUtf8(),
+                               findFormat(object["format"_L1].toString())),
+                 object["job"_L1].toInteger()},
+                {object["settings"_L1].toString(), object["data"_L1].toString()}};
+    const QJsonObject options = object["options"_L1].toObject();
+    for (const QString &name : options.keys())
+        order.submission.options.insert(name, options[name].toString());
+    const JobFile &file = order.submission.file;
+    if (file.firstError() || size_t(order.submission.jobIndex) >= size_t(file.jobs().size()))
+        return fail("bad-order"_L1,
+                    Tr::tr("The supervisor was not given a valid job. Use the submit command."));
+    return order;
+}
+
+} // namespace jobsmith::local

@@ -1,0 +1,192 @@
+#include "targets/local/LocalTarget.h"
+
+#include "core/Tr.h"
+#include "targets/local/IsolationProbe.h"
+#include "targets/local/SupervisorLock.h"
+#include "templates/Templates.h"
+
+#include <QDir>
+#include <QProcess>
+#include <QTimer>
+
+#include <csignal>
+#include <unistd.h>
+
+using namespace std::chrono_literals;
+
+namespace jobsmith::local {
+namespace {
+
+Result<QString> workFolderOf(const Submission &submission)
+{
+    const QString chosen = submission.options[workFolderOption];
+    if (chosen.isEmpty())
+        return QString();
+    const QFileInfo folder(chosen);
+    if (!folder.isDir())
+        return fail(
+            "work-folder"_L1,
+            Tr::tr("The work folder %1 is not there. Choose an existing folder.").arg(chosen));
+    if (QDir(folder.canonicalFilePath()).isRoot())
+        return fail(
+            "work-folder"_L1,
+            Tr::tr("The whole system cannot be the work folder. Choose the folder of your code."));
+    return folder.canonicalFilePath();
+}
+
+void planSandbox(const Submission &submission, Setup setup, QObject *context,
+                 const Callback<Plan> &done)
+{
+    trySandbox(context, [=](const Result<> &tried) mutable {
+        // Only a text that Jobsmith itself wrote is known to be harmless.
+        const bool isHarmless = submission.options[isolationOption].isEmpty()
+                                && submission.file.text() == templates::text(templates::helloWorld);
+        if (!tried && !isHarmless)
+            return done(fail(tried.error().code,
+                             tried.error().message
+                                 + Tr::tr(" Install bubblewrap or podman, or choose the isolation "
+                                          "\"none\" if you trust this job.")));
+        setup.isolation = tried ? Isolation::Sandbox : Isolation::None;
+        Plan plan = makePlan(submission, setup);
+        if (!tried)
+            plan.notes.prepend(tried.error().message);
+        done(plan);
+    });
+}
+
+void planContainer(const Submission &submission, Setup setup, QObject *context,
+                   const Callback<Plan> &done)
+{
+    QStringList images;
+    for (const Role &role : submission.job().roles)
+        images.append(role.image);
+    resolveImages(setup.engine, images, context, [=](const QMap<QString, QString> &names) mutable {
+        setup.isolation = Isolation::Container;
+        setup.images = names;
+        done(makePlan(submission, setup));
+    });
+}
+
+} // namespace
+
+LocalTarget::LocalTarget(RunStore &runs, Folders folders, QString cliProgram)
+    : m_runs(runs)
+    , m_folders(std::move(folders))
+    , m_cliProgram(std::move(cliProgram))
+{
+}
+
+QList<TargetOption> LocalTarget::options() const
+{
+    return {{isolationOption,
+             tr("Isolation"),
+             tr("By default tasks run in their image if podman or Docker answers, and otherwise in "
+                "a sandbox."),
+             tr("Automatic"),
+             {{isolationName(Isolation::Container), tr("Container")},
+              {isolationName(Isolation::Sandbox), tr("Sandbox")},
+              {isolationName(Isolation::None), tr("None")}}},
+            {workFolderOption, tr("Work folder"),
+             tr("A folder of code that all tasks start in and may change."),
+             tr("An empty one for each task")}};
+}
+
+QString LocalTarget::helloWorldTemplate() const
+{
+    return templates::helloWorld;
+}
+
+void LocalTarget::planValidJob(const Submission &submission, QObject *context,
+                               const Callback<Plan> &done)
+{
+    const Result<QString> workFolder =
+        checkRunnable(submission).and_then([&] { return workFolderOf(submission); });
+    if (!workFolder)
+        return done(fail(workFolder.error()));
+
+    std::optional<Isolation> wanted = isolationFromName(submission.options[isolationOption]);
+    // A file may ask for the sandbox, but only the user can do without isolation.
+    if (!wanted && isolationFromName(submission.job().localIsolation) == Isolation::Sandbox)
+        wanted = Isolation::Sandbox;
+    if (wanted == Isolation::None)
+        return done(
+            makePlan(submission, {.isolation = Isolation::None, .workFolder = *workFolder}));
+    if (wanted == Isolation::Sandbox)
+        return planSandbox(submission, {.workFolder = *workFolder}, context, done);
+
+    findEngine(context, [=](const Result<QString> &engine) {
+        if (engine)
+            planContainer(submission, {.engine = *engine, .workFolder = *workFolder}, context,
+                          done);
+        else if (wanted)
+            done(fail(engine.error().code,
+                      engine.error().message + tr(" Start one, or choose the sandbox.")));
+        else
+            planSandbox(submission, {.workFolder = *workFolder}, context, done);
+    });
+}
+
+void LocalTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+{
+    // This process only starts the supervisor, passes on its answer and ends.
+    auto *starter = new QProcess(this);
+    connect(starter, &QProcess::finished, starter, &QObject::deleteLater);
+    connect(starter, &QProcess::errorOccurred, starter, &QObject::deleteLater);
+    connect(starter, &QProcess::errorOccurred, context,
+            [starter, done](QProcess::ProcessError error) {
+                if (error == QProcess::FailedToStart)
+                    done(fail("no-supervisor"_L1,
+                              tr("Cannot start %1, which supervises runs: %2.")
+                                  .arg(starter->program(), starter->errorString())));
+            });
+    connect(starter, &QProcess::finished, context, [starter, done] {
+        const QString runId = QString::fromUtf8(starter->readAllStandardOutput()).trimmed();
+        const QString said = QString::fromUtf8(starter->readAllStandardError()).trimmed();
+        if (!runId.isEmpty())
+            return done(runId);
+        done(fail("no-supervisor"_L1, said.isEmpty()
+                                          ? tr("The run's supervisor did not answer. Look at the "
+                                               "list of runs before you try again.")
+                                          : said));
+    });
+    // A handle that leaked in, such as a script's pipe, would stay open for as long as the run.
+    starter->setChildProcessModifier([] { ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC); });
+    QTimer::singleShot(60s, starter, &QProcess::kill);
+    starter->start(m_cliProgram, {u"supervise"_s});
+    if (starter->state() != QProcess::NotRunning) {
+        starter->write(Order{plan.submission, m_folders}.toJson());
+        starter->closeWriteChannel();
+    }
+}
+
+void LocalTarget::refresh(const Run &run, QObject * /*context*/, const Callback<> &done)
+{
+    if (SupervisorLock::holder(m_runs.folderOf(run.id)))
+        return done({});
+    // If the supervisor has only just finished, the history refuses this update.
+    done(m_runs.find(run.id).and_then([this](Run lost) {
+        lost.state = RunState::Unknown;
+        lost.finished = QDateTime::currentDateTimeUtc();
+        lost.message = tr("The run's supervisor is gone, through a restart of the computer or "
+                          "because it was killed. The run has ended, and its result is not known.");
+        for (TaskStatus &task : lost.tasks) {
+            if (task.state < RunState::Succeeded)
+                task.state = RunState::Unknown;
+        }
+        return m_runs.update(lost);
+    }));
+}
+
+void LocalTarget::stop(const Run &run, QObject *context, const Callback<> &done)
+{
+    const std::optional<pid_t> supervisor = SupervisorLock::holder(m_runs.folderOf(run.id));
+    if (!supervisor)
+        return refresh(run, context, done);
+    // The holder's id is 0 when it is in another PID namespace.
+    if (*supervisor <= 0 || (::kill(*supervisor, SIGTERM) != 0 && errno != ESRCH))
+        return done(fail("stop"_L1, tr("The run's supervisor cannot be reached from here. Stop the "
+                                       "run as the user who started it.")));
+    done({});
+}
+
+} // namespace jobsmith::local

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runs/RunStore.h"
+#include "targets/local/LocalPlan.h"
+
+namespace jobsmith::local {
+
+/// This computer. Each run belongs to a supervisor process, which outlives the submitter.
+class LocalTarget final : public Target
+{
+    Q_OBJECT
+
+public:
+    LocalTarget(RunStore &runs, Folders folders, QString cliProgram);
+
+    QString id() const override { return targetId; }
+    QString displayName() const override { return tr("This computer"); }
+    QList<TargetOption> options() const override;
+    QString helloWorldTemplate() const override;
+
+    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void refresh(const Run &run, QObject *context, const Callback<> &done) override;
+    void stop(const Run &run, QObject *context, const Callback<> &done) override;
+
+private:
+    void planValidJob(const Submission &submission, QObject *context,
+                      const Callback<Plan> &done) override;
+
+    RunStore &m_runs;
+    Folders m_folders;
+    QString m_cliProgram;
+};
+
+} // namespace jobsmith::local

@@ -1,0 +1,96 @@
+#include "targets/local/Sandbox.h"
+
+#include "core/Text.h"
+
+#include <QDir>
+
+#include <algorithm>
+
+namespace jobsmith::local {
+namespace {
+
+/// A list of what is shown cannot forget a place where people keep their data.
+QStringList systemFolders()
+{
+    return {u"/usr"_s,   u"/bin"_s, u"/sbin"_s, u"/lib"_s, u"/lib32"_s,
+            u"/lib64"_s, u"/etc"_s, u"/opt"_s,  u"/sys"_s, u"/nix/store"_s};
+}
+
+bool liesIn(const QString &path, const QStringList &folders)
+{
+    return std::ranges::any_of(
+        folders, [&](const QString &folder) { return path.startsWith(folder + u'/'); });
+}
+
+QStringList showSystem()
+{
+    QStringList arguments;
+    for (const QString &folder : systemFolders())
+        arguments << u"--ro-bind-try"_s << folder << folder;
+    arguments << u"--proc"_s << u"/proc"_s << u"--dev"_s << u"/dev"_s;
+    for (const QString &folder : {u"/run"_s, u"/tmp"_s, u"/var/tmp"_s, u"/mnt"_s, u"/home/task"_s})
+        arguments << u"--tmpfs"_s << folder;
+    // It is often a link into /run.
+    if (const QString resolver = QFileInfo(u"/etc/resolv.conf"_s).canonicalFilePath();
+        !resolver.isEmpty() && !liesIn(resolver, systemFolders()))
+        arguments << u"--ro-bind"_s << resolver << resolver;
+    return arguments;
+}
+
+QStringList hide(const QStringList &folders, const QStringList &shown)
+{
+    QStringList arguments;
+    for (const QString &folder : folders) {
+        if (const QString path = QFileInfo(folder).canonicalFilePath(); liesIn(path, shown))
+            arguments << u"--tmpfs"_s << path;
+    }
+    return arguments;
+}
+
+QStringList showGpus()
+{
+    QStringList arguments;
+    const QStringList patterns{u"nvidia*"_s, u"kfd"_s, u"dri"_s, u"dxg"_s};
+    for (const QFileInfo &device :
+         QDir(u"/dev"_s).entryInfoList(patterns, QDir::System | QDir::Dirs | QDir::Files))
+        arguments << u"--dev-bind"_s << device.filePath() << device.filePath();
+    return arguments;
+}
+
+/// The user's own, less what cannot be seen: CUDA and conda often live in /usr/local or /opt.
+QString searchPath()
+{
+    QStringList folders = qEnvironmentVariable("PATH").split(u':');
+    folders.removeIf([](const QString &folder) { return !liesIn(folder, systemFolders()); });
+    folders << u"/usr/local/bin"_s << u"/usr/bin"_s << u"/bin"_s << u"/usr/sbin"_s << u"/sbin"_s;
+    folders.removeDuplicates();
+    return folders.join(u':');
+}
+
+} // namespace
+
+CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
+{
+    QStringList arguments{
+        u"--unshare-all"_s,     u"--share-net"_s, u"--as-pid-1"_s, u"--new-session"_s,
+        u"--die-with-parent"_s, u"--cap-drop"_s,  u"ALL"_s};
+    arguments << showSystem()
+              << hide(place.privateFolders + QStringList{QDir::homePath()}, systemFolders());
+    if (place.role.gpu > 0)
+        arguments << showGpus();
+
+    // The user's folder keeps its path, on which virtual environments and the like depend.
+    const QString inside = place.isUsersFolder ? place.workFolder : u"/work"_s;
+    if (!place.workFolder.isEmpty())
+        arguments << u"--bind"_s << place.workFolder << inside << u"--chdir"_s << inside;
+    if (place.isUsersFolder)
+        arguments << hide(place.privateFolders, {place.workFolder});
+
+    arguments << u"--remount-ro"_s << u"/"_s << u"--clearenv"_s;
+    arguments << u"--setenv"_s << u"PATH"_s << searchPath();
+    arguments << u"--setenv"_s << u"HOME"_s << u"/home/task"_s;
+    arguments << u"--setenv"_s << u"LANG"_s << u"C.UTF-8"_s;
+    return {u"bwrap"_s, arguments << u"/bin/bash"_s << bashArguments};
+}
+
+} // namespace jobsmith::local

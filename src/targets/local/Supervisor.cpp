@@ -1,0 +1,117 @@
+#include "targets/local/Supervisor.h"
+
+#include "formats/Redaction.h"
+
+#include <QDir>
+
+#include <algorithm>
+
+namespace jobsmith::local {
+
+Supervisor::Supervisor(const Order &order, QObject *parent)
+    : QObject(parent)
+    , m_order(order)
+    , m_store(order.folders.data)
+    , m_retries(order.submission.job().retries)
+{
+}
+
+Result<QString> Supervisor::begin()
+{
+    const JobFile &file = m_order.submission.file;
+    const Setup setup = Setup::fromOptions(m_order.submission.options);
+    m_run = {.id = Run::newId(),
+             .name = m_order.submission.job().name,
+             .target = targetId,
+             .submitted = QDateTime::currentDateTimeUtc(),
+             .isolation = isolationName(setup.isolation),
+             .workFolder = setup.workFolder};
+    const QString folder = m_store.folderOf(m_run.id);
+    if (m_run.workFolder.isEmpty() && setup.isolation != Isolation::Container)
+        m_run.workFolder = folder + "/work"_L1;
+    makeAttempt();
+
+    const SecretMasker masker(file.format().runtime().secretSpellings(file.tree()),
+                              toBytes(secretMask));
+    for (qsizetype task = 0; task < m_run.tasks.size(); ++task)
+        m_logs.emplace_back(m_store.logPath(m_run.id, task), masker);
+
+    // The lock comes first: a run in the history without one counts as lost.
+    const Result<> recorded =
+        makePrivateFolder(folder).and_then([&] { return m_lock.acquire(folder); }).and_then([&] {
+            return m_store.add(m_run, {file.format().id(), redact(file).text});
+        });
+    if (!recorded) {
+        QDir(folder).removeRecursively();
+        return fail(recorded.error());
+    }
+    QMetaObject::invokeMethod(m_attempt, &Attempt::start, Qt::QueuedConnection);
+    return m_run.id;
+}
+
+void Supervisor::stop()
+{
+    if (m_run.isFinished())
+        return;
+    m_run.state = RunState::Stopping;
+    m_attempt->stop();
+}
+
+void Supervisor::makeAttempt()
+{
+    m_attempt = new Attempt(m_order, m_run.id, m_store.folderOf(m_run.id), m_retries.used(), this);
+    m_run.tasks = m_attempt->statuses();
+    m_run.retries = m_retries.used();
+    connect(m_attempt, &Attempt::statusChanged, this, &Supervisor::recordProgress);
+    connect(m_attempt, &Attempt::finished, this, &Supervisor::handleOutcome);
+    connect(m_attempt, &Attempt::outputArrived, this,
+            [this](qsizetype task, const QByteArray &output) {
+                noteProblem(m_logs[task].append(output));
+            });
+    connect(m_attempt, &Attempt::outputEnded, this,
+            [this](qsizetype task) { noteProblem(m_logs[task].flush()); });
+    connect(m_attempt, &Attempt::taskRetried, this, [this](qsizetype task, const QString &why) {
+        noteProblem(m_logs[task].note(tr("%1 It starts again.").arg(why)));
+    });
+}
+
+void Supervisor::handleOutcome(const Outcome &outcome)
+{
+    m_attempt->disconnect(this);
+    m_attempt->deleteLater();
+    if (m_run.state != RunState::Stopping && m_retries.take(outcome.failure)) {
+        for (LogWriter &log : m_logs)
+            noteProblem(log.note(tr("%1 All tasks start again.").arg(outcome.message)));
+        makeAttempt();
+        return m_attempt->start();
+    }
+    m_run.tasks = m_attempt->statuses();
+    m_run.state = outcome.state;
+    m_run.exitCode = outcome.exitCode;
+    m_run.message = u"%1 %2"_s.arg(outcome.message, m_problem).trimmed();
+    m_run.finished = QDateTime::currentDateTimeUtc();
+    // If even this cannot be stored, readers find the lock gone and report the run as lost.
+    std::ignore = m_store.update(m_run);
+    emit finished();
+}
+
+void Supervisor::recordProgress()
+{
+    m_run.tasks = m_attempt->statuses();
+    if (m_run.state == RunState::Waiting
+        && std::ranges::count(m_run.tasks, RunState::Running, &TaskStatus::state) > 0)
+        m_run.state = RunState::Running;
+    m_run.message = m_problem;
+    std::ignore = m_store.update(m_run); // Each update is complete, so the next makes up for it.
+}
+
+/// A full disk is no reason to end a run, but the user must learn of it.
+void Supervisor::noteProblem(const Result<> &result)
+{
+    if (result || !m_problem.isEmpty())
+        return;
+    m_problem = result.error().message;
+    recordProgress();
+}
+
+} // namespace jobsmith::local

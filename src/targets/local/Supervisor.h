@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runs/LogWriter.h"
+#include "runs/RunStore.h"
+#include "targets/local/Attempt.h"
+#include "targets/local/SupervisorLock.h"
+
+#include <deque>
+
+namespace jobsmith::local {
+
+/// Owns one run from its entry in the history to its end: its attempts, state and logs.
+class Supervisor : public QObject
+{
+    Q_OBJECT
+
+public:
+    Supervisor(const Order &order, QObject *parent);
+
+    /// Records the run and returns its id. The tasks start from the event loop.
+    [[nodiscard]] Result<QString> begin();
+    void stop();
+
+signals:
+    void finished();
+
+private:
+    void makeAttempt();
+    void handleOutcome(const Outcome &outcome);
+    void recordProgress();
+    void noteProblem(const Result<> &result);
+
+    Order m_order;
+    RunStore m_store;
+    SupervisorLock m_lock;
+    Run m_run;
+    Retries m_retries;
+    Attempt *m_attempt = nullptr;
+    std::deque<LogWriter> m_logs;
+    QString m_problem;
+};
+
+} // namespace jobsmith::local

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "formats/Runtime.h"
+#include "targets/local/LocalPlan.h"
+
+#include <QProcess>
+
+namespace jobsmith::local {
+
+/// One start of one task: the supervisor's end of launcher.sh.
+class TaskProcess : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The role of `place` holds secret values.
+    TaskProcess(Setup setup, TaskPlace place, QObject *parent);
+
+    /// Prepares the container or sandbox, and then waits for release().
+    void start();
+    /// Lets a task that is ready run its commands.
+    void release(const Environment &environment, const QString &workFolderVariable);
+    /// Ends every process of the task, politely at first. Repeating is safe.
+    void stop();
+
+    bool isReady() const { return m_isReady; }
+    /// The end of the output, with secrets unmasked.
+    QString outputTail() const { return QString::fromUtf8(m_tail); }
+
+signals:
+    void becameReady();
+    void outputArrived(const QByteArray &output);
+    /// Once, and last. There is no exit code if the commands never got to run.
+    void finished(std::optional<int> exitCode);
+
+private:
+    CommandLine commandLine() const;
+    void readOutput();
+    void passOn(const QByteArray &output);
+    void handleEnd(int code, QProcess::ExitStatus status);
+    void kill();
+
+    Setup m_setup;
+    TaskPlace m_place;
+    QByteArray m_readyMark;
+    QProcess m_process;
+    QByteArray m_tail;
+    bool m_isReady = false;
+    bool m_isReleased = false;
+};
+
+} // namespace jobsmith::local

@@ -1,0 +1,111 @@
+#include "support/Checks.h"
+#include "support/Cli.h"
+#include "support/Files.h"
+#include "support/SampleJobs.h"
+#include "targets/local/Container.h"
+
+#include <QDir>
+
+using namespace jobsmith;
+using test::Cli;
+using test::job;
+using test::role;
+
+class TestIsolation : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aClientWithoutADaemonMeansTheSandbox()
+    {
+        if (!test::sandboxWorks())
+            QSKIP("This system forbids sandboxes.");
+        Cli cli;
+        cli.setVariable("PRIVATE", u"value"_s);
+        const QByteArray privateFile = test::writeFile(cli.path(u"private"_s), "x").toUtf8();
+        const QByteArray id = cli.submit(
+            job(role("main",
+                     {"echo ${PRIVATE:-cleared} $(ls -A /tmp /run $HOME | grep -vc :)",
+                      "for p in " + privateFile + ' ' + QDir::homePath().toUtf8()
+                          + "; do test -e $p || echo hidden; done",
+                      "for p in /x /usr/x /etc/x; do touch $p 2>/dev/null || echo read-only; done",
+                      "grep -c jobsmith-task /proc/1/cmdline", "cut -d' ' -f6 /proc/self/stat",
+                      "echo result > $PAI_WORK_DIR/out"})),
+            {});
+        const QJsonObject run = cli.wait(id);
+        QCOMPARE(run["isolation"_L1], u"sandbox"_s);
+        QCOMPARE(cli.log(id), "cleared 2\nhidden\nhidden\nread-only\nread-only\nread-only\n1\n1\n");
+        QCOMPARE(test::filesHolding(run["workFolder"_L1].toString(), "result").size(), 1);
+    }
+
+    void aChosenFolderIsSharedButNotJobsmithsData()
+    {
+        if (!test::sandboxWorks())
+            QSKIP("This system forbids sandboxes.");
+        const Cli cli;
+        test::writeFile(cli.path(u"code"_s), "mine\n");
+        const QByteArray id =
+            cli.submit(job(role("main", {"cat code > copy", "ls -A home"})), {"--workdir", "."});
+        QCOMPARE(cli.wait(id)["state"_L1], u"succeeded"_s);
+        QCOMPARE(test::contentOf(cli.path(u"copy"_s)), "mine\n");
+        QCOMPARE(cli.log(id), "");
+    }
+
+    void withoutASandboxOnlyHelloWorldRunsUnasked()
+    {
+        Cli cli;
+        cli.breakProgram("bwrap", "No permissions to create a new namespace");
+        const QByteArray helloWorld = cli.run({"template", "show", "hello-world"}).out;
+        for (const QByteArray &text :
+             {QByteArray(helloWorld + "# changed\n"),
+              QByteArray(job() + "extras: {jobsmith: {isolation: none}}\n")}) {
+            const Cli::Outcome refused = cli.run({"submit", "-"}, text);
+            QCOMPARE(refused.status, 1);
+            VERIFY_CONTAINS(refused.err, "No permissions");
+        }
+        const QJsonObject run = cli.wait(cli.submit(helloWorld, {}));
+        QCOMPARE(run["state"_L1], u"succeeded"_s);
+        QCOMPARE(run["isolation"_L1], u"none"_s);
+    }
+
+    void imagesGetTheRegistryThatAClusterAssumes()
+    {
+        QCOMPARE(local::withRegistry(u"python:3.13"_s), u"docker.io/library/python:3.13"_s);
+        QCOMPARE(local::withRegistry(u"openpai/standard"_s), u"docker.io/openpai/standard"_s);
+        QCOMPARE(local::withRegistry(u"host:5000/a"_s), u"host:5000/a"_s);
+    }
+
+    void tasksRunInTheirImageWithRealPodman()
+    {
+        Cli cli;
+        if (QProcess::execute(u"bash"_s,
+                              {QStringLiteral(SOURCE_DIR "/private-podman.sh"), cli.path({})})
+            != 0)
+            QSKIP("This needs a working podman, runc, bash-static and busybox-static.");
+        const auto inImage = [](const QByteArrayList &commands) {
+            return job(role("main", commands)).replace("ubuntu", "tiny");
+        };
+
+        QByteArray id = cli.submit(inImage({"cat mark", "echo $PAI_WORK_DIR", "exit 4"}), {});
+        QJsonObject run = cli.wait(id);
+        QCOMPARE(cli.log(id), "from the image\n/app\n");
+        QCOMPARE(run["isolation"_L1], u"container"_s);
+        QCOMPARE(run["exitCode"_L1], 4);
+
+        const QString folder = cli.path(u"a, \"b\": c"_s);
+        QVERIFY(QDir().mkdir(folder));
+        id = cli.submit(inImage({"echo up > out", "sleep 600"}), {"--workdir", folder.toUtf8()});
+        QTRY_COMPARE_WITH_TIMEOUT(test::contentOf(folder + "/out"_L1), "up\n", 60'000);
+        QCOMPARE(cli.run({"stop", id}).status, 0);
+        QCOMPARE(test::processesWith("jobsmith-" + id).size(), 0);
+
+        run = cli.wait(cli.submit(job(), {}));
+        QCOMPARE(run["state"_L1], u"failed"_s);
+        VERIFY_CONTAINS(run["message"_L1].toString(), u"could not start"_s);
+        VERIFY_CONTAINS(cli.run({"submit", "--template", "hello-world", "--dry-run"}).out,
+                        "Images are not used");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestIsolation)
+#include "tst_Isolation.moc"
