@@ -6,9 +6,11 @@ option(JOBSMITH_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)
+add_subdirectory(ui)
 add_subdirectory(app)
 
 if(JOBSMITH_BUILD_TESTS)

@@ -1,4 +1,11 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+# These definitions would differ from folder to folder, which precompiled headers do not allow.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+
+# Optimising test bodies costs far more time than it saves.
+jobsmith_add_precompiled(precompiled_tests HEADERS <QTest> LIBRARIES Qt6::Test OPTIONS -O0)
+jobsmith_add_precompiled(precompiled_ui_tests HEADERS ${widget_headers} <QTest>
+    LIBRARIES Qt6::Test Qt6::Widgets OPTIONS -O0)
 
 add_subdirectory(support)
 
@@ -11,8 +18,12 @@ function(jobsmith_add_test name)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${target} PRIVATE jobsmith_options jobsmith_support ${ARGN})
     target_compile_definitions(${target} PRIVATE SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
-    # Optimising test bodies costs far more time than it saves.
     target_compile_options(${target} PRIVATE -O0)
+    if(folder STREQUAL "ui")
+        target_precompile_headers(${target} REUSE_FROM precompiled_ui_tests)
+    else()
+        target_precompile_headers(${target} REUSE_FROM precompiled_tests)
+    endif()
     add_test(NAME ${name} COMMAND ${target})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endfunction()
@@ -33,3 +44,10 @@ jobsmith_add_test(targets/local/Isolation jobsmith_targets)
 jobsmith_add_test(targets/local/Rehearsal)
 jobsmith_add_test(targets/local/Supervision jobsmith_targets)
 jobsmith_add_test(cli/FileCommands)
+jobsmith_add_test(ui/Editor jobsmith_ui_support)
+jobsmith_add_test(ui/Files jobsmith_ui_support)
+jobsmith_add_test(ui/Jobs jobsmith_ui_support)
+
+add_executable(jobsmith-bench benchmarks/Benchmarks.cpp)
+target_link_libraries(jobsmith-bench PRIVATE jobsmith_options jobsmith_ui_support PkgConfig::libyaml)
+add_dependencies(jobsmith-bench jobsmith-cli)

@@ -9,3 +9,8 @@ jobsmith_add_layer(support
 target_compile_definitions(jobsmith_support PRIVATE
     CLI_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jobsmith-cli"
     REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared/reference")
+
+jobsmith_add_layer(ui_support
+    SOURCES TestWindow.cpp TestWindow.h
+    PUBLIC jobsmith_support jobsmith_ui
+    PRECOMPILED precompiled_widgets)

@@ -87,8 +87,7 @@ QList<TargetOption> LocalTarget::options() const
               {isolationName(Isolation::Sandbox), tr("Sandbox")},
               {isolationName(Isolation::None), tr("None")}}},
             {workFolderOption, tr("Work folder"),
-             tr("A folder of code that all tasks start in and may change."),
-             tr("An empty one for each task")}};
+             tr("A folder of code that all tasks start in and may change."), tr("New and empty")}};
 }
 
 QString LocalTarget::helloWorldTemplate() const

@@ -1,0 +1,158 @@
+#include "support/TestWindow.h"
+
+#include "support/Files.h"
+#include "ui/controls/Theme.h"
+
+#include <QAbstractItemView>
+#include <QAccessible>
+#include <QApplication>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTest>
+
+namespace jobsmith::test {
+namespace {
+
+Folders prepare(const Cli &cli)
+{
+    applyTheme(ThemeChoice::Light);
+    // The window, too, must find no engine.
+    qputenv("PATH", cli.path(u"bin"_s).toUtf8() + ':' + qgetenv("PATH"));
+    return {cli.home(), cli.home()};
+}
+
+QString nameOf(QWidget *widget)
+{
+    const QAccessibleInterface *accessible = QAccessible::queryAccessibleInterface(widget);
+    return accessible && widget->accessibleName().isEmpty() ? accessible->text(QAccessible::Name)
+                                                            : widget->accessibleName();
+}
+
+void clickAt(QWidget &widget, QPoint point)
+{
+    QCoreApplication::processEvents();
+    // Through the window system, so that a control which is covered or cut off is missed.
+    QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {},
+                      widget.mapTo(widget.window(), point));
+}
+
+} // namespace
+
+void ScriptedPrompts::chooseFilesToOpen(QWidget *parent, const Then<QStringList> &then)
+{
+    chooseFolder(parent, [&](const QString &chosen) { then({chosen}); });
+}
+
+void ScriptedPrompts::choosePathToSave(QWidget *parent, const QString &, const Then<QString> &then)
+{
+    chooseFolder(parent, then);
+}
+
+void ScriptedPrompts::chooseFolder(QWidget *, const Then<QString> &then)
+{
+    if (const auto answer = std::exchange(path, std::nullopt))
+        then(*answer);
+}
+
+void ScriptedPrompts::askWhetherToSave(QWidget *, const QString &, const Then<bool> &then)
+{
+    if (shouldSave)
+        then(*shouldSave);
+}
+
+TestWindow::TestWindow(const Cli &cli)
+    : m_cli(cli)
+    , m_workspace(prepare(cli), cliProgram())
+    , m_preferences(m_workspace.folders())
+    , m_window(m_workspace, m_preferences, m_prompts)
+{
+    m_window.resize(1024, 640);
+    m_window.show();
+    m_window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&m_window))
+        qFatal("The window did not become active.");
+}
+
+QWidget *TestWindow::find(const char *name)
+{
+    const QWidget *scope =
+        QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_window;
+    for (QWidget *widget : scope->findChildren<QWidget *>()) {
+        // A label is named by its text, and so like the control that it labels.
+        if (!widget->isVisible()
+            || (qobject_cast<QLabel *>(widget) && widget->accessibleName().isEmpty()))
+            continue;
+        if (nameOf(widget) == QLatin1StringView(name))
+            return widget;
+    }
+    return nullptr;
+}
+
+QString TestWindow::textOf(const char *name)
+{
+    const QWidget *widget = find(name);
+    if (!widget)
+        return {};
+    if (const auto *code = qobject_cast<const CodeEditor *>(widget))
+        return QString::fromUtf8(code->content());
+    return widget->property(qobject_cast<const QPlainTextEdit *>(widget) ? "plainText" : "text")
+        .toString();
+}
+
+QString TestWindow::remarkOf(const char *name)
+{
+    const QWidget *widget = find(name);
+    return widget ? widget->accessibleDescription() : QString();
+}
+
+void TestWindow::click(const char *name)
+{
+    QCoreApplication::processEvents();
+    QWidget &widget = get(name);
+    clickAt(widget, widget.rect().center());
+}
+
+void TestWindow::clickTab(const char *barName, int index)
+{
+    QCoreApplication::processEvents();
+    auto &bar = get<QTabBar>(barName);
+    clickAt(bar, bar.tabRect(index).center());
+}
+
+void TestWindow::clickRow(const char *listName, int row)
+{
+    QCoreApplication::processEvents();
+    const auto &list = get<QAbstractItemView>(listName);
+    clickAt(*list.viewport(),
+            list.visualRect(list.model()->index(row, 0)).topLeft() + QPoint(20, 5));
+}
+
+void TestWindow::type(const QByteArray &text)
+{
+    for (const char c : text)
+        QTest::keyClick(QApplication::focusWidget(), c == '\n' ? '\r' : c);
+}
+
+void TestWindow::press(QKeyCombination keys)
+{
+    QTest::keyClick(QApplication::focusWindow(), keys.key(), keys.keyboardModifiers());
+}
+
+void TestWindow::fill(const char *name, const QByteArray &text)
+{
+    click(name);
+    press(Qt::CTRL | Qt::Key_A);
+    press(Qt::Key_Delete);
+    type(text);
+}
+
+QString TestWindow::open(const QByteArray &text, const QString &fileName)
+{
+    const QString path = writeFile(m_cli.path(fileName), text);
+    m_prompts.path = path;
+    press(Qt::CTRL | Qt::Key_O);
+    return path;
+}
+
+} // namespace jobsmith::test

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "support/Cli.h"
+#include "ui/controls/CodeEditor.h"
+#include "ui/shell/MainWindow.h"
+#include "ui/shell/Prompts.h"
+
+namespace jobsmith::test {
+
+/// Answers as it was told to; without an answer, it cancels.
+class ScriptedPrompts : public Prompts
+{
+public:
+    std::optional<QString> path;
+    std::optional<bool> shouldSave;
+
+    void chooseFilesToOpen(QWidget *, const Then<QStringList> &then) override;
+    void choosePathToSave(QWidget *, const QString &, const Then<QString> &then) override;
+    void chooseFolder(QWidget *, const Then<QString> &then) override;
+    void askWhetherToSave(QWidget *, const QString &, const Then<bool> &then) override;
+};
+
+/// The real window on the data folder of `cli`, used through mouse and keyboard events.
+/// Controls are found by the name that a screen reader would say.
+class TestWindow
+{
+public:
+    explicit TestWindow(const Cli &cli);
+
+    MainWindow &window() { return m_window; }
+    ScriptedPrompts &prompts() { return m_prompts; }
+
+    /// Null unless it is visible. An open dialog is searched instead of the window.
+    QWidget *find(const char *name);
+    /// Ends the test program unless it is there.
+    template <typename T = QWidget>
+    T &get(const char *name)
+    {
+        T *widget = qobject_cast<T *>(find(name));
+        if (!widget)
+            qFatal("No visible control is named \"%s\".", name);
+        return *widget;
+    }
+    /// What a field, editor, log or label shows.
+    QString textOf(const char *name);
+    /// The message of a banner or the problem of a field; empty if it is hidden.
+    QString remarkOf(const char *name);
+
+    void click(const char *name);
+    void clickTab(const char *barName, int index);
+    void clickRow(const char *listName, int row);
+    /// To whatever has the focus. A line break is the Return key.
+    static void type(const QByteArray &text);
+    static void press(QKeyCombination keys);
+    /// Clicks into a field and types over all of it.
+    void fill(const char *name, const QByteArray &text);
+
+    /// Writes `text` to a file, opens it with Ctrl+O, and returns its path.
+    QString open(const QByteArray &text, const QString &fileName = QStringLiteral("job.yaml"));
+
+private:
+    const Cli &m_cli;
+    Workspace m_workspace;
+    Preferences m_preferences;
+    ScriptedPrompts m_prompts;
+    MainWindow m_window;
+};
+
+} // namespace jobsmith::test

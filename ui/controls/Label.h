@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/controls/Theme.h"
+
+#include <QIcon>
+#include <QLabel>
+
+namespace jobsmith {
+
+/// A label in one of the theme's colours. Its text is never taken for markup.
+class Label : public QLabel
+{
+public:
+    explicit Label(const QString &text = {}, Tone tone = Tone::Text);
+
+    /// Bold, and `scale` times the usual size.
+    static Label *heading(const QString &text, qreal scale = 1.1);
+    /// Wraps, takes any width that it is given, and can be copied from.
+    static Label *paragraph(const QString &text = {}, Tone tone = Tone::Muted);
+
+    void setTone(Tone tone);
+
+protected:
+    bool event(QEvent *event) override;
+
+private:
+    Tone m_tone;
+};
+
+/// An icon that stands beside a label.
+class IconLabel : public QWidget
+{
+public:
+    explicit IconLabel(QIcon icon = {}, qreal lines = 1.2);
+
+    void setIcon(const QIcon &icon);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    QIcon m_icon;
+};
+
+/// For a tool tip, which would otherwise guess whether the text is markup.
+QString asToolTip(const QString &text);
+/// For a tab, button or action, where & would mark a shortcut.
+QString asCaption(QString text);
+
+} // namespace jobsmith

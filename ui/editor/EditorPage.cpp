@@ -1,0 +1,276 @@
+#include "ui/editor/EditorPage.h"
+
+#include "document/DraftKeeper.h"
+#include "document/TextFile.h"
+#include "templates/Templates.h"
+#include "ui/controls/Banner.h"
+#include "ui/controls/EmptyState.h"
+#include "ui/controls/Icons.h"
+#include "ui/controls/Label.h"
+#include "ui/editor/DocumentView.h"
+#include "ui/editor/SubmitBar.h"
+#include "ui/shell/Actions.h"
+#include "ui/shell/Prompts.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QMenu>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace jobsmith {
+namespace {
+
+QLayout *makeTabRow(QTabBar *tabs, const Actions &actions)
+{
+    auto *add = new QToolButton;
+    add->setIcon(icon("plus"_L1));
+    add->setText(EditorPage::tr("New job"));
+    add->setToolTip(add->text());
+    add->setAutoRaise(true);
+    auto *menu = new QMenu(add);
+    menu->addActions({actions.newSingle, actions.newDistributed});
+    QObject::connect(add, &QToolButton::clicked, menu,
+                     [=] { menu->popup(add->mapToGlobal(add->rect().bottomLeft())); });
+
+    auto *row = new QHBoxLayout;
+    row->setSpacing(spacing / 2);
+    row->addWidget(tabs);
+    row->addWidget(add);
+    row->addStretch(1);
+    for (QAction *action : {actions.open, actions.save, actions.exportCopy}) {
+        auto *button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setAutoRaise(true);
+        row->addWidget(button);
+    }
+    return row;
+}
+
+QString suggestedPath(const JobDocument &document)
+{
+    return document.path().isEmpty() ? document.displayName() : document.path();
+}
+
+} // namespace
+
+EditorPage::EditorPage(Workspace &workspace, Preferences &preferences, Prompts &prompts,
+                       const Actions &actions)
+    : m_workspace(workspace)
+    , m_preferences(preferences)
+    , m_prompts(prompts)
+    , m_emptyOrOpen(new QStackedWidget)
+    , m_tabs(new QTabBar)
+    , m_views(new QStackedWidget)
+{
+    m_tabs->setAccessibleName(tr("Open files"));
+    m_tabs->setTabsClosable(true);
+    m_tabs->setExpanding(false);
+    m_tabs->setDrawBase(false);
+
+    auto *open = new QWidget;
+    auto *openLayout = new QVBoxLayout(open);
+    openLayout->setContentsMargins({});
+    openLayout->setSpacing(0);
+    openLayout->addLayout(makeTabRow(m_tabs, actions));
+    openLayout->addWidget(m_views, 1);
+
+    m_emptyOrOpen->addWidget(new EmptyState(
+        "edit"_L1, tr("No job is open"), tr("Start a new one, or drop a YAML file on this window."),
+        {actions.newSingle, actions.newDistributed, actions.open}));
+    m_emptyOrOpen->addWidget(open);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_emptyOrOpen);
+
+    connect(m_tabs, &QTabBar::tabCloseRequested, this,
+            [this](int index) { closeView(*viewAt(index)); });
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_emptyOrOpen->setCurrentIndex(index < 0 ? 0 : 1);
+        m_views->setCurrentIndex(index);
+        emit currentChanged();
+    });
+}
+
+DocumentView *EditorPage::viewAt(int index) const
+{
+    return static_cast<DocumentView *>(m_views->widget(index));
+}
+
+DocumentView *EditorPage::currentView() const
+{
+    return viewAt(m_tabs->currentIndex());
+}
+
+DocumentView *EditorPage::firstUnsavedView() const
+{
+    for (int index = 0; index < m_views->count(); ++index) {
+        if (viewAt(index)->document().isModified())
+            return viewAt(index);
+    }
+    return nullptr;
+}
+
+void EditorPage::showNextTab(int step)
+{
+    m_tabs->setCurrentIndex((m_tabs->currentIndex() + m_tabs->count() + step)
+                            % std::max(m_tabs->count(), 1));
+}
+
+void EditorPage::openTemplate(const QString &name)
+{
+    addView(std::make_unique<JobDocument>(DecodedText{*templates::text(name)}));
+}
+
+void EditorPage::openFiles(const QStringList &paths)
+{
+    QStringList failures;
+    for (const QString &path : paths) {
+        if (const Result<> opened = openFile(path); !opened)
+            failures.append(path + ": "_L1 + opened.error().message);
+    }
+    if (!failures.isEmpty())
+        emit openFailed(failures.join(u'\n'));
+}
+
+Result<> EditorPage::openFile(const QString &path)
+{
+    const QFileInfo file(path);
+    if (!file.exists())
+        m_preferences.removeRecentFile(file.absoluteFilePath());
+    for (int index = 0; index < m_views->count(); ++index) {
+        if (file.exists() && QFileInfo(viewAt(index)->document().path()) == file) {
+            bringToFront(*viewAt(index));
+            return {};
+        }
+    }
+    return JobDocument::open(path).map([this](std::unique_ptr<JobDocument> document) {
+        m_preferences.addRecentFile(addView(std::move(document))->document().path());
+    });
+}
+
+void EditorPage::recoverDrafts()
+{
+    for (std::unique_ptr<JobDocument> &document :
+         DraftKeeper::recover(m_workspace.folders().drafts())) {
+        const QString aboutSecrets =
+            document->file().secrets().isEmpty()
+                ? QString()
+                : tr(" Drafts hold no secret values, so enter those again that you had not saved.");
+        addView(std::move(document))
+            ->banner()
+            .say(Tone::Accent, tr("This is unsaved work from last time.") + aboutSecrets);
+    }
+}
+
+DocumentView *EditorPage::addView(std::unique_ptr<JobDocument> document)
+{
+    auto *keeper = document->findChild<DraftKeeper *>();
+    if (!keeper)
+        keeper = new DraftKeeper(*document, m_workspace.folders().drafts());
+    auto *view = new DocumentView(std::move(document), m_workspace.defaultTarget(), m_prompts);
+    connect(keeper, &DraftKeeper::writeFailed, view, [view](const QString &message) {
+        view->banner().say(Tone::Warning,
+                           tr("No draft is being kept, so save often. %1").arg(message));
+    });
+    connect(&view->submitBar(), &SubmitBar::submitted, this, &EditorPage::submitted);
+    for (const auto signal : {&JobDocument::textChanged, &JobDocument::fileStateChanged})
+        connect(&view->document(), signal, view, [this, view] { showTitle(*view); });
+
+    m_views->addWidget(view);
+    m_tabs->addTab({});
+    showTitle(*view);
+    bringToFront(*view);
+    return view;
+}
+
+void EditorPage::showTitle(DocumentView &view)
+{
+    const JobDocument &document = view.document();
+    const int index = m_views->indexOf(&view);
+    const QString title = asCaption(fontMetrics().elidedText(
+                              document.displayName(), Qt::ElideMiddle, 16 * fontMetrics().height()))
+                          + (document.isModified() ? u" •"_s : QString());
+    if (m_tabs->tabText(index) != title)
+        m_tabs->setTabText(index, title);
+    m_tabs->setTabToolTip(index, asToolTip(document.path()));
+    emit currentChanged();
+}
+
+void EditorPage::bringToFront(DocumentView &view)
+{
+    m_tabs->setCurrentIndex(m_views->indexOf(&view));
+    emit attentionNeeded();
+    view.setFocus();
+}
+
+void EditorPage::save(DocumentView &view, const std::function<void()> &then)
+{
+    JobDocument &document = view.document();
+    if (document.path().isEmpty())
+        return saveAs(view, then);
+    const Result<> saved = document.save();
+    if (!saved && saved.error().code == "changed-on-disk"_L1)
+        document.markDiskConflict();
+    else if (!saved)
+        view.showError(saved.error());
+    else if (then)
+        then();
+}
+
+void EditorPage::saveAs(DocumentView &view, const std::function<void()> &then)
+{
+    m_prompts.choosePathToSave(&view, suggestedPath(view.document()),
+                               [this, &view, then](const QString &path) {
+                                   if (const Result<> saved = view.document().saveAs(path); !saved)
+                                       return view.showError(saved.error());
+                                   m_preferences.addRecentFile(view.document().path());
+                                   if (then)
+                                       then();
+                               });
+}
+
+void EditorPage::exportCopy(DocumentView &view)
+{
+    m_prompts.choosePathToSave(&view, view.document().displayName(), [&view](const QString &path) {
+        const JobDocument &document = view.document();
+        if (const Result<> written = writeAtomically(
+                path, DecodedText{document.file().text(), document.encoding()}.encoded()))
+            view.banner().say(Tone::Success, tr("A copy is in %1.").arg(path));
+        else
+            view.showError(written.error());
+    });
+}
+
+void EditorPage::closeView(DocumentView &view, const std::function<void()> &then)
+{
+    const auto finish = [this, &view, then] {
+        removeView(view);
+        if (then)
+            then();
+    };
+    if (!view.document().isModified())
+        return finish();
+    bringToFront(view);
+    m_prompts.askWhetherToSave(&view, view.document().displayName(),
+                               [this, &view, finish](bool shouldSave) {
+                                   if (shouldSave)
+                                       save(view, finish);
+                                   else
+                                       finish();
+                               });
+}
+
+void EditorPage::removeView(DocumentView &view)
+{
+    view.document().findChild<DraftKeeper *>()->discard();
+    view.document().disconnect(&view);
+    const int index = m_views->indexOf(&view);
+    m_views->removeWidget(&view);
+    m_tabs->removeTab(index);
+    view.deleteLater();
+}
+
+} // namespace jobsmith

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "document/JobDocument.h"
+#include "settings/Preferences.h"
+#include "targets/Workspace.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTabBar;
+
+namespace jobsmith {
+
+struct Actions;
+class DocumentView;
+class Prompts;
+
+/// The open documents, a tab for each, and what can be done with their files.
+class EditorPage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    EditorPage(Workspace &workspace, Preferences &preferences, Prompts &prompts,
+               const Actions &actions);
+
+    /// Null while nothing is open.
+    DocumentView *currentView() const;
+
+    void openTemplate(const QString &name);
+    /// A file that is open already comes to the front.
+    void openFiles(const QStringList &paths);
+    void recoverDrafts();
+
+    /// `then` is called only if the text was saved.
+    void save(DocumentView &view, const std::function<void()> &then = {});
+    void saveAs(DocumentView &view, const std::function<void()> &then = {});
+    void exportCopy(DocumentView &view);
+    /// Asks about unsaved work. `then` is called only if the tab was closed.
+    void closeView(DocumentView &view, const std::function<void()> &then = {});
+    /// Null if all work is saved.
+    DocumentView *firstUnsavedView() const;
+
+    void showNextTab(int step);
+
+signals:
+    /// The page has something new for the user to see.
+    void attentionNeeded();
+    /// Another tab is current, or the state of the current one has changed.
+    void currentChanged();
+    void openFailed(const QString &message);
+    void submitted(const QString &runId);
+
+private:
+    DocumentView *viewAt(int index) const;
+    DocumentView *addView(std::unique_ptr<JobDocument> document);
+    Result<> openFile(const QString &path);
+    void showTitle(DocumentView &view);
+    void bringToFront(DocumentView &view);
+    void removeView(DocumentView &view);
+
+    Workspace &m_workspace;
+    Preferences &m_preferences;
+    Prompts &m_prompts;
+    QStackedWidget *m_emptyOrOpen;
+    QTabBar *m_tabs;
+    QStackedWidget *m_views;
+};
+
+} // namespace jobsmith

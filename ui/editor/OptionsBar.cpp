@@ -1,0 +1,63 @@
+#include "ui/editor/OptionsBar.h"
+
+#include "ui/controls/Label.h"
+#include "ui/shell/Prompts.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileInfo>
+
+namespace jobsmith {
+
+OptionsBar::OptionsBar(const Target &target, Prompts &prompts)
+    : m_prompts(prompts)
+{
+    auto *layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    for (const TargetOption &option : target.options()) {
+        QWidget *control = option.choices.isEmpty() ? makeFolderChoice(option) : makeChoice(option);
+        control->setToolTip(asToolTip(option.help));
+        control->setAccessibleName(option.label);
+        auto *label = new Label(option.label, Tone::Muted);
+        label->setBuddy(control);
+        layout->addWidget(label);
+        layout->addWidget(control);
+    }
+}
+
+QWidget *OptionsBar::makeChoice(const TargetOption &option)
+{
+    auto *box = new QComboBox;
+    box->addItem(option.whenEmpty);
+    for (const TargetOption::Choice &choice : option.choices)
+        box->addItem(choice.label, choice.value);
+    connect(box, &QComboBox::currentIndexChanged, this,
+            [this, box, name = option.name] { m_values[name] = box->currentData().toString(); });
+    return box;
+}
+
+/// The default, then the folders chosen so far, then the entry that asks for another.
+QWidget *OptionsBar::makeFolderChoice(const TargetOption &option)
+{
+    auto *box = new QComboBox;
+    box->addItem(option.whenEmpty);
+    box->addItem(tr("Choose…"));
+    connect(box, &QComboBox::activated, this, [this, box, name = option.name](int index) {
+        if (index < box->count() - 1) {
+            m_values[name] = box->currentData().toString();
+            return;
+        }
+        box->setCurrentIndex(std::max(box->findData(m_values.value(name)), 0));
+        m_prompts.chooseFolder(this, [this, box, name](const QString &folder) {
+            if (box->findData(folder) < 0) {
+                box->insertItem(1, QFileInfo(folder).fileName(), folder);
+                box->setItemData(1, asToolTip(folder), Qt::ToolTipRole);
+            }
+            box->setCurrentIndex(box->findData(folder));
+            m_values[name] = folder;
+        });
+    });
+    return box;
+}
+
+} // namespace jobsmith

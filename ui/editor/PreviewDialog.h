@@ -1,0 +1,18 @@
+#pragma once
+
+#include "targets/Target.h"
+
+#include <QDialog>
+
+namespace jobsmith {
+
+/// Shows a plan. Accepting it means that this very plan is to be submitted.
+class PreviewDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    PreviewDialog(const Plan &plan, QWidget *parent);
+};
+
+} // namespace jobsmith

@@ -1,0 +1,113 @@
+#include "ui/editor/SubmitBar.h"
+
+#include "ui/controls/FlatStyle.h"
+#include "ui/controls/Icons.h"
+#include "ui/controls/Label.h"
+#include "ui/editor/OptionsBar.h"
+#include "ui/editor/PreviewDialog.h"
+#include "ui/editor/Submitter.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace jobsmith {
+
+SubmitBar::SubmitBar(JobDocument &document, Target &target, Prompts &prompts)
+    : m_document(document)
+    , m_target(target)
+    , m_submitter(new Submitter(this))
+    , m_sign(new IconLabel)
+    , m_status(Label::paragraph())
+    , m_options(new OptionsBar(target, prompts))
+    , m_cancel(new QPushButton(tr("Cancel")))
+    , m_preview(new QPushButton(tr("Preview")))
+    , m_submit(new QPushButton(tr("Submit")))
+{
+    FlatStyle::makePrimary(m_submit);
+    auto *layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_sign);
+    layout->addWidget(m_status, 1);
+    layout->addWidget(m_options);
+    layout->addSpacing(spacing);
+    layout->addWidget(m_cancel);
+    layout->addWidget(m_preview);
+    layout->addWidget(m_submit);
+
+    connect(m_cancel, &QPushButton::clicked, m_submitter, &Submitter::cancel);
+    connect(m_preview, &QPushButton::clicked, this, &SubmitBar::preview);
+    connect(m_submit, &QPushButton::clicked, this, &SubmitBar::submit);
+    connect(m_submitter, &Submitter::planned, this, &SubmitBar::showPlan);
+    connect(m_submitter, &Submitter::submitted, this, &SubmitBar::submitted);
+    connect(m_submitter, &Submitter::failed, this, &SubmitBar::failed);
+    connect(m_submitter, &Submitter::busyChanged, this, &SubmitBar::showState);
+    connect(&document, &JobDocument::textChanged, this, &SubmitBar::showState);
+    showState();
+}
+
+void SubmitBar::setWaitingFor(const QString &reason)
+{
+    m_waitingFor = reason;
+    showState();
+}
+
+Submission SubmitBar::submission() const
+{
+    return {m_document.file(), 0, m_options->values()};
+}
+
+void SubmitBar::preview()
+{
+    if (m_preview->isEnabled())
+        m_submitter->preview(m_target, submission());
+}
+
+void SubmitBar::submit()
+{
+    if (m_submit->isEnabled())
+        m_submitter->submit(m_target, submission());
+}
+
+void SubmitBar::showPlan(const Plan &plan)
+{
+    auto *dialog = new PreviewDialog(plan, this);
+    connect(dialog, &QDialog::accepted, this,
+            [this, plan] { m_submitter->submit(m_target, plan); });
+    dialog->open();
+}
+
+void SubmitBar::showState()
+{
+    const QList<Diagnostic> &problems = m_document.file().diagnostics();
+    const auto errors = std::ranges::count_if(problems, &Diagnostic::isError);
+    const auto warnings = problems.size() - errors;
+    if (m_submitter->isBusy())
+        showStatus(Tone::Accent,
+                   m_submitter->canCancel() ? tr("Checking the target…") : tr("Submitting…"));
+    else if (errors > 0)
+        showStatus(Tone::Error, errors == 1 ? tr("1 error") : tr("%1 errors").arg(errors));
+    else if (!m_waitingFor.isEmpty())
+        showStatus(Tone::Accent, m_waitingFor);
+    else if (warnings > 0)
+        showStatus(Tone::Warning,
+                   warnings == 1 ? tr("1 warning") : tr("%1 warnings").arg(warnings));
+    else
+        showStatus(Tone::Success, tr("No problems"));
+
+    const bool isReady = errors == 0 && m_waitingFor.isEmpty() && !m_submitter->isBusy();
+    m_preview->setEnabled(isReady);
+    m_submit->setEnabled(isReady);
+    m_preview->setVisible(!m_submitter->canCancel());
+    m_cancel->setVisible(m_submitter->canCancel());
+}
+
+void SubmitBar::showStatus(Tone tone, const QString &text)
+{
+    if (m_status->text() == text)
+        return;
+    m_sign->setIcon(signOf(tone));
+    m_status->setTone(tone);
+    m_status->setText(text);
+}
+
+} // namespace jobsmith

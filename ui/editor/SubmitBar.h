@@ -1,0 +1,54 @@
+#pragma once
+
+#include "document/JobDocument.h"
+#include "targets/Target.h"
+#include "ui/controls/Theme.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace jobsmith {
+
+class IconLabel;
+class Label;
+class OptionsBar;
+class Prompts;
+class Submitter;
+
+/// The foot of a document's view: whether the job is ready, the target's options, and Submit.
+class SubmitBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    SubmitBar(JobDocument &document, Target &target, Prompts &prompts);
+
+    /// Makes Submit wait, and says what for. An empty reason lifts that.
+    void setWaitingFor(const QString &reason);
+    void preview();
+    void submit();
+
+signals:
+    void submitted(const QString &runId);
+    void failed(const jobsmith::Error &error);
+
+private:
+    Submission submission() const;
+    void showPlan(const Plan &plan);
+    void showState();
+    void showStatus(Tone tone, const QString &text);
+
+    JobDocument &m_document;
+    Target &m_target;
+    Submitter *m_submitter;
+    QString m_waitingFor;
+    IconLabel *m_sign;
+    Label *m_status;
+    OptionsBar *m_options;
+    QPushButton *m_cancel;
+    QPushButton *m_preview;
+    QPushButton *m_submit;
+};
+
+} // namespace jobsmith

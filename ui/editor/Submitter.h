@@ -1,0 +1,38 @@
+#pragma once
+
+#include "targets/Target.h"
+
+namespace jobsmith {
+
+/// Plans and submits one job at a time, so that a second click cannot make a second run.
+class Submitter : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    bool isBusy() const { return m_planning || m_isSending; }
+    /// Only planning can be cancelled: what has been sent may have arrived.
+    bool canCancel() const { return m_planning != nullptr; }
+
+    void preview(Target &target, const Submission &submission);
+    void submit(Target &target, const Submission &submission);
+    void submit(Target &target, const Plan &plan);
+    void cancel();
+
+signals:
+    void busyChanged();
+    void planned(const jobsmith::Plan &plan);
+    void submitted(const QString &runId);
+    void failed(const jobsmith::Error &error);
+
+private:
+    void plan(Target &target, const Submission &submission,
+              const std::function<void(const Plan &)> &use);
+
+    QObject *m_planning = nullptr; ///< The context of the plan that is being made.
+    bool m_isSending = false;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+
+class QGridLayout;
+
+namespace jobsmith {
+
+/// Lays fields out in three columns, or in fewer as it narrows.
+class FieldGrid : public QWidget
+{
+public:
+    explicit FieldGrid(QList<QWidget *> fields);
+
+    /// That of one column, or it could never become narrow enough to change.
+    QSize minimumSizeHint() const override;
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
+private:
+    int columnWidth() const;
+    void arrange(int columns);
+
+    QList<QWidget *> m_fields;
+    QGridLayout *m_layout;
+    int m_columns = 0;
+};
+
+} // namespace jobsmith

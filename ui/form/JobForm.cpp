@@ -1,0 +1,200 @@
+#include "ui/form/JobForm.h"
+
+#include "ui/controls/Card.h"
+#include "ui/controls/Icons.h"
+#include "ui/controls/Label.h"
+#include "ui/form/FieldEditor.h"
+#include "ui/form/FieldGrid.h"
+#include "ui/form/RoleTabs.h"
+
+#include <QBoxLayout>
+#include <QScopedValueRollback>
+#include <QToolButton>
+
+namespace jobsmith {
+namespace {
+
+QVBoxLayout *cardLayout(Card *card)
+{
+    auto *layout = new QVBoxLayout(card);
+    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
+                               spacing + spacing / 2);
+    return layout;
+}
+
+QToolButton *iconButton(QLatin1StringView iconName, const QString &text)
+{
+    auto *button = new QToolButton;
+    button->setIcon(icon(iconName));
+    button->setText(text);
+    button->setToolTip(text);
+    button->setAutoRaise(true);
+    return button;
+}
+
+} // namespace
+
+JobForm::JobForm(JobDocument &document)
+    : m_document(document)
+    , m_roleTabs(new RoleTabs)
+{
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->addWidget(makeJobCard());
+    layout->addWidget(makeRoleCard(), 1);
+    setWidget(page);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(18 * fontMetrics().height());
+    setFocusPolicy(Qt::NoFocus);
+
+    connect(&document, &JobDocument::textChanged, this, &JobForm::followDocument);
+    connect(m_roleTabs, &QTabBar::currentChanged, this, &JobForm::showRole);
+    followDocument();
+}
+
+QWidget *JobForm::makeJobCard()
+{
+    auto *card = new Card;
+    QVBoxLayout *layout = cardLayout(card);
+    layout->addWidget(Label::heading(tr("Job information")));
+    layout->addWidget(new FieldGrid(makeEditors({Field::Name, Field::Queue, Field::Retries})));
+    return card;
+}
+
+QWidget *JobForm::makeRoleCard()
+{
+    QToolButton *addRole = iconButton("plus"_L1, tr("Add role"));
+    m_removeRole = iconButton("trash"_L1, tr("Remove role"));
+    connect(addRole, &QToolButton::clicked, this, [this] { changeRoles(AddRole()); });
+    connect(m_removeRole, &QToolButton::clicked, this,
+            [this] { changeRoles(RemoveRole{m_roleTabs->currentIndex()}); });
+
+    auto *card = new Card;
+    QVBoxLayout *layout = cardLayout(card);
+    auto *header = new QHBoxLayout;
+    layout->addLayout(header);
+    header->addWidget(Label::heading(tr("Task roles")));
+    header->addSpacing(spacing);
+    header->addWidget(m_roleTabs);
+    header->addWidget(addRole);
+    header->addStretch(1);
+    header->addWidget(m_removeRole);
+
+    m_roleFields = new QWidget;
+    auto *fields = new QVBoxLayout(m_roleFields);
+    fields->setContentsMargins({});
+    fields->addWidget(new FieldGrid(makeEditors({Field::RoleName, Field::Image, Field::Instances,
+                                                 Field::Gpu, Field::Cpu, Field::MemoryMB})));
+    for (QWidget *commands : makeEditors({Field::Commands}))
+        fields->addWidget(commands, 1);
+    layout->addWidget(m_roleFields, 1);
+    layout->addStretch();
+    return card;
+}
+
+QList<QWidget *> JobForm::makeEditors(std::initializer_list<Field> fields)
+{
+    QList<QWidget *> made;
+    for (const FieldSpec &spec : m_document.file().format().fields()) {
+        if (std::ranges::count(fields, spec.field) == 0)
+            continue;
+        auto *editor = new FieldEditor(spec);
+        connect(editor, &FieldEditor::edited, this, [this, editor] { applyEdit(*editor); });
+        connect(editor, &FieldEditor::editingPaused, &m_document, &JobDocument::endUndoStep);
+        m_editors.append(editor);
+        made.append(editor);
+    }
+    return made;
+}
+
+FieldRef JobForm::refOf(const FieldEditor &editor) const
+{
+    return {editor.field(), belongsToRole(editor.field()) ? m_roleTabs->currentIndex() : 0};
+}
+
+bool JobForm::focusField(const FieldRef &field)
+{
+    const auto editor = std::ranges::find(m_editors, field.field, &FieldEditor::field);
+    if (editor == m_editors.end())
+        return false;
+    if (belongsToRole(field.field))
+        m_roleTabs->setCurrentIndex(int(field.role));
+    (*editor)->setFocus();
+    ensureWidgetVisible(*editor);
+    return true;
+}
+
+void JobForm::applyEdit(FieldEditor &editor)
+{
+    const QScopedValueRollback applying(m_beingApplied, &editor);
+    const Result<> applied = m_document.apply(SetField{refOf(editor), editor.text()});
+    followDocument(); // Another field may still show input that was refused.
+    if (applied)
+        return;
+    setRefusal(Refusal{refOf(editor), applied.error().message});
+    if (applied.error().code == "edit-shared"_L1 || applied.error().code == "edit-unsafe"_L1)
+        emit editRefused(applied.error());
+}
+
+void JobForm::changeRoles(const JobEdit &edit)
+{
+    if (const Result<> applied = m_document.apply(edit); !applied)
+        emit editRefused(applied.error());
+    else if (std::holds_alternative<AddRole>(edit))
+        focusField({Field::RoleName, m_roleTabs->count() - 1});
+}
+
+void JobForm::followDocument()
+{
+    const JobFile &file = m_document.lastReadable();
+    m_roleTabs->showRoles(file);
+    m_roleFields->setVisible(m_roleTabs->count() > 0);
+    m_removeRole->setEnabled(m_roleTabs->count() > 1);
+    widget()->setEnabled(m_document.file().isReadable());
+    for (FieldEditor *editor : std::as_const(m_editors)) {
+        if (editor != m_beingApplied)
+            editor->showText(file.fieldText(refOf(*editor)));
+    }
+    setRefusal(std::nullopt);
+}
+
+void JobForm::showRole()
+{
+    for (FieldEditor *editor : std::as_const(m_editors)) {
+        if (belongsToRole(editor->field()))
+            editor->resetText(m_document.lastReadable().fieldText(refOf(*editor)));
+    }
+    followDocument();
+}
+
+void JobForm::setRefusal(const std::optional<Refusal> &refusal)
+{
+    const bool hasChanged = refusal.has_value() != m_refusal.has_value();
+    m_refusal = refusal;
+    showProblems();
+    if (hasChanged)
+        emit refusedInputChanged();
+}
+
+void JobForm::showProblems()
+{
+    for (FieldEditor *editor : std::as_const(m_editors)) {
+        const FieldRef field = refOf(*editor);
+        const Diagnostic *worst = nullptr;
+        for (const Diagnostic &diagnostic : m_document.lastReadable().diagnostics()) {
+            if (diagnostic.field == field && (!worst || diagnostic.severity < worst->severity))
+                worst = &diagnostic;
+        }
+        if (m_refusal && m_refusal->field == field)
+            editor->showProblem(Severity::Error, m_refusal->message);
+        else if (worst)
+            editor->showProblem(worst->severity, worst->message);
+        else
+            editor->clearProblem();
+    }
+}
+
+} // namespace jobsmith

@@ -1,0 +1,52 @@
+#include "ui/form/RoleTabs.h"
+
+#include "ui/controls/Icons.h"
+#include "ui/controls/Label.h"
+
+namespace jobsmith {
+
+RoleTabs::RoleTabs()
+{
+    setAccessibleName(tr("Task roles"));
+    setExpanding(false);
+    setDrawBase(false);
+    setElideMode(Qt::ElideNone);
+}
+
+QList<RoleTabs::Tab> RoleTabs::tabsFor(const JobFile &file)
+{
+    QList<Tab> tabs;
+    const Job job = file.jobs().value(0);
+    for (const Role &role : job.roles)
+        tabs.append({role.name});
+    for (const Diagnostic &diagnostic : file.diagnostics()) {
+        if (!diagnostic.field || !belongsToRole(diagnostic.field->field)
+            || diagnostic.field->role >= tabs.size())
+            continue;
+        if (Tab &tab = tabs[diagnostic.field->role]; tab.worst != Severity::Error)
+            tab.worst = diagnostic.severity;
+    }
+    return tabs;
+}
+
+void RoleTabs::showRoles(const JobFile &file)
+{
+    const QList<Tab> tabs = tabsFor(file);
+    const QSignalBlocker blocker(this);
+    const QString current = m_tabs.value(currentIndex()).name;
+    while (count() > tabs.size())
+        removeTab(count() - 1);
+    for (int i = 0; i < tabs.size(); ++i) {
+        if (i == count())
+            addTab({});
+        else if (tabs[i] == m_tabs[i])
+            continue;
+        setTabText(i, asCaption(tabs[i].name.left(64)));
+        setTabIcon(i, tabs[i].worst ? signOf(toneOf(*tabs[i].worst)) : QIcon());
+    }
+    m_tabs = tabs;
+    if (const auto found = std::ranges::find(tabs, current, &Tab::name); found != tabs.end())
+        setCurrentIndex(int(found - tabs.begin()));
+}
+
+} // namespace jobsmith

@@ -1,0 +1,203 @@
+#include "ui/shell/MainWindow.h"
+
+#include "templates/Templates.h"
+#include "ui/controls/Banner.h"
+#include "ui/controls/Icons.h"
+#include "ui/editor/DocumentView.h"
+#include "ui/editor/EditorPage.h"
+#include "ui/editor/SubmitBar.h"
+#include "ui/editor/Submitter.h"
+#include "ui/runs/RunsPage.h"
+#include "ui/shell/HomePage.h"
+#include "ui/shell/Menus.h"
+#include "ui/shell/NavigationBar.h"
+#include "ui/shell/Prompts.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+
+namespace jobsmith {
+namespace {
+
+QStringList localFilesIn(const QMimeData &data)
+{
+    QStringList paths;
+    for (const QUrl &url : data.urls()) {
+        if (url.isLocalFile())
+            paths.append(url.toLocalFile());
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &prompts)
+    : m_workspace(workspace)
+    , m_preferences(preferences)
+    , m_actions(this)
+    , m_helloWorld(new Submitter(this))
+    , m_banner(new Banner(tr("Window message")))
+    , m_pages(new QStackedWidget)
+    , m_home(new HomePage(workspace.defaultTarget(), preferences, m_actions))
+    , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
+    , m_runs(new RunsPage(workspace, m_actions))
+{
+    setWindowIcon(icon("jobsmith"_L1).pixmap(128));
+    setAcceptDrops(true);
+    setCentralWidget(makeContent());
+    fillMenuBar(*menuBar(), m_actions, preferences,
+                [this](const QString &path) { openFiles({path}); });
+    if (!restoreGeometry(preferences.windowGeometry()))
+        resize(QSize(1200, 780).boundedTo(screen()->availableSize()));
+
+    connectActions(prompts);
+    connectPages();
+    m_actions.showHome->trigger();
+    m_editor->recoverDrafts();
+}
+
+QWidget *MainWindow::makeContent()
+{
+    auto *content = new QWidget;
+    auto *layout = new QHBoxLayout(content);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(new NavigationBar(
+        {m_actions.showHome, m_actions.showEditor, m_actions.showJobs}, m_preferences));
+
+    auto *column = new QVBoxLayout;
+    layout->addLayout(column, 1);
+    column->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
+                               spacing + spacing / 2);
+    column->setSpacing(spacing);
+    column->addWidget(m_banner);
+    column->addWidget(m_pages, 1);
+    return content;
+}
+
+void MainWindow::connectPages()
+{
+    const auto addPage = [this](QAction *action, QWidget *page) {
+        m_pages->addWidget(page);
+        connect(action, &QAction::triggered, this, [this, page] {
+            m_banner->hide();
+            m_pages->setCurrentWidget(page);
+            followCurrentDocument();
+        });
+    };
+    addPage(m_actions.showHome, m_home);
+    addPage(m_actions.showEditor, m_editor);
+    addPage(m_actions.showJobs, m_runs);
+    m_home->setFocus();
+
+    connect(m_home, &HomePage::fileChosen, this,
+            [this](const QString &path) { openFiles({path}); });
+    connect(m_editor, &EditorPage::attentionNeeded, m_actions.showEditor, &QAction::trigger);
+    connect(m_editor, &EditorPage::currentChanged, this, &MainWindow::followCurrentDocument);
+    connect(m_editor, &EditorPage::openFailed, this,
+            [this](const QString &message) { m_banner->say(Tone::Error, message); });
+    connect(m_editor, &EditorPage::submitted, this, &MainWindow::showRun);
+    connect(m_helloWorld, &Submitter::submitted, this, &MainWindow::showRun);
+    connect(m_helloWorld, &Submitter::failed, this,
+            [this](const Error &error) { m_banner->say(Tone::Error, error.message); });
+    connect(m_helloWorld, &Submitter::busyChanged, this,
+            [this] { m_actions.helloWorld->setEnabled(!m_helloWorld->isBusy()); });
+}
+
+void MainWindow::connectActions(Prompts &prompts)
+{
+    connect(m_actions.newSingle, &QAction::triggered, this,
+            [this] { m_editor->openTemplate(templates::single); });
+    connect(m_actions.newDistributed, &QAction::triggered, this,
+            [this] { m_editor->openTemplate(templates::distributed); });
+    connect(m_actions.open, &QAction::triggered, this, [this, &prompts] {
+        prompts.chooseFilesToOpen(this, [this](const QStringList &paths) { openFiles(paths); });
+    });
+    connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
+    connect(m_actions.helloWorld, &QAction::triggered, this, &MainWindow::submitHelloWorld);
+
+    using enum DocumentView::Mode;
+    connectToDocument(m_actions.save, [this](DocumentView &view) { m_editor->save(view); });
+    connectToDocument(m_actions.saveAs, [this](DocumentView &view) { m_editor->saveAs(view); });
+    connectToDocument(m_actions.exportCopy,
+                      [this](DocumentView &view) { m_editor->exportCopy(view); });
+    connectToDocument(m_actions.closeTab,
+                      [this](DocumentView &view) { m_editor->closeView(view); });
+    connectToDocument(m_actions.undo, [](DocumentView &view) { view.document().undo(); });
+    connectToDocument(m_actions.redo, [](DocumentView &view) { view.document().redo(); });
+    connectToDocument(m_actions.showForm, [](DocumentView &view) { view.setMode(Form); });
+    connectToDocument(m_actions.showYaml, [](DocumentView &view) { view.setMode(Yaml); });
+    connectToDocument(m_actions.showSplit, [](DocumentView &view) { view.setMode(Split); });
+    connectToDocument(m_actions.nextTab, [this](DocumentView &) { m_editor->showNextTab(1); });
+    connectToDocument(m_actions.previousTab, [this](DocumentView &) { m_editor->showNextTab(-1); });
+    connectToDocument(m_actions.preview, [](DocumentView &view) { view.submitBar().preview(); });
+    connectToDocument(m_actions.submit, [](DocumentView &view) { view.submitBar().submit(); });
+}
+
+void MainWindow::connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act)
+{
+    m_documentActions.append(action);
+    connect(action, &QAction::triggered, this, [this, act] { act(*m_editor->currentView()); });
+}
+
+void MainWindow::followCurrentDocument()
+{
+    const DocumentView *view =
+        m_pages->currentWidget() == m_editor ? m_editor->currentView() : nullptr;
+    for (QAction *action : std::as_const(m_documentActions)) {
+        action->setEnabled(view && (action != m_actions.undo || view->document().canUndo())
+                           && (action != m_actions.redo || view->document().canRedo()));
+    }
+    setWindowTitle(view ? view->document().displayName() : QString());
+}
+
+void MainWindow::openFiles(const QStringList &paths)
+{
+    m_editor->openFiles(paths);
+}
+
+void MainWindow::submitHelloWorld()
+{
+    Target &target = m_workspace.defaultTarget();
+    m_helloWorld->submit(target,
+                         Submission{JobFile::read(*templates::text(target.helloWorldTemplate()))});
+}
+
+void MainWindow::showRun(const QString &runId)
+{
+    m_actions.showJobs->trigger();
+    m_runs->selectRun(runId);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    if (DocumentView *unsaved = m_editor->firstUnsavedView()) {
+        event->ignore();
+        // Queued, because a window ignores close() while it is handling one.
+        m_editor->closeView(*unsaved, [this] {
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+        return;
+    }
+    m_preferences.setWindowGeometry(saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    // Accepting a proposed move would let the file manager delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!localFilesIn(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openFiles(localFilesIn(*event->mimeData()));
+}
+
+} // namespace jobsmith

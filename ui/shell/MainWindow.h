@@ -1,0 +1,59 @@
+#pragma once
+
+#include "settings/Preferences.h"
+#include "targets/Workspace.h"
+#include "ui/shell/Actions.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace jobsmith {
+
+class Banner;
+class DocumentView;
+class EditorPage;
+class HomePage;
+class Prompts;
+class RunsPage;
+class Submitter;
+
+/// The window: its pages, and what each action does. Its collaborators must outlive it.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    /// Unsaved work that an earlier window left behind is opened again.
+    MainWindow(Workspace &workspace, Preferences &preferences, Prompts &prompts);
+
+    void openFiles(const QStringList &paths);
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    QWidget *makeContent();
+    void connectPages();
+    void connectActions(Prompts &prompts);
+    /// `action` is enabled while a document is in view.
+    void connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act);
+    void followCurrentDocument();
+    void submitHelloWorld();
+    void showRun(const QString &runId);
+
+    Workspace &m_workspace;
+    Preferences &m_preferences;
+    Actions m_actions;
+    QList<QAction *> m_documentActions;
+    Submitter *m_helloWorld;
+    Banner *m_banner;
+    QStackedWidget *m_pages;
+    HomePage *m_home;
+    EditorPage *m_editor;
+    RunsPage *m_runs;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,69 @@
+#include "ui/shell/Menus.h"
+
+#include "core/Tr.h"
+#include "ui/controls/Label.h"
+#include "ui/shell/Actions.h"
+
+#include <QActionGroup>
+#include <QMenuBar>
+
+namespace jobsmith {
+namespace {
+
+void addRecentFiles(QMenu &parent, Preferences &preferences,
+                    const std::function<void(const QString &)> &openFile)
+{
+    QMenu *menu = parent.addMenu(Tr::tr("Open &Recent"));
+    QObject::connect(&parent, &QMenu::aboutToShow, menu, [menu, &preferences, openFile] {
+        menu->clear();
+        for (const QString &path : preferences.recentFiles())
+            menu->addAction(asCaption(path), menu, [openFile, path] { openFile(path); });
+        menu->setEnabled(!menu->isEmpty());
+    });
+}
+
+void addThemes(QMenu &parent, Preferences &preferences)
+{
+    QMenu *menu = parent.addMenu(Tr::tr("&Theme"));
+    auto *group = new QActionGroup(menu);
+    const auto add = [&](const QString &caption, ThemeChoice theme) {
+        QAction *action = group->addAction(menu->addAction(caption, menu, [&preferences, theme] {
+            preferences.setTheme(theme);
+            applyTheme(theme);
+        }));
+        action->setCheckable(true);
+        action->setChecked(preferences.theme() == theme);
+    };
+    add(Tr::tr("&System"), ThemeChoice::System);
+    add(Tr::tr("&Light"), ThemeChoice::Light);
+    add(Tr::tr("&Dark"), ThemeChoice::Dark);
+}
+
+} // namespace
+
+void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences,
+                 const std::function<void(const QString &)> &openFile)
+{
+    QMenu *file = bar.addMenu(Tr::tr("&File"));
+    file->addActions({actions.newSingle, actions.newDistributed, actions.open});
+    addRecentFiles(*file, preferences, openFile);
+    file->addSeparator();
+    file->addActions({actions.save, actions.saveAs, actions.exportCopy});
+    file->addSeparator();
+    file->addActions({actions.closeTab, actions.quit});
+
+    bar.addMenu(Tr::tr("&Edit"))->addActions({actions.undo, actions.redo});
+
+    QMenu *view = bar.addMenu(Tr::tr("&View"));
+    view->addActions({actions.showHome, actions.showEditor, actions.showJobs});
+    view->addSeparator();
+    view->addActions({actions.showForm, actions.showYaml, actions.showSplit});
+    view->addSeparator();
+    view->addActions({actions.nextTab, actions.previousTab});
+    view->addSeparator();
+    addThemes(*view, preferences);
+
+    bar.addMenu(Tr::tr("&Job"))->addActions({actions.preview, actions.submit, actions.helloWorld});
+}
+
+} // namespace jobsmith

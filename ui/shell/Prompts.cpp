@@ -1,0 +1,67 @@
+#include "ui/shell/Prompts.h"
+
+#include "core/Text.h"
+#include "core/Tr.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+
+namespace jobsmith {
+namespace {
+
+QFileDialog *makeFileDialog(QWidget *parent, const QString &title, QFileDialog::FileMode mode)
+{
+    auto *dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(mode);
+    if (mode != QFileDialog::Directory)
+        dialog->setNameFilters(
+            {Tr::tr("Job files (*.yaml *.yml *.json)"), Tr::tr("All files (*)")});
+    return dialog;
+}
+
+} // namespace
+
+void Prompts::chooseFilesToOpen(QWidget *parent, const Then<QStringList> &then)
+{
+    QFileDialog *dialog =
+        makeFileDialog(parent, Tr::tr("Open job files"), QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, then);
+    dialog->open();
+}
+
+void Prompts::choosePathToSave(QWidget *parent, const QString &suggestion,
+                               const Then<QString> &then)
+{
+    QFileDialog *dialog = makeFileDialog(parent, Tr::tr("Save job file"), QFileDialog::AnyFile);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(u"yaml"_s);
+    dialog->selectFile(suggestion);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
+    dialog->open();
+}
+
+void Prompts::chooseFolder(QWidget *parent, const Then<QString> &then)
+{
+    QFileDialog *dialog = makeFileDialog(parent, Tr::tr("Choose a folder"), QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
+    dialog->open();
+}
+
+void Prompts::askWhetherToSave(QWidget *parent, const QString &name, const Then<bool> &then)
+{
+    auto *box = new QMessageBox(
+        QMessageBox::NoIcon, Tr::tr("Unsaved changes"), Tr::tr("Save the changes to %1?").arg(name),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(QMessageBox::Save);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(box, &QMessageBox::finished, parent, [then](int answer) {
+        if (answer == QMessageBox::Save || answer == QMessageBox::Discard)
+            then(answer == QMessageBox::Save);
+    });
+    box->open();
+}
+
+} // namespace jobsmith

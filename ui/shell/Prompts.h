@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QStringList>
+
+class QWidget;
+
+namespace jobsmith {
+
+/// The questions that take a dialog. None blocks; `then` is not called if the user cancels, or if
+/// `parent` is gone by then. Tests answer in the user's place by overriding them.
+class Prompts
+{
+public:
+    template <typename T>
+    using Then = std::function<void(const T &)>;
+
+    virtual ~Prompts() = default;
+
+    virtual void chooseFilesToOpen(QWidget *parent, const Then<QStringList> &then);
+    virtual void choosePathToSave(QWidget *parent, const QString &suggestion,
+                                  const Then<QString> &then);
+    virtual void chooseFolder(QWidget *parent, const Then<QString> &then);
+    /// False means that the changes are to be thrown away.
+    virtual void askWhetherToSave(QWidget *parent, const QString &name, const Then<bool> &then);
+};
+
+} // namespace jobsmith
