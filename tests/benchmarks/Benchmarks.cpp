@@ -23,6 +23,9 @@ QList<double> measure(int rounds, const QList<Work> &works)
     QList<QList<double>> times(works.size());
     for (int round = 0; round < rounds; ++round) {
         for (qsizetype i = 0; i < works.size(); ++i) {
+            // Warm up, or it would pay for the caches and memory that the other work left behind.
+            if (works.size() > 1)
+                works[i]();
             QElapsedTimer timer;
             timer.start();
             works[i]();
@@ -77,7 +80,7 @@ double keyPress(test::TestWindow &ui, const char *control)
                        ui.type(adds ? "x" : "\b");
                        QCoreApplication::processEvents();
                        if (ui.textOf(control) == before)
-                           qFatal("The key changed nothing.");
+                           qFatal("The key changed nothing in %s.", control);
                    }})
         .first();
 }

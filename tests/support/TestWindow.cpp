@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QScrollArea>
 #include <QTabBar>
 #include <QTest>
 
@@ -29,9 +30,19 @@ QString nameOf(QWidget *widget)
                                                             : widget->accessibleName();
 }
 
+/// A change of layout takes one turn of the event loop for each level that it passes.
+void settle()
+{
+    for (int level = 0; level < 10; ++level)
+        QCoreApplication::processEvents();
+}
+
 void clickAt(QWidget &widget, QPoint point)
 {
-    QCoreApplication::processEvents();
+    for (QWidget *outer = widget.parentWidget(); outer; outer = outer->parentWidget()) {
+        if (auto *area = qobject_cast<QScrollArea *>(outer))
+            area->ensureWidgetVisible(&widget);
+    }
     // Through the window system, so that a control which is covered or cut off is missed.
     QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {},
                       widget.mapTo(widget.window(), point));
@@ -108,21 +119,21 @@ QString TestWindow::remarkOf(const char *name)
 
 void TestWindow::click(const char *name)
 {
-    QCoreApplication::processEvents();
+    settle();
     QWidget &widget = get(name);
     clickAt(widget, widget.rect().center());
 }
 
 void TestWindow::clickTab(const char *barName, int index)
 {
-    QCoreApplication::processEvents();
+    settle();
     auto &bar = get<QTabBar>(barName);
     clickAt(bar, bar.tabRect(index).center());
 }
 
 void TestWindow::clickRow(const char *listName, int row)
 {
-    QCoreApplication::processEvents();
+    settle();
     const auto &list = get<QAbstractItemView>(listName);
     clickAt(*list.viewport(),
             list.visualRect(list.model()->index(row, 0)).topLeft() + QPoint(20, 5));

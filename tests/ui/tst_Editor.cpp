@@ -47,6 +47,7 @@ private slots:
         TestWindow ui(cli);
         const QString path = ui.open(job());
         ui.fill("Commands", "python3 <<E\nif 1:\n\tprint('a: b')\n\bE\nls");
+        QCOMPARE(ui.textOf("Commands"), u"python3 <<E\nif 1:\n    print('a: b')\nE\nls"_s);
         ui.press(Qt::CTRL | Qt::Key_S);
         QCOMPARE(test::contentOf(path),
                  job(role("main", {"|-\npython3 <<E\nif 1:\n    print('a: b')\nE", "ls"})));

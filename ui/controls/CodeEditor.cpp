@@ -114,8 +114,9 @@ void CodeEditor::recolor()
 
 void CodeEditor::fitLineNumbers()
 {
-    setMarginWidth(numberMargin,
-                   QString(std::max<qsizetype>(QString::number(lines()).size(), 2) + 1, u'0'));
+    const qsizetype digits = std::max<qsizetype>(QString::number(lines()).size(), 2);
+    if (std::exchange(m_lineNumberDigits, digits) != digits)
+        setMarginWidth(numberMargin, QString(digits + 1, u'0'));
 }
 
 QByteArray CodeEditor::content() const
@@ -130,6 +131,9 @@ void CodeEditor::showContent(const QByteArray &text)
         return;
     const QScopedValueRollback syncing(m_isSyncing, true);
     const bool wasReadOnly = isReadOnly();
+    const long notifications = send(SCI_GETMODEVENTMASK);
+    // For each change, QScintilla counts all characters before it on behalf of screen readers.
+    send(SCI_SETMODEVENTMASK, splices.size() > 1 ? 0 : notifications);
     send(SCI_SETREADONLY, 0);
     for (const Splice &splice : splices | std::views::reverse) {
         send(SCI_SETTARGETRANGE, splice.range.begin, splice.range.end);
@@ -137,6 +141,8 @@ void CodeEditor::showContent(const QByteArray &text)
                       splice.text.constData());
     }
     send(SCI_SETREADONLY, wasReadOnly ? 1 : 0);
+    send(SCI_SETMODEVENTMASK, notifications);
+    fitLineNumbers();
 
     const std::string_view lineBreak = lineBreakNear(viewOf(text), 0);
     setEolMode(lineBreak == "\n" ? EolUnix : (lineBreak == "\r" ? EolMac : EolWindows));

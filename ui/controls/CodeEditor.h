@@ -51,6 +51,7 @@ private:
     void fitLineNumbers();
 
     Language m_language;
+    qsizetype m_lineNumberDigits = 0;
     bool m_isSyncing = false;
     bool m_takesTab = false;
 };

@@ -20,7 +20,7 @@ FieldEditor::FieldEditor(const FieldSpec &spec)
     QWidget *input = isLines ? makeCodeEditor() : makeLineEdit();
     setFocusProxy(input);
     auto *label = new Label(spec.label, Tone::Muted);
-    label->setBuddy(input);
+    label->setBuddy(isLines ? m_code : input);
     label->setToolTip(asToolTip(spec.help));
 
     auto *layout = new QVBoxLayout(this);
@@ -43,7 +43,6 @@ QWidget *FieldEditor::makeLineEdit()
     m_line->setAcceptDrops(false);
     m_line->installEventFilter(this);
     connect(m_line, &QLineEdit::textEdited, this, &FieldEditor::edited);
-    connect(m_line, &QLineEdit::editingFinished, this, &FieldEditor::editingPaused);
     return m_line;
 }
 
@@ -53,7 +52,7 @@ QWidget *FieldEditor::makeCodeEditor()
     m_code->setMinimumHeight(7 * fontMetrics().height());
     m_code->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     connect(m_code, &CodeEditor::edited, this, &FieldEditor::edited);
-    connect(m_code, &CodeEditor::editingPaused, this, &FieldEditor::editingPaused);
+    m_code->installEventFilter(this);
     return m_codeFrame = new Card(m_code);
 }
 
@@ -118,6 +117,8 @@ void FieldEditor::step(int by)
 
 bool FieldEditor::eventFilter(QObject *watched, QEvent *event)
 {
+    if (event->type() == QEvent::FocusOut)
+        emit left();
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
         return QWidget::eventFilter(watched, event);
     const auto *key = static_cast<QKeyEvent *>(event);

@@ -34,7 +34,7 @@ public:
 signals:
     /// By the user only.
     void edited();
-    void editingPaused();
+    void left();
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;

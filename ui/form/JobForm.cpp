@@ -103,7 +103,7 @@ QList<QWidget *> JobForm::makeEditors(std::initializer_list<Field> fields)
             continue;
         auto *editor = new FieldEditor(spec);
         connect(editor, &FieldEditor::edited, this, [this, editor] { applyEdit(*editor); });
-        connect(editor, &FieldEditor::editingPaused, &m_document, &JobDocument::endUndoStep);
+        connect(editor, &FieldEditor::left, &m_document, &JobDocument::endUndoStep);
         m_editors.append(editor);
         made.append(editor);
     }
