@@ -56,7 +56,7 @@ std::vector<std::unique_ptr<JobDocument>> DraftKeeper::recover(const QString &fo
             continue;
         if (const std::optional<Draft> draft = Draft::fromJson(file.readAll())) {
             documents.push_back(draft->restore());
-            new DraftKeeper(*documents.back(), file.fileName(), std::move(lock));
+            (new DraftKeeper(*documents.back(), file.fileName(), std::move(lock)))->write();
         }
     }
     return documents;
@@ -64,7 +64,7 @@ std::vector<std::unique_ptr<JobDocument>> DraftKeeper::recover(const QString &fo
 
 void DraftKeeper::write()
 {
-    if (!m_document.isModified())
+    if (!m_document.hasUnsavedWork())
         return discard();
     m_timer.stop();
     const Result<> written = makePrivateFolder(QFileInfo(m_path).path()).and_then([this] {

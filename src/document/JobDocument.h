@@ -31,6 +31,8 @@ public:
     const QString &path() const { return m_path; }
     QString displayName() const;
     bool isModified() const { return m_file.text() != m_saved.text(); }
+    /// Also true of an unmodified text whose file has gone.
+    bool hasUnsavedWork() const { return isModified() || m_hasDiskConflict; }
 
     /// Edits of one field in a row are one undo step, and each starts from the text before the
     /// first, so a half-typed value leaves no trace. A refused one brings that text back.

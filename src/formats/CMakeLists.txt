@@ -21,6 +21,7 @@ jobsmith_add_layer(formats
         openpai/RoleEditing.cpp openpai/RoleEditing.h
         openpai/RoleTraps.cpp openpai/RoleTraps.h
         openpai/ScriptRenderer.cpp openpai/ScriptRenderer.h
+        openpai/SecretGuesses.cpp openpai/SecretGuesses.h
         openpai/Secrets.cpp openpai/Secrets.h
         openpai/TagScope.cpp openpai/TagScope.h
         openpai/Tags.cpp openpai/Tags.h

@@ -17,6 +17,7 @@ struct Secret
     QString name; ///< Finds the same secret in another version of the file.
     QByteArray value;
     TextRange range;
+    bool isMisread = false; ///< YAML takes some of its text for something else.
 };
 
 /// One kind of job file. It has no state, so any thread may use it.

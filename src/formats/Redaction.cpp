@@ -1,6 +1,7 @@
 #include "formats/Redaction.h"
 
 #include "core/Splice.h"
+#include "yaml/Source.h"
 
 #include <QHash>
 
@@ -18,6 +19,23 @@ bool isWholeWord(std::string_view text, size_t begin, size_t end)
 {
     return (begin == 0 || !isWordCharacter(text[begin - 1]))
            && (end == text.size() || !isWordCharacter(text[end]));
+}
+
+/// A secret such as a user's name may also be a role's, and the text needs its keys.
+bool isKey(std::string_view text, size_t begin, size_t end)
+{
+    return text.substr(end).starts_with(':') && (end + 1 == text.size() || isSpace(text[end + 1]))
+           && yaml::startsLine(text, qsizetype(begin));
+}
+
+/// In text that is not YAML the name of a secret is a guess, and its value is a better guide.
+void takeKnownNames(QList<Secret> &guessed, const QList<Secret> &known)
+{
+    QHash<QByteArray, QString> names;
+    for (const Secret &secret : known)
+        names.insert(secret.value.simplified(), secret.name);
+    for (Secret &secret : guessed)
+        secret.name = names.value(secret.value.simplified(), secret.name);
 }
 
 /// One pass over the text, however many secrets there are.
@@ -43,7 +61,7 @@ QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
         for (const size_t size : sizes->second) {
             const auto found =
                 size <= text.size() - at ? byValue.find(text.substr(at, size)) : byValue.end();
-            if (found != byValue.end()
+            if (found != byValue.end() && !isKey(text, at, at + size)
                 && (size >= shortestCopyInsideAWord || isWholeWord(text, at, at + size)))
                 copies.append({{qsizetype(at), qsizetype(at + size)}, found->second->name, true});
         }
@@ -56,9 +74,11 @@ QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
 Redaction redact(const JobFile &file, const QList<Secret> &earlier)
 {
     const std::string_view text = viewOf(file.text());
-    const QList<Secret> secrets = file.secrets();
+    QList<Secret> secrets = file.secrets();
+    if (!file.isReadable())
+        takeKnownNames(secrets, earlier);
     QList<Blank> places;
-    for (const Secret &secret : secrets)
+    for (const Secret &secret : std::as_const(secrets))
         places.append({secret.range, secret.name});
     places += findCopies(text, secrets + earlier);
     std::ranges::stable_sort(places, {},
@@ -84,6 +104,7 @@ QByteArray refill(const Redaction &redaction, const JobFile &source)
     QHash<QString, Secret> known;
     for (const Secret &secret : source.secrets())
         known.insert(secret.name, secret);
+    known.remove({}); // Several may have no name.
 
     Splices splices;
     for (const Blank &blank : redaction.blanks) {

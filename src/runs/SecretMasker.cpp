@@ -7,8 +7,19 @@
 namespace jobsmith {
 namespace {
 
-// A line of a long secret may be no more than a bracket.
+// A line of a long secret may be no more than a bracket, and a word of it a common one.
 constexpr qsizetype shortestMaskedLine = 4;
+constexpr qsizetype shortestMaskedWord = 6;
+
+void addPieces(QByteArrayList &pieces, QByteArray secret, std::string_view separators,
+               qsizetype shortest)
+{
+    std::ranges::replace_if(secret, [separators](char c) { return isOneOf(c, separators); }, '\n');
+    for (const QByteArray &piece : secret.split('\n')) {
+        if (piece.trimmed().size() >= shortest)
+            pieces.append(piece.trimmed());
+    }
+}
 
 } // namespace
 
@@ -17,11 +28,9 @@ SecretMasker::SecretMasker(const QByteArrayList &secrets, QByteArray mask)
 {
     for (const QByteArray &secret : secrets) {
         m_secrets.append(secret);
-        // An unquoted shell variable, or a program, may print the lines apart.
-        for (const QByteArray &line : secret.split('\n')) {
-            if (line.trimmed().size() >= shortestMaskedLine)
-                m_secrets.append(line.trimmed());
-        }
+        // A shell takes an unquoted secret apart, and then quotes the pieces in its errors.
+        addPieces(m_secrets, secret, "\n", shortestMaskedLine);
+        addPieces(m_secrets, secret, " \t$;&|<>()`'\"\\", shortestMaskedWord);
     }
     m_secrets.removeAll(QByteArray());
     std::ranges::sort(m_secrets);

@@ -26,6 +26,10 @@ private slots:
         row("second document", job() + "---\nsecrets: {key: CANARY}\n");
         row("broken above", "a: [\nsecrets:\n  key: CANARY\nname: x\n");
         row("open quote", "secrets:\n  key: 'CANARY\nname: x\n");
+        row("broken, with a block", "a: [\nsecrets:\n  key: |\n    one\n\n    CANARY\n  b: c\n");
+        row("taken for an anchor", job() + "secrets:\n  key: &CANARY\n");
+        row("taken for a key", job() + "secrets:\n  key: {CANARY}\n");
+        row("taken for a comment", job() + "secrets:\n  key: start #CANARY\n  other: #CANARY2\n");
         row("broken flow", "secrets: {key: CANARY\n");
     }
 
@@ -48,6 +52,25 @@ private slots:
               "a: [\nsecrets:\n  k: |\n    CANARY\n"}) {
             QVERIFY2(!redact(JobFile::read(text)).text.contains("CANARY"), text);
         }
+    }
+
+    void aBrokenTextGetsAllItsSecretsBackFromTheSavedOne()
+    {
+        const JobFile saved = JobFile::read(
+            job().replace("ubuntu}", "ubuntu, auth: {\n      password: CANARY1\n    }}")
+            + "secrets:\n  nested:\n    pem: |\n      CANARY2\n      more\n");
+        const QByteArray broken = "a: [\n" + saved.text();
+        const Redaction redaction = redact(JobFile::read(broken), saved.secrets());
+        QVERIFY2(!redaction.text.contains("CANARY"), redaction.text.constData());
+        QCOMPARE(refill(redaction, saved), broken);
+    }
+
+    void theWordAloneIsNoSecret()
+    {
+        const QByteArray text =
+            job(test::role("main", {"echo \"secrets: loaded\"", "ls # secrets: later", "'open"}));
+        QCOMPARE(redact(JobFile::read(text)).text, text);
+        VERIFY_CONTAINS(redact(JobFile::read(job() + "secrets: {user: main}\n")).text, "  main:\n");
     }
 
     void remembersSecretsWhoseKeyIsGone()

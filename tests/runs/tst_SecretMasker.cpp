@@ -22,6 +22,7 @@ private slots:
         row("twice", {"token"}, "a token, toktoken tok", "a *, tok* tok");
         row("one inside another", {"abc", "abcdef"}, "abcdef abcde", "* *de");
         row("overlapping", {"abcd", "cdef"}, "xabcdefx", "x*x");
+        row("split by a shell", {"my $Tr0ub4dor"}, "my Tr0ub4dor: unbound", "my *: unbound");
         row("lines apart", {"{\nfirst\nsecond\n}"}, "{ first second }", "{ * * }");
     }
 

@@ -77,6 +77,16 @@ private slots:
         QCOMPARE(test::contentOf(path), job().replace("sample", "mine"));
     }
 
+    void theLastCopyOfADeletedFileIsNotClosedUnasked()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        QVERIFY(QFile::remove(ui.open(job())));
+        QTRY_VERIFY(ui.find("Changed on disk"));
+        ui.press(Qt::CTRL | Qt::Key_W);
+        QCOMPARE(ui.textOf("Job name"), u"sample"_s);
+    }
+
     void closingAsksAboutUnsavedWork()
     {
         const test::Cli cli;

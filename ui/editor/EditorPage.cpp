@@ -107,7 +107,7 @@ DocumentView *EditorPage::currentView() const
 DocumentView *EditorPage::firstUnsavedView() const
 {
     for (int index = 0; index < m_views->count(); ++index) {
-        if (viewAt(index)->document().isModified())
+        if (viewAt(index)->document().hasUnsavedWork())
             return viewAt(index);
     }
     return nullptr;
@@ -192,7 +192,7 @@ void EditorPage::showTitle(DocumentView &view)
     const int index = m_views->indexOf(&view);
     const QString title = asCaption(fontMetrics().elidedText(
                               document.displayName(), Qt::ElideMiddle, 16 * fontMetrics().height()))
-                          + (document.isModified() ? u" •"_s : QString());
+                          + (document.hasUnsavedWork() ? u" •"_s : QString());
     if (m_tabs->tabText(index) != title)
         m_tabs->setTabText(index, title);
     m_tabs->setTabToolTip(index, asToolTip(document.path()));
@@ -251,7 +251,7 @@ void EditorPage::closeView(DocumentView &view, const std::function<void()> &then
         if (then)
             then();
     };
-    if (!view.document().isModified())
+    if (!view.document().hasUnsavedWork())
         return finish();
     bringToFront(view);
     m_prompts.askWhetherToSave(&view, view.document().displayName(),

@@ -5,6 +5,7 @@
 #include "formats/openpai/OpenPaiRuntime.h"
 #include "formats/openpai/Reader.h"
 #include "formats/openpai/RoleEditing.h"
+#include "formats/openpai/SecretGuesses.h"
 #include "formats/openpai/Secrets.h"
 
 namespace jobsmith::openpai {

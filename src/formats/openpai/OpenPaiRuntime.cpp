@@ -176,7 +176,7 @@ public:
             const Node asPlain{.scalar = tree.dialect()(viewOf(secret.value)),
                                .text = viewOf(secret.value)};
             spellings << secret.value << htmlEscaped(secret.value);
-            if (asPlain.number())
+            if (asPlain.number() && secret.range.size() == secret.value.size()) // It has no quotes.
                 spellings << toBytes(printed(asPlain));
         }
         return spellings;

@@ -3,8 +3,6 @@
 #include "core/Spelling.h"
 #include "core/Tr.h"
 
-#include <algorithm>
-
 namespace jobsmith::openpai {
 namespace {
 
@@ -19,47 +17,58 @@ std::string_view pluginOf(const Node &prerequisite)
                : "";
 }
 
-bool appliesTo(const Node &plugin, const RoleNode &role)
-{
-    const Node &only = plugin["taskroles"];
-    return !only.isList() || std::ranges::count(only.items, role.key.text, &Node::text) > 0;
-}
-
 } // namespace
 
-void addHooks(const Outline &outline, const RoleNode &node, ScriptRenderer &renderer, Role &role)
+CommandPlugins::CommandPlugins(const Outline &outline, ScriptRenderer &renderer)
+    : m_outline(outline)
+    , m_renderer(renderer)
 {
-    const auto addPlugin = [&](const Node &plugin, const Node &parameters) {
-        const bool mayFail = plugin["failurePolicy"].text == "ignore";
-        QStringList before;
-        QStringList after;
-        const auto add = [&](QStringList &scripts, const Node &commands) {
-            if (!commands.items.empty())
-                scripts.append(renderer.pluginScript(node, commands));
-        };
-        for (const Node *callback : parameters["callbacks"].items) {
-            if ((*callback)["event"].text == "taskStarts")
-                add(before, (*callback)["commands"]);
-            else if ((*callback)["event"].text == "taskSucceeds")
-                add(after, (*callback)["commands"]);
-        }
-        add(before, parameters["preCommands"]);
-        add(after, parameters["postCommands"]);
-        if (!before.isEmpty())
-            role.preHooks.append({before.join(u'\n'), mayFail});
-        if (!after.isEmpty())
-            role.postHooks.prepend({after.join(u'\n'), mayFail});
-    };
-
-    for (const Node *name : node.body["prerequisites"].items) {
-        if (const Node &prerequisite = outline.prerequisite({}, name->text);
-            pluginOf(prerequisite) == "cmd")
-            addPlugin(prerequisite, prerequisite);
-    }
+    qsizetype position = 0;
     for (const Node *plugin : outline.root()["extras"][pluginsKey].items) {
-        if ((*plugin)["plugin"].text == "cmd" && appliesTo(*plugin, node))
-            addPlugin(*plugin, (*plugin)["parameters"]);
+        if ((*plugin)["plugin"].text != "cmd")
+            continue;
+        const Node &only = (*plugin)["taskroles"];
+        if (!only.isList())
+            m_forAllRoles.emplace(position, plugin);
+        for (const Node *name : only.items)
+            m_byRole[name->text].emplace(position, plugin);
+        ++position;
     }
+}
+
+void CommandPlugins::addHooks(const RoleNode &node, Role &role)
+{
+    if (m_renderer.isExhausted())
+        return;
+    for (const Node *name : node.body["prerequisites"].items) {
+        if (const Node &prerequisite = m_outline.prerequisite({}, name->text);
+            pluginOf(prerequisite) == "cmd")
+            addHooksOf(prerequisite, prerequisite, node, role);
+    }
+    InOrder plugins = m_forAllRoles;
+    if (const auto own = m_byRole.find(node.key.text); own != m_byRole.end())
+        plugins.merge(own->second);
+    for (const auto &[position, plugin] : plugins)
+        addHooksOf(*plugin, (*plugin)["parameters"], node, role);
+}
+
+void CommandPlugins::addHooksOf(const Node &plugin, const Node &parameters, const RoleNode &node,
+                                Role &role)
+{
+    const auto scriptFor = [&](std::string_view event, std::string_view key) {
+        QStringList scripts;
+        for (const Node *callback : parameters["callbacks"].items) {
+            if ((*callback)["event"].text == event)
+                scripts.append(m_renderer.pluginScript(node, (*callback)["commands"]));
+        }
+        scripts.append(m_renderer.pluginScript(node, parameters[key]));
+        return scripts.join(u'\n').trimmed();
+    };
+    const bool mayFail = plugin["failurePolicy"].text == "ignore";
+    if (const QString script = scriptFor("taskStarts", "preCommands"); !script.isEmpty())
+        role.preHooks.append({script, mayFail});
+    if (const QString script = scriptFor("taskSucceeds", "postCommands"); !script.isEmpty())
+        role.postHooks.prepend({script, mayFail});
 }
 
 QStringList checkPlugins(const Outline &outline, Report &report)

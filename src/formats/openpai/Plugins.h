@@ -5,8 +5,26 @@
 
 namespace jobsmith::openpai {
 
-/// Gives `role` the hooks of the `cmd` plugins that apply to it, its prerequisites' first.
-void addHooks(const Outline &outline, const RoleNode &node, ScriptRenderer &renderer, Role &role);
+/// The `cmd` plugins of a job, which run commands before and after those of its roles.
+class CommandPlugins
+{
+public:
+    CommandPlugins(const Outline &outline, ScriptRenderer &renderer);
+
+    /// Gives `role` the hooks that apply to it, its prerequisites' first. Call it once for each.
+    void addHooks(const RoleNode &node, Role &role);
+
+private:
+    using InOrder = std::map<qsizetype, const yaml::Node *>;
+
+    void addHooksOf(const yaml::Node &plugin, const yaml::Node &parameters, const RoleNode &node,
+                    Role &role);
+
+    const Outline &m_outline;
+    ScriptRenderer &m_renderer;
+    InOrder m_forAllRoles;
+    std::map<std::string_view, InOrder> m_byRole;
+};
 
 /// Warns of plugins that the runtime does not have, and returns those that need a cluster.
 QStringList checkPlugins(const Outline &outline, Report &report);

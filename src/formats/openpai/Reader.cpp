@@ -52,7 +52,6 @@ Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &rend
               .script = renderer.roleScript(node)};
     for (const auto &[label, count] : resources["ports"].entries)
         role.ports.append({label->string(), count->integer().value_or(0)});
-    addHooks(outline, node, renderer, role);
 
     const Node &completion = node.body["completion"];
     role.completion = {threshold(completion["minFailedInstances"], 1),
@@ -67,9 +66,9 @@ void check(const Outline &outline, Report &report)
     schema::check(tree.root(), protocol(), report);
     checkReferences(outline, report);
     warnOfSecretTraps(tree, report);
+    warnOfRoleTraps(outline, report);
     for (qsizetype index = 0; index < outline.roleCount(); ++index) {
         const RoleNode role = outline.role(index);
-        warnOfRoleTraps(outline, role, report);
         warnOfCommandTraps(tree, role.body["commands"], role.field(Field::Commands), report);
     }
     for (const Node *deployment : tree.root()["deployments"].items) {
@@ -111,8 +110,11 @@ Job readJob(const yaml::Tree &tree, Report &report)
 
     ScriptRenderer renderer(outline, report);
     job.roles.reserve(outline.roleCount());
-    for (qsizetype index = 0; index < outline.roleCount(); ++index)
-        job.roles.append(readRole(outline, outline.role(index), renderer));
+    CommandPlugins plugins(outline, renderer);
+    for (qsizetype index = 0; index < outline.roleCount(); ++index) {
+        const RoleNode node = outline.role(index);
+        plugins.addHooks(node, job.roles.emplace_back(readRole(outline, node, renderer)));
+    }
     return job;
 }
 

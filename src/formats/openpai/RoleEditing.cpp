@@ -54,10 +54,16 @@ void findInValues(const Tree &tree, const Node &node, const QRegularExpression &
 /// One word inside a variable's name needs no care for quoting, so the text is changed directly.
 Result<Tree> renameInVariables(const Tree &tree, const QString &from, const QString &to)
 {
+    QString name = QRegularExpression::escape(from);
+    // The variables of a role "ps_1" start like those of the second task of "ps".
+    for (const QString &other : keysOf(tree.root()["taskRoles"])) {
+        if (other != to && other.startsWith(from + u'_'))
+            name.prepend(uR"((?!%1_[\d$]))"_s.arg(QRegularExpression::escape(other)));
+    }
     const QRegularExpression pattern(
         uR"(\bPAI_(?:(?:HOST_IP_|PORT_LIST_|)\K%1(?=_[\d$%{])|TASK_ROLE_\K%1(?=_HOST_LIST\b))"
         uR"(|(?:TASK_ROLE_TASK_COUNT|RESOURCE|MIN_(?:FAILED|SUCCEEDED)_TASK_COUNT)_\K%1\b))"_s.arg(
-            QRegularExpression::escape(from)));
+            name));
     Splices splices;
     findInValues(tree, tree.root(), pattern, to.toUtf8(), splices);
     return splices.isEmpty() ? tree : Tree::parse(spliced(tree.text(), splices), tree.dialect());

@@ -69,30 +69,20 @@ void warnOfThresholds(const RoleNode &role, Report &report)
     }
 }
 
-void warnOfSharedScript(const Outline &outline, const RoleNode &role, Report &report)
+void warnOfSharedScript(const Outline &outline, const RoleNode &first, const RoleNode &alias,
+                        Report &report)
 {
     const Node &deployed = outline.deployment()["taskRoles"];
-    if (role.body.anchor.empty() || !deployed.findEntry(role.key.text)
-        || report.isFull(Severity::Warning))
+    if (!deployed.findEntry(first.key.text) && !deployed.findEntry(alias.key.text))
         return;
-    for (qsizetype index = 0; index < outline.roleCount(); ++index) {
-        if (const RoleNode other = outline.role(index);
-            index != role.index && &other.body == &role.body) {
-            report.warn(
-                "aliased-role"_L1,
-                Tr::tr("The roles \"%1\" and \"%2\" are one value through an alias, so a cluster "
-                       "runs this role's deployment commands in both. Write <<: *%3 under the "
-                       "later one instead.")
-                    .arg(role.key.string(), other.key.string(), toQString(role.body.anchor)),
-                role.key.range, role.field(Field::Commands));
-            return;
-        }
-    }
+    report.warn("aliased-role"_L1,
+                Tr::tr("This role is an alias of \"%1\", so a cluster runs the deployment commands "
+                       "of each in both. Write <<: *%2 under it instead.")
+                    .arg(first.key.string(), toQString(first.body.anchor)),
+                alias.key.range, alias.field(Field::Commands));
 }
 
-} // namespace
-
-void warnOfRoleTraps(const Outline &outline, const RoleNode &role, Report &report)
+void warnOfSettings(const Outline &outline, const RoleNode &role, Report &report)
 {
     warnOfName(role, report);
     if (role.body.isMap() && !role.body.findEntry("instances")) {
@@ -115,7 +105,21 @@ void warnOfRoleTraps(const Outline &outline, const RoleNode &role, Report &repor
     }
     warnOfResources(role, report);
     warnOfThresholds(role, report);
-    warnOfSharedScript(outline, role, report);
+}
+
+} // namespace
+
+void warnOfRoleTraps(const Outline &outline, Report &report)
+{
+    std::map<const Node *, qsizetype> firstUse;
+    for (qsizetype index = 0; index < outline.roleCount(); ++index) {
+        const RoleNode role = outline.role(index);
+        warnOfSettings(outline, role, report);
+        if (role.body.anchor.empty())
+            continue;
+        if (const auto [first, isNew] = firstUse.emplace(&role.body, index); !isNew)
+            warnOfSharedScript(outline, outline.role(first->second), role, report);
+    }
 }
 
 } // namespace jobsmith::openpai

@@ -5,7 +5,7 @@
 
 namespace jobsmith::openpai {
 
-/// Warns of settings of a role that pass the server's validator and then fail or are ignored.
-void warnOfRoleTraps(const Outline &outline, const RoleNode &role, Report &report);
+/// Warns of settings of roles that pass the server's validator and then fail or are ignored.
+void warnOfRoleTraps(const Outline &outline, Report &report);
 
 } // namespace jobsmith::openpai

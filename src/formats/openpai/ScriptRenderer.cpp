@@ -10,6 +10,9 @@ namespace jobsmith::openpai {
 using yaml::Node;
 using yaml::ScalarType;
 
+// Roles times plugins can be many scripts, and even an empty one takes memory.
+constexpr qint64 costOfAScript = 100;
+
 /// Commands joined into one text, with the way back from a place in it to the file.
 class ScriptRenderer::Template
 {
@@ -87,9 +90,8 @@ QString ScriptRenderer::pluginScript(const RoleNode &role, const Node &commands)
 
 QString ScriptRenderer::render(const RoleNode &role, Template &source, bool isPlugin)
 {
-    if (m_bytesLeft < 0)
+    if (!spend(role, std::ssize(source.text()) + costOfAScript))
         return {};
-    m_bytesLeft -= std::ssize(source.text());
     const Result<std::vector<Token>> tokens = tokenize(source.text());
     if (!tokens && !isPlugin) {
         const Error &error = tokens.error();
@@ -103,7 +105,8 @@ QString ScriptRenderer::render(const RoleNode &role, Template &source, bool isPl
     for (const Token &token : *tokens) {
         if (token.kind == Token::Kind::Name) {
             const TagValue value = scope.lookUp(token.name);
-            m_bytesLeft -= value.text ? std::ssize(*value.text) + std::ssize(value.node->items) : 0;
+            if (!spend(role, value.cost))
+                return {};
             script += value.text && !namesSecret(token.name) ? *value.text : spellTag(token.name);
             if (value.text)
                 warnOfSurprisingValue(value, token, source, isPlugin);
@@ -117,16 +120,20 @@ QString ScriptRenderer::render(const RoleNode &role, Template &source, bool isPl
                                  "and all that it encloses. Remove that character."),
                           source.inFile(token.range), source.field());
         }
-        if (m_bytesLeft < 0) {
-            m_report.error("limit-scripts"_L1,
-                           Tr::tr("With their tags filled in, the scripts pass the limit of %1 "
-                                  "MiB. Keep long values in files.")
-                               .arg(yaml::maxExpandedBytes >> 20),
-                           role.key.range);
-            return {};
-        }
     }
     return toQString(trimLikeServer(script));
+}
+
+bool ScriptRenderer::spend(const RoleNode &role, qint64 bytes)
+{
+    if (!isExhausted() && (m_bytesLeft -= bytes) < 0) {
+        m_report.error("limit-scripts"_L1,
+                       Tr::tr("With their tags filled in, the scripts pass the limit of %1 MiB. "
+                              "Keep long values in files.")
+                           .arg(yaml::maxExpandedBytes >> 20),
+                       role.key.range);
+    }
+    return !isExhausted();
 }
 
 void ScriptRenderer::warnOfMissingValue(const TagScope &scope, const Token &tag, Template &source,

@@ -17,11 +17,14 @@ public:
     QString roleScript(const RoleNode &role);
     /// The commands of a plugin, as the task's init step renders them.
     QString pluginScript(const RoleNode &role, const yaml::Node &commands);
+    /// Whether the limit on the size of all scripts has been passed, and reported.
+    bool isExhausted() const { return m_bytesLeft < 0; }
 
 private:
     class Template;
 
     QString render(const RoleNode &role, Template &source, bool isPlugin);
+    bool spend(const RoleNode &role, qint64 bytes);
     void warnOfMissingValue(const TagScope &scope, const Token &tag, Template &source,
                             bool isPlugin);
     void warnOfSurprisingValue(const TagValue &value, const Token &tag, Template &source,

@@ -21,14 +21,37 @@ void forEachWritten(const Node &map, std::string_view key, const Visit &visit)
         visit(merged);
 }
 
-void collectValues(const Node &node, const QString &name, QList<Secret> &secrets)
+/// The text of a secret that YAML takes for something else, as it does with many a generated
+/// password: an anchor, a tag, a key between braces, or a comment from its # on.
+std::optional<TextRange> misreadText(std::string_view text, const Node &node)
 {
+    if (node.isMap() && node.style == yaml::Style::Flow && node.children.size() == 2
+        && node.children[1]->range.size() == 0)
+        return node.range;
+    if (!node.isScalar() || node.style != yaml::Style::Plain)
+        return std::nullopt;
+    const qsizetype next = skipBlanks(text, node.range.end);
+    const std::string_view rest = text.substr(next, 2);
+    if (rest.size() == 2 && rest[0] == '#' && !isSpace(rest[1]))
+        return TextRange{node.text.empty() ? next : node.range.begin, lineEnd(text, next)};
+    return node.text.empty() && node.properties.size() > 0 ? std::optional(node.properties)
+                                                           : std::nullopt;
+}
+
+void collectValues(std::string_view text, const Node &node, const QString &name,
+                   QList<Secret> &secrets)
+{
+    if (const std::optional<TextRange> misread = misreadText(text, node)) {
+        secrets.append(
+            {name, toBytes(node.text.empty() ? slice(text, *misread) : node.text), *misread, true});
+        return;
+    }
     if (node.isScalar() && node.hasValue() && !node.text.empty())
         secrets.append({name, toBytes(trimmed(node.text)), node.range});
     const size_t step = node.isMap() ? 2 : 1;
     for (size_t i = 0; i < node.children.size(); i += step) {
         const QString part = node.isMap() ? node.children[i]->string() : QString::number(i);
-        collectValues(node.children[i + step - 1]->resolved(), name + u'.' + part, secrets);
+        collectValues(text, node.children[i + step - 1]->resolved(), name + u'.' + part, secrets);
     }
 }
 
@@ -38,35 +61,14 @@ bool isWrittenOut(const Node &password)
            && !(password.text.starts_with("<%") && password.text.ends_with("%>"));
 }
 
-void collectPasswords(const Node &prerequisites, QList<Secret> &secrets)
+void collectPasswords(std::string_view text, const Node &prerequisites, QList<Secret> &secrets)
 {
     for (const Node *item : prerequisites.items) {
         forEachWritten((*item)["auth"], "password", [&](const Node &password) {
             if (isWrittenOut(password))
-                collectValues(password, "auth."_L1 + (*item)["name"].string(), secrets);
+                collectValues(text, password, "auth."_L1 + (*item)["name"].string(), secrets);
         });
     }
-}
-
-std::string_view withoutQuotes(std::string_view text)
-{
-    while (!text.empty() && isOneOf(text.front(), "'\""))
-        text.remove_prefix(1);
-    while (!text.empty() && isOneOf(text.back(), "'\""))
-        text.remove_suffix(1);
-    return text;
-}
-
-/// What follows `key` and its colon in `line`, if they are there.
-std::optional<std::string_view> afterKey(std::string_view line, std::string_view key)
-{
-    const size_t at = line.find(key);
-    if (at == std::string_view::npos || (at > 0 && !isOneOf(line[at - 1], " \t{,'\"")))
-        return std::nullopt;
-    const size_t colon = line.find_first_not_of("'\" \t", at + key.size());
-    if (colon == std::string_view::npos)
-        return at == 0 ? std::optional(line.substr(line.size())) : std::nullopt;
-    return line[colon] == ':' ? std::optional(line.substr(colon + 1)) : std::nullopt;
 }
 
 /// The server hides from an unindented `secrets:` to the next line that starts with a word.
@@ -121,43 +123,13 @@ void checkRegistryAuth(const Node &auth, Report &report)
 
 QList<Secret> findSecrets(const yaml::Tree &tree)
 {
+    const std::string_view text = viewOf(tree.text());
     QList<Secret> secrets;
     for (const Node *root : tree.documents()) {
         forEachWritten(*root, "secrets",
-                       [&](const Node &node) { collectValues(node, u"secrets"_s, secrets); });
+                       [&](const Node &node) { collectValues(text, node, u"secrets"_s, secrets); });
         forEachWritten(*root, "prerequisites",
-                       [&](const Node &node) { collectPasswords(node, secrets); });
-    }
-    return secrets;
-}
-
-QList<Secret> guessSecrets(std::string_view text)
-{
-    QList<Secret> secrets;
-    const auto add = [&](const QString &name, std::string_view rest) {
-        rest = trimmed(rest);
-        const qsizetype begin = rest.data() - text.data();
-        if (!rest.empty() && !rest.starts_with('#') && !contains(rest, "<%"))
-            secrets.append({name, toBytes(withoutQuotes(rest)), {begin, begin + std::ssize(rest)}});
-    };
-
-    bool isInSecrets = false;
-    for (const std::string_view rawLine : splitLines(text)) {
-        const std::string_view line = trimmed(rawLine);
-        const size_t keyEnd = line.find(": ");
-        const bool hasKey = keyEnd != std::string_view::npos || line.ends_with(':');
-        if (const auto rest = afterKey(line, "secrets")) {
-            isInSecrets = true;
-            add(u"secrets"_s, *rest);
-        } else if (hasKey && isWordCharacter(rawLine.front()) && isInSecrets) {
-            isInSecrets = false;
-        } else if (isInSecrets && !line.starts_with('#') && !line.ends_with(':')) {
-            add(hasKey ? "secrets."_L1 + toQString(withoutQuotes(line.substr(0, keyEnd)))
-                       : QString(),
-                hasKey ? line.substr(keyEnd + 1) : line);
-        } else if (const auto password = afterKey(line, "password")) {
-            add({}, *password);
-        }
+                       [&](const Node &node) { collectPasswords(text, node, secrets); });
     }
     return secrets;
 }
@@ -174,9 +146,13 @@ void warnOfSecretTraps(const yaml::Tree &tree, Report &report)
     warnOfMasking(tree, *entry, report);
 
     QList<Secret> secrets;
-    collectValues(*entry->value, u"secrets"_s, secrets);
+    collectValues(viewOf(tree.text()), *entry->value, u"secrets"_s, secrets);
     for (const Secret &secret : std::as_const(secrets)) {
-        if (viewOf(secret.value) == secretMask) {
+        if (secret.isMisread) {
+            report.warn("secret-misread"_L1,
+                        Tr::tr("YAML does not read all of this secret as text. Put it in quotes."),
+                        secret.range);
+        } else if (viewOf(secret.value) == secretMask) {
             report.warn(
                 "secret-masked"_L1,
                 Tr::tr("This secret was left out when the text was stored. Enter it again."),

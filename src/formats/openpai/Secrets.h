@@ -7,9 +7,6 @@ namespace jobsmith::openpai {
 /// All values under `secrets`, and registry passwords that are written out.
 QList<Secret> findSecrets(const yaml::Tree &tree);
 
-/// The same by the look of each line, for text that cannot be read. It errs towards too much.
-QList<Secret> guessSecrets(std::string_view text);
-
 /// Warns of secrets that a cluster would change, or show to its other users.
 void warnOfSecretTraps(const yaml::Tree &tree, Report &report);
 

@@ -46,18 +46,21 @@ std::optional<size_t> indexIn(std::string_view step)
     return isRead && std::to_string(index) == step ? std::optional(index) : std::nullopt;
 }
 
-TagValue propertyOfText(const QString &text, std::string_view step)
+std::optional<std::string> propertyOfText(const QString &text, std::string_view step)
 {
     if (step == "length")
-        return {.text = std::to_string(text.size())};
+        return std::to_string(text.size());
     if (const auto index = indexIn(step); index && *index < size_t(text.size()))
-        return {.text = text.sliced(qsizetype(*index), 1).toStdString()};
-    return {};
+        return text.sliced(qsizetype(*index), 1).toStdString();
+    return std::nullopt;
 }
 
 TagValue valueOf(const Node &node)
 {
-    return {&node, node.hasValue() ? std::optional(printed(node)) : std::nullopt};
+    if (!node.hasValue())
+        return {&node};
+    const std::string text = printed(node);
+    return {&node, text, std::ssize(text) + std::ssize(node.items)};
 }
 
 } // namespace
@@ -101,7 +104,7 @@ TagValue lookUpBelow(const Node &node, std::string_view path)
     const std::string_view step = path.substr(0, path.find('.'));
     const bool isLast = step.size() == path.size();
     if (node.isString())
-        return isLast ? propertyOfText(node.string(), step) : TagValue();
+        return {.text = propertyOfText(node.string(), path), .cost = std::ssize(node.text)};
     if (node.isList() && path == "length")
         return {.text = std::to_string(node.items.size())};
 

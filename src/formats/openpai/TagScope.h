@@ -9,6 +9,7 @@ struct TagValue
 {
     const yaml::Node *node = &yaml::Node::absent(); ///< Absent for a length or a single character.
     std::optional<std::string> text = {}; ///< As JavaScript prints it; unset if undefined or null.
+    qint64 cost = 0;                      ///< The bytes and items that were looked at.
 };
 
 /// The values that the tags of one role can reach.

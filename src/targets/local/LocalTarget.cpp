@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 namespace jobsmith::local {
 namespace {
 
-Result<QString> workFolderOf(const Submission &submission)
+Result<QString> workFolderOf(const Submission &submission, const Folders &own)
 {
     const QString chosen = submission.options[workFolderOption];
     if (chosen.isEmpty())
@@ -27,10 +27,11 @@ Result<QString> workFolderOf(const Submission &submission)
         return fail(
             "work-folder"_L1,
             Tr::tr("The work folder %1 is not there. Choose an existing folder.").arg(chosen));
-    if (QDir(folder.canonicalFilePath()).isRoot())
-        return fail(
-            "work-folder"_L1,
-            Tr::tr("The whole system cannot be the work folder. Choose the folder of your code."));
+    if (QList{QFileInfo(QDir::rootPath()), QFileInfo(own.data), QFileInfo(own.settings)}.contains(
+            folder))
+        return fail("work-folder"_L1,
+                    Tr::tr("Neither the whole system nor Jobsmith's own folder can be the work "
+                           "folder. Choose the folder of your code."));
     return folder.canonicalFilePath();
 }
 
@@ -99,7 +100,7 @@ void LocalTarget::planValidJob(const Submission &submission, QObject *context,
                                const Callback<Plan> &done)
 {
     const Result<QString> workFolder =
-        checkRunnable(submission).and_then([&] { return workFolderOf(submission); });
+        checkRunnable(submission).and_then([&] { return workFolderOf(submission, m_folders); });
     if (!workFolder)
         return done(fail(workFolder.error()));
 

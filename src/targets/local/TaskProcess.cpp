@@ -3,7 +3,7 @@
 #include "targets/local/Container.h"
 #include "targets/local/Sandbox.h"
 
-#include <QFile>
+#include <QDir>
 #include <QTimer>
 #include <QUuid>
 
@@ -38,6 +38,16 @@ QString launcher()
     QFile file(u":/local/launcher.sh"_s);
     file.open(QIODevice::ReadOnly);
     return QString::fromUtf8(file.readAll());
+}
+
+/// A launcher that was killed could not end its task. No new process gets a session's id while
+/// the session has members, so this cannot hit a stranger.
+void killSession(pid_t session)
+{
+    for (const QString &id : QDir(u"/proc"_s).entryList({u"[0-9]*"_s}, QDir::Dirs)) {
+        if (::getsid(id.toInt()) == session)
+            ::kill(id.toInt(), SIGKILL);
+    }
 }
 
 /// Runs between fork and exec.
@@ -92,6 +102,7 @@ void TaskProcess::start()
     m_process.setProcessEnvironment(inherited);
     const CommandLine command = commandLine();
     m_process.start(command.program, command.arguments);
+    m_session = pid_t(m_process.processId());
 }
 
 void TaskProcess::release(const Environment &environment, const QString &workFolderVariable)
@@ -146,6 +157,8 @@ void TaskProcess::passOn(const QByteArray &output)
 
 void TaskProcess::handleEnd(int code, QProcess::ExitStatus status)
 {
+    if (status == QProcess::CrashExit && m_session > 0)
+        killSession(m_session);
     passOn(m_process.readAll());
     if (!m_isReleased)
         emit finished(std::nullopt);

@@ -44,6 +44,7 @@ private:
     TaskPlace m_place;
     QByteArray m_readyMark;
     QProcess m_process;
+    pid_t m_session = 0;
     QByteArray m_tail;
     bool m_isReady = false;
     bool m_isReleased = false;

@@ -44,21 +44,24 @@ finish() {
     exit "$1"
 }
 
+# run_script SCRIPT OPTION...: a sourced script is read whole first, so it cannot swallow its own rest.
+run_script() {
+    "$BASH" "${@:2}" -c '. /dev/fd/9' commands 9< <(printf '%s\n' "$1")
+}
+
 run_hooks() {
     while (($#)); do
         if [[ $1 == may-fail ]]; then
-            "$BASH" <(printf '%s\n' "$2")
+            run_script "$2"
         else
-            "$BASH" -e <(printf '%s\n' "$2") || return
+            run_script "$2" -e || return
         fi
         shift 2
     done
 }
 
 run_task() {
-    run_hooks "${pre_hooks[@]}" &&
-        "$BASH" -euo pipefail <(printf '%s\n' "$script") &&
-        run_hooks "${post_hooks[@]}"
+    run_hooks "${pre_hooks[@]}" && run_script "$script" -euo pipefail && run_hooks "${post_hooks[@]}"
 }
 
 printf '%s\n' "$1"

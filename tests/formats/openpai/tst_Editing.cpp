@@ -155,6 +155,14 @@ private slots:
         QCOMPARE(removed->text().count("server"), 1); // The other role's command.
     }
 
+    void aRenameLeavesALongerNameAlone()
+    {
+        const auto file = set(
+            job(role("ps", {"echo $PAI_HOST_IP_ps_1 $PAI_HOST_IP_ps_1_0"}) + role("ps_1", {"ls"})),
+            u"roles.ps.name"_s, u"srv"_s);
+        VERIFY_CONTAINS(file->text(), "$PAI_HOST_IP_srv_1 $PAI_HOST_IP_ps_1_0");
+    }
+
     void anAddedRoleCanStart()
     {
         const auto file = JobFile::read(job(role("worker", {"ls"}))).edited(AddRole());

@@ -37,6 +37,12 @@ void addShellRows()
         "succeeded 0 0: succeeded", "/usr it's\n");
     row("errexit", job(role("main", {"echo a", "(exit 3)", "echo b"})), "failed 3 0: failed",
         "a\n");
+    row("quoted digits are no number",
+        job(role("main", {"echo 10 <% $secrets.pin %>"}), "secrets: {pin: '0000'}\n"),
+        "succeeded 0 0: succeeded", "10 ******\n");
+    row("a script cannot swallow its rest",
+        job(role("main", {"cat $0 $BASH_SOURCE &>/dev/null || true", "echo rest"})),
+        "succeeded 0 0: succeeded", "rest\n");
     row("nounset", job(role("main", {"echo $UNSET"})), "failed 1 0: failed");
     row("pipefail", job(role("main", {"yes | head -1"})), "failed 141 0: failed", "y\n");
     row("hooks",

@@ -104,6 +104,16 @@ private slots:
         QCOMPARE(test::processesWith(seconds).size(), 0);
     }
 
+    void nothingOutlivesAKilledLauncher()
+    {
+        const Cli cli;
+        const QByteArray seconds = uniqueSeconds();
+        const QByteArray launcher = "$(cut -d' ' -f6 /proc/self/stat)"; // It leads the session.
+        cli.wait(cli.submit(
+            job(role("main", {"sleep " + seconds + " &", "kill -KILL " + launcher, "wait"}))));
+        QTRY_COMPARE(test::processesWith(seconds).size(), 0);
+    }
+
     void aLostSupervisorIsReported_data() { addIsolations(); }
 
     void aLostSupervisorIsReported()
