@@ -69,6 +69,17 @@ QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
     return copies;
 }
 
+/// Between quotes, YAML spells a quote or a backslash in another way.
+QList<Secret> withQuotedSpellings(const QList<Secret> &secrets)
+{
+    QList<Secret> all = secrets;
+    for (const Secret &secret : secrets) {
+        all.append({{}, QByteArray(secret.value).replace('\'', "''"), {}});
+        all.append({{}, QByteArray(secret.value).replace('\\', "\\\\").replace('"', "\\\""), {}});
+    }
+    return all;
+}
+
 } // namespace
 
 Redaction redact(const JobFile &file, const QList<Secret> &earlier)
@@ -80,7 +91,7 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier)
     QList<Blank> places;
     for (const Secret &secret : std::as_const(secrets))
         places.append({secret.range, secret.name});
-    places += findCopies(text, secrets + earlier);
+    places += findCopies(text, withQuotedSpellings(secrets + earlier));
     std::ranges::stable_sort(places, {},
                              [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
 

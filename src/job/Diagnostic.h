@@ -37,6 +37,8 @@ public:
               const std::optional<FieldRef> &field = {});
     /// Whether further problems of this severity are dropped, and not worth looking for.
     bool isFull(Severity severity) const;
+    /// Looking for the name that was meant is slow, so only the first problems get that.
+    bool wantsSuggestions() const { return m_errors.size() + m_warnings.size() < 30; }
 
     /// In the order of the text, with lines and columns, and without repeats.
     QList<Diagnostic> diagnostics(std::string_view text) const;

@@ -14,7 +14,12 @@ constexpr qsizetype shortestMaskedWord = 6;
 void addPieces(QByteArrayList &pieces, QByteArray secret, std::string_view separators,
                qsizetype shortest)
 {
-    std::ranges::replace_if(secret, [separators](char c) { return isOneOf(c, separators); }, '\n');
+    std::ranges::replace_if(
+        secret,
+        [separators](char c) {
+            return isOneOf(c, separators) || static_cast<unsigned char>(c) >= 0x80;
+        },
+        '\n');
     for (const QByteArray &piece : secret.split('\n')) {
         if (piece.trimmed().size() >= shortest)
             pieces.append(piece.trimmed());
@@ -29,6 +34,7 @@ SecretMasker::SecretMasker(const QByteArrayList &secrets, QByteArray mask)
     for (const QByteArray &secret : secrets) {
         m_secrets.append(secret);
         // A shell takes an unquoted secret apart, and then quotes the pieces in its errors.
+        // Programs also print it with all but plain ASCII escaped.
         addPieces(m_secrets, secret, "\n", shortestMaskedLine);
         addPieces(m_secrets, secret, " \t$;&|<>()`'\"\\", shortestMaskedWord);
     }

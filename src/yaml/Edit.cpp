@@ -49,7 +49,8 @@ Result<> changeList(Value &list, qsizetype index, const Edit &edit, size_t depth
     const bool removes = isLastStep && edit.action == Action::Remove;
     const qsizetype needed = removes ? edit.count : qsizetype(!inserts);
     if (index < 0 || index + needed > std::ssize(list.items))
-        return misfit(list, Tr::tr("This list has no item number %1.").arg(index + 1));
+        return misfit(list,
+                      Tr::tr("This list has no item at index %1; the first is 0.").arg(index));
 
     const auto at = list.items.begin() + index;
     if (inserts)

@@ -23,6 +23,24 @@ bool replaceHarmlessTabs(QByteArray &input, qsizetype offset)
     return true;
 }
 
+/// JSON spells a character past U+FFFF as two escapes, which libyaml refuses. Writes out those at
+/// `offset`; false if there are none.
+bool joinSurrogateEscapes(QByteArray &input, qsizetype offset)
+{
+    constexpr qsizetype escapeSize = 6;
+    const qsizetype begin = input.lastIndexOf("\\u", offset);
+    if (begin < 0 || offset - begin >= escapeSize || input.mid(begin + escapeSize, 2) != "\\u")
+        return false;
+    const auto unitAt = [&](qsizetype at) {
+        return QChar(input.mid(at + 2, 4).toUShort(nullptr, 16));
+    };
+    const QString pair = QString(unitAt(begin)) + unitAt(begin + escapeSize);
+    if (!pair[0].isHighSurrogate() || !pair[1].isLowSurrogate())
+        return false;
+    input.replace(begin, 2 * escapeSize, pair.toUtf8() + toBytes(padding));
+    return true;
+}
+
 } // namespace
 
 Tree::Tree(std::shared_ptr<const TreeData> data)
@@ -41,7 +59,9 @@ Result<Tree> Tree::parse(const QByteArray &text, Dialect dialect)
         const Result<> built = buildTree(*data, viewOf(input));
         if (built)
             return Tree(std::move(data));
-        if (bytesRead > maxExpandedBytes || !replaceHarmlessTabs(input, built.error().range->begin))
+        const qsizetype offset = built.error().range->begin;
+        if (bytesRead > maxExpandedBytes
+            || !(replaceHarmlessTabs(input, offset) || joinSurrogateEscapes(input, offset)))
             return fail(built.error());
     }
 }

@@ -240,6 +240,8 @@ void TreeBuilder::addScalar(const yaml_event_t &event)
     Node &node = newNode(event, Kind::Scalar, scalar.anchor, scalar.tag);
     node.style = styleOf(scalar.style);
     node.text = storeText({reinterpret_cast<const char *>(scalar.value), scalar.length});
+    if (node.style == Style::DoubleQuoted && contains(node.text, padding))
+        node.text = storeText(toBytes(node.text).replace(toBytes(padding), "").toStdString());
     node.scalar = node.style == Style::Plain ? m_tree.dialect(node.text) : TypedScalar{};
     if (node.hasTag)
         applyTag(node, viewOf(scalar.tag));

@@ -8,6 +8,9 @@
 
 namespace jobsmith::yaml {
 
+/// Pads a repair of a quoted scalar, so that offsets hold. The builder leaves it out.
+constexpr std::string_view padding = "\U0010FFFD\U0010FFFD";
+
 struct TreeData
 {
     QByteArray text;

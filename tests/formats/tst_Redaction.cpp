@@ -30,6 +30,7 @@ private slots:
         row("taken for an anchor", job() + "secrets:\n  key: &CANARY\n");
         row("taken for a key", job() + "secrets:\n  key: {CANARY}\n");
         row("taken for a comment", job() + "secrets:\n  key: start #CANARY\n  other: #CANARY2\n");
+        row("commented out", job() + "secrets:\n  # old: CANARY\n  key: x\n  #older: 'CANARY2'\n");
         row("broken flow", "secrets: {key: CANARY\n");
     }
 
@@ -71,6 +72,12 @@ private slots:
             job(test::role("main", {"echo \"secrets: loaded\"", "ls # secrets: later", "'open"}));
         QCOMPARE(redact(JobFile::read(text)).text, text);
         VERIFY_CONTAINS(redact(JobFile::read(job() + "secrets: {user: main}\n")).text, "  main:\n");
+    }
+
+    void findsACopyInOtherQuotes()
+    {
+        QVERIFY(!redact(JobFile::read("a: 'it''s CANARY'\nsecrets: {k: it's CANARY}\n"))
+                     .text.contains("CANARY"));
     }
 
     void remembersSecretsWhoseKeyIsGone()

@@ -57,6 +57,22 @@ private slots:
         QVERIFY(ui.get("Isolation").hasFocus());
     }
 
+    void joiningAndSplittingCommandsLeavesNoTrace()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        const QByteArray text = job(role("main", {"ls", "'pwd' # why"}));
+        ui.open(text);
+        ui.click("Commands");
+        for (const QKeyCombination keys : {Qt::CTRL | Qt::Key_Home, QKeyCombination(Qt::Key_End),
+                                           QKeyCombination(Qt::Key_Delete)})
+            ui.press(keys);
+        QCOMPARE(ui.textOf("Commands"), u"lspwd"_s);
+        ui.type("\n");
+        ui.click("Split");
+        QCOMPARE(ui.textOf("YAML text"), asText(text));
+    }
+
     void problemsShowBesideTheirFieldAndHoldSubmit()
     {
         const test::Cli cli;

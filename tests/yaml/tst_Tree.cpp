@@ -45,6 +45,14 @@ private slots:
         QCOMPARE(jsYaml3("2020-01-02").type, ScalarType::Timestamp);
     }
 
+    void takesWhatOnlyLibyamlRefuses()
+    {
+        const auto tree = Tree::parse("a: \"\\ud83d\\ude00 \\uD83D\\uDE00\"\n\t\nb: 1\n", jsYaml3);
+        VERIFY_OK(tree);
+        QCOMPARE(tree->root()["a"].string(), u"😀 😀"_s);
+        QCOMPARE(toBytes(tree->source(tree->root()["b"])), "1");
+    }
+
     void reportsARepeatedKeyButReadsOn()
     {
         const auto tree = Tree::parse("a: 1\na: 2\n", jsYaml3);

@@ -158,7 +158,7 @@ void EditorPage::recoverDrafts()
         const QString aboutSecrets =
             document->file().secrets().isEmpty()
                 ? QString()
-                : tr(" Drafts hold no secret values, so enter those again that you had not saved.");
+                : tr(" Secrets have the values that were last saved; enter any newer ones again.");
         addView(std::move(document))
             ->banner()
             .say(Tone::Accent, tr("This is unsaved work from last time.") + aboutSecrets);

@@ -20,6 +20,8 @@ using yaml::Path;
 using yaml::Tree;
 using yaml::Value;
 
+constexpr qsizetype mostDigits = 15; // The server reads numbers as doubles.
+
 /// A number or boolean is written as one only if commands get it back exactly as it was typed.
 Value parameterValue(const Node &old, const QString &text)
 {
@@ -36,21 +38,32 @@ Value parameterValue(const Node &old, const QString &text)
 
 Result<Value> integerValue(const FieldSpec &spec, const QString &text)
 {
-    static const QRegularExpression digits(u"^-?[0-9]{1,15}$"_s);
+    static const QRegularExpression digits(u"^-?[0-9]+$"_s);
     if (!text.trimmed().contains(digits))
-        return fail("not-a-number"_L1,
-                    Tr::tr("\"%1\" needs a whole number of up to 15 digits.").arg(spec.label));
+        return fail("not-a-number"_L1, Tr::tr("\"%1\" needs a whole number.").arg(spec.label));
+    if (text.trimmed().size() > mostDigits)
+        return fail("not-a-number"_L1, Tr::tr("\"%1\" needs a smaller number.").arg(spec.label));
     return Value::integer(text.toLongLong());
 }
 
-/// A map that would be left empty goes too.
-Result<Tree> removeField(const Tree &tree, Path path)
+/// A map that would be left empty goes too, unless a comment in it would go along.
+Result<Tree> removeField(const Tree &tree, const Path &path)
 {
-    if (!tree.root().at(path).exists())
+    const Node &value = tree.root().at(path);
+    if (!value.exists())
         return tree;
-    if (path.size() > 1 && tree.root().at(path.parent()).entries.size() == 1)
-        path.pop_back();
-    return yaml::apply(tree, Edit::remove(path));
+    const yaml::Entry *parent = path.size() > 1
+                                    ? tree.root()
+                                          .at(path.parent().parent())
+                                          .findEntry(std::get<std::string>(path.parent().back()))
+                                    : nullptr;
+    const bool takesParent =
+        parent && parent->value->entries.size() == 1
+        && !contains(
+            slice(viewOf(tree.text()),
+                  {parent->key->range.end, std::max(parent->key->range.end, value.range.begin)}),
+            "#");
+    return yaml::apply(tree, Edit::remove(takesParent ? path.parent() : path));
 }
 
 std::string_view registryOf(std::string_view image)

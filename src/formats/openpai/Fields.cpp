@@ -3,6 +3,8 @@
 #include "core/Tr.h"
 #include "formats/CommandList.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace jobsmith::openpai {
@@ -14,6 +16,9 @@ using yaml::Path;
 /// Dots lead into maps and lists that are there, unless a key with a dot in it is there too.
 Path parameterPath(const Node &root, QString key)
 {
+    static const QRegularExpression bracketedIndex(uR"(\[(\d+)\])"_s);
+    if (!root["parameters"].findEntry(key.toStdString()))
+        key.replace(bracketedIndex, uR"(.\1)"_s);
     Path path{"parameters"};
     for (;;) {
         const Node &parent = root.at(path);

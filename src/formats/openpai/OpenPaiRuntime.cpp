@@ -13,6 +13,8 @@ namespace {
 
 using yaml::Node;
 
+constexpr qsizetype shortestUnusedSecret = 6;
+
 QByteArray htmlEscaped(QByteArray text)
 {
     return text.replace('&', "&amp;")
@@ -173,6 +175,10 @@ public:
     {
         QByteArrayList spellings;
         for (const Secret &secret : findSecrets(tree)) {
+            // Masking a short value that no task gets would only garble the log.
+            if (secret.value.size() < shortestUnusedSecret
+                && !tree.text().contains('$' + secret.name.section(u'.', 0, 1).toUtf8()))
+                continue;
             const Node asPlain{.scalar = tree.dialect()(viewOf(secret.value)),
                                .text = viewOf(secret.value)};
             spellings << secret.value << htmlEscaped(secret.value);

@@ -45,7 +45,10 @@ void checkUse(const Outline &outline, std::string_view type, const Node &name,
             : Tr::tr("Add it under prerequisites.");
     report.error("unknown-prerequisite"_L1,
                  what + u' '
-                     + didYouMean(name.string(), outline.prerequisiteNames(type), otherwise),
+                     + didYouMean(name.string(),
+                                  report.wantsSuggestions() ? outline.prerequisiteNames(type)
+                                                            : QStringList(),
+                                  otherwise),
                  name.range, field);
 }
 
@@ -60,7 +63,9 @@ void warnOfUnknownRoles(const Outline &outline, const Node &byRole, const QStrin
             "unknown-role"_L1,
             Tr::tr("There is no role \"%1\", so %2. %3")
                 .arg(key->string(), effect,
-                     didYouMean(key->string(), outline.roleNames(), Tr::tr("Remove the entry."))),
+                     didYouMean(key->string(),
+                                report.wantsSuggestions() ? outline.roleNames() : QStringList(),
+                                Tr::tr("Remove the entry."))),
             key->range);
     }
 }

@@ -148,10 +148,12 @@ void ScriptRenderer::warnOfMissingValue(const TagScope &scope, const Token &tag,
         effect = Tr::tr("the tag is replaced by nothing");
 
     const QString name = toQString(tag.name);
-    const QString advice = scope.lookUp(tag.name).node->exists()
-                               ? Tr::tr("Give it one; '' is an empty text.")
-                               : didYouMean(name, scope.alternatives(tag.name),
-                                            Tr::tr("Define it, or remove the tag."));
+    const QString advice =
+        scope.lookUp(tag.name).node->exists()
+            ? Tr::tr("Give it one; '' is an empty text.")
+            : didYouMean(name,
+                         m_report.wantsSuggestions() ? scope.alternatives(tag.name) : QStringList(),
+                         Tr::tr("Define it, or remove the tag."));
     m_report.warn("tag-undefined"_L1,
                   Tr::tr("\"%1\" has no value, so %2. %3").arg(name, effect, advice),
                   source.inFile(tag.range), source.field());

@@ -4,6 +4,8 @@
 #include "formats/openpai/Tags.h"
 #include "yaml/Source.h"
 
+#include <QRegularExpression>
+
 namespace jobsmith::openpai {
 namespace {
 
@@ -52,6 +54,24 @@ void collectValues(std::string_view text, const Node &node, const QString &name,
     for (size_t i = 0; i < node.children.size(); i += step) {
         const QString part = node.isMap() ? node.children[i]->string() : QString::number(i);
         collectValues(text, node.children[i + step - 1]->resolved(), name + u'.' + part, secrets);
+    }
+}
+
+/// Entries of the secrets that were commented out, as in `# token: abc`.
+void collectCommentedOut(std::string_view text, const Node &section, QList<Secret> &secrets)
+{
+    static const QRegularExpression entry(uR"(^\s*#\s*([\w.-]+): +(\S+)\s*$)"_s);
+    qsizetype begin =
+        nextLineStart(text, yaml::indicatorEnd(text, section).value_or(section.range.begin));
+    for (const std::string_view line : splitLines(
+             slice(text, {begin,
+                          std::max(begin, yaml::skipSpaceAndComments(text, section.range.end))}))) {
+        // Latin-1 keeps offsets in bytes.
+        if (const auto match = entry.match(QString::fromLatin1(toBytes(line))); match.hasMatch()) {
+            const TextRange range{begin + match.capturedStart(2), begin + match.capturedEnd(2)};
+            secrets.append({u'#' + match.captured(1), toBytes(slice(text, range)), range});
+        }
+        begin += std::ssize(line);
     }
 }
 
@@ -126,8 +146,10 @@ QList<Secret> findSecrets(const yaml::Tree &tree)
     const std::string_view text = viewOf(tree.text());
     QList<Secret> secrets;
     for (const Node *root : tree.documents()) {
-        forEachWritten(*root, "secrets",
-                       [&](const Node &node) { collectValues(text, node, u"secrets"_s, secrets); });
+        forEachWritten(*root, "secrets", [&](const Node &node) {
+            collectValues(text, node, u"secrets"_s, secrets);
+            collectCommentedOut(text, node, secrets);
+        });
         forEachWritten(*root, "prerequisites",
                        [&](const Node &node) { collectPasswords(text, node, secrets); });
     }

@@ -7,8 +7,6 @@
 namespace jobsmith::local {
 namespace {
 
-constexpr qint64 defaultShmMB = 512;
-
 /// The value of --mount is a line of CSV.
 QString bindMount(QString source, const QString &target)
 {
@@ -21,15 +19,14 @@ CommandLine inContainer(const QString &engine, const TaskPlace &place,
                         const QStringList &bashArguments)
 {
     // The engine's own log would keep the output with its secrets unmasked.
-    QStringList arguments{
-        u"run"_s,
-        u"--rm"_s,
-        u"--interactive"_s,
-        u"--log-driver=none"_s,
-        u"--network=host"_s,
-        u"--entrypoint=/bin/bash"_s,
-        "--name="_L1 + place.name,
-        u"--shm-size=%1m"_s.arg(place.role.shmMB > 0 ? *place.role.shmMB : defaultShmMB)};
+    QStringList arguments{u"run"_s,
+                          u"--rm"_s,
+                          u"--interactive"_s,
+                          u"--log-driver=none"_s,
+                          u"--network=host"_s,
+                          u"--entrypoint=/bin/bash"_s,
+                          "--name="_L1 + place.name,
+                          u"--shm-size=%1m"_s.arg(place.shmMB())};
     if (!place.workFolder.isEmpty())
         arguments << "--mount="_L1 + bindMount(place.workFolder, u"/work"_s)
                   << u"--workdir=/work"_s;

@@ -24,6 +24,9 @@ struct TaskPlace
     QString workFolder;         ///< On the host; empty for a container that has none.
     bool isUsersFolder = false; ///< Chosen by the user, rather than made for the task.
     QStringList privateFolders; ///< Jobsmith's own, which no task may see.
+
+    /// A cluster's default, unless the role says otherwise.
+    qint64 shmMB() const { return role.shmMB > 0 ? std::min<qint64>(*role.shmMB, 1 << 30) : 512; }
 };
 
 } // namespace jobsmith::local

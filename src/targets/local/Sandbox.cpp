@@ -76,6 +76,8 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
         u"--die-with-parent"_s, u"--cap-drop"_s,  u"ALL"_s};
     arguments << showSystem()
               << hide(place.privateFolders + QStringList{QDir::homePath()}, systemFolders());
+    arguments << u"--size"_s << QString::number(place.shmMB() << 20) << u"--tmpfs"_s
+              << u"/dev/shm"_s;
     if (place.role.gpu > 0)
         arguments << showGpus();
 

@@ -89,6 +89,8 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     m_run.state = outcome.state;
     m_run.exitCode = outcome.exitCode;
     m_run.message = u"%1 %2"_s.arg(outcome.message, m_problem).trimmed();
+    if (outcome.failure == FailureClass::Transient && m_run.retries >= Retries::insteadOfForever)
+        m_run.message += tr(" A cluster would go on retrying this kind of failure without end.");
     m_run.finished = QDateTime::currentDateTimeUtc();
     // If even this cannot be stored, readers find the lock gone and report the run as lost.
     std::ignore = m_store.update(m_run);

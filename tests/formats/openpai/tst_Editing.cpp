@@ -36,6 +36,10 @@ void addFieldRows()
         "", "");
     row("new queue", job(), "queue", "vc", "hi\n", "hi\ndefaults:\n  virtualCluster: vc\n");
     row("cleared queue", withExtras, "queue", "", "defaults:\n  virtualCluster: vc\n", "");
+    row("cleared queue under a comment", job() + "defaults:\n  # why\n  virtualCluster: vc\n",
+        "queue", "", ":\n  # why\n  virtualCluster: vc", ": {}\n  # why");
+    row("index in brackets", job() + "parameters: {a: [1, 2]}\n", "parameters.a[1]", "5", "2]",
+        "5]");
     row("numeric parameter", withExtras, "parameters.rate", "0.5", "0.1", "0.5");
     row("parameter that would lose a zero", withExtras, "parameters.rate", "1.10", "0.1", "'1.10'");
     row("quoted parameter", withExtras, "parameters.tag", "2", "v1", "2");

@@ -38,7 +38,7 @@ void addShellRows()
     row("errexit", job(role("main", {"echo a", "(exit 3)", "echo b"})), "failed 3 0: failed",
         "a\n");
     row("quoted digits are no number",
-        job(role("main", {"echo 10 <% $secrets.pin %>"}), "secrets: {pin: '0000'}\n"),
+        job(role("main", {"echo 10 <% $secrets.pin %>"}), "secrets: {pin: '0000', unused: 1}\n"),
         "succeeded 0 0: succeeded", "10 ******\n");
     row("a script cannot swallow its rest",
         job(role("main", {"cat $0 $BASH_SOURCE &>/dev/null || true", "echo rest"})),
