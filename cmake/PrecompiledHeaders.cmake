@@ -1,5 +1,5 @@
 # Qt's and the standard library's headers are three quarters of the time that a file takes to
-# compile. The lint runs without these, so a missing include is still found.
+# compile.
 
 set(core_headers
     <algorithm> <functional> <memory> <optional> <ranges> <span> <variant> <tl/expected.hpp>
