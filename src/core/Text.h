@@ -11,6 +11,9 @@ namespace jobsmith {
 
 using namespace Qt::StringLiterals;
 
+/// What a search of a std::string_view returns when it finds nothing.
+constexpr size_t nowhere = std::string_view::npos;
+
 /// The bytes from `begin` up to, but not including, `end`.
 struct TextRange
 {
@@ -43,17 +46,17 @@ inline QString toQString(std::string_view utf8)
 
 constexpr bool contains(std::string_view text, std::string_view part)
 {
-    return text.find(part) != std::string_view::npos;
+    return text.find(part) != nowhere;
 }
 
 constexpr bool containsAnyOf(std::string_view text, std::string_view characters)
 {
-    return text.find_first_of(characters) != std::string_view::npos;
+    return text.find_first_of(characters) != nowhere;
 }
 
 constexpr bool isOneOf(char c, std::string_view characters)
 {
-    return characters.find(c) != std::string_view::npos;
+    return characters.find(c) != nowhere;
 }
 
 constexpr bool isBlank(char c)

@@ -210,7 +210,7 @@ QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Nod
             unused.append(toQString(known.name));
     }
     const QString name = toQString(key.text);
-    const QString meant = closestWord(name, unused);
+    QString meant = closestWord(name, unused);
     if (!rule.allowsOtherKeys) {
         const QString otherwise =
             unused.isEmpty() ? Tr::tr("Remove it.")

@@ -38,7 +38,7 @@ struct Rule
     bool needsMembers = false;
     bool holdsRoles = false; ///< Problems within a member belong to the role of that index.
 
-    std::vector<Key> keys = {};
+    std::vector<Key> keys;
     bool allowsOtherKeys = false;
     const Rule *each = nullptr; ///< For the items of a list, or the values of keys of any name.
     /// Picks the rule that applies to a map instead of this one; null for none.

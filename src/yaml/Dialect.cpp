@@ -41,7 +41,7 @@ double inBase(std::string_view digits, int base)
 double sexagesimal(std::string_view text)
 {
     double value = 0;
-    for (size_t colon = 0; colon != std::string_view::npos; text.remove_prefix(colon + 1)) {
+    for (size_t colon = 0; colon != nowhere; text.remove_prefix(colon + 1)) {
         colon = text.find(':');
         value = value * 60 + decimal(text.substr(0, colon));
     }

@@ -17,13 +17,13 @@ std::optional<Explanation> explainInvisibleCharacter(std::string_view text, qsiz
 {
     const qsizetype begin = lineStart(text, offset);
     const std::string_view line = slice(text, {begin, lineEnd(text, offset)});
-    if (const size_t at = line.find("\u00A0"); at != std::string_view::npos) {
+    if (const size_t at = line.find("\u00A0"); at != nowhere) {
         return Explanation{begin + qsizetype(at),
                            Tr::tr("This is a non-breaking space, as pasted from a web page. "
                                   "Replace it with an ordinary space.")};
     }
     for (const std::string_view separator : {"\xC2\x85", "\u2028", "\u2029"}) {
-        if (const size_t at = line.find(separator); at != std::string_view::npos) {
+        if (const size_t at = line.find(separator); at != nowhere) {
             return Explanation{begin + qsizetype(at),
                                Tr::tr("This is an invisible Unicode line separator. Delete it.")};
         }
@@ -52,6 +52,12 @@ Explanation explanationFor(std::string_view text, const SyntaxError &error)
     const qsizetype culprit = says("expected ':'") ? error.contextOffset : at;
     if (const auto invisible = explainInvisibleCharacter(text, culprit))
         return *invisible;
+
+    // There it keeps a key from ending, which shows only on the next line.
+    if (const size_t colon = text.substr(0, at).rfind(":\u00A0"); colon != nowhere)
+        return *explainInvisibleCharacter(text, qsizetype(colon));
+    if (text.substr(lineStart(text, culprit)).starts_with("```"))
+        return {culprit, Tr::tr("This is a Markdown code fence. Delete the lines with ```.")};
 
     if (says("expected ':'"))
         return {culprit, Tr::tr("This line should be \"key: value\". Add the colon and a space "

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t largeMapSize = 16;
 constexpr qsizetype mostFlaws = 1000;
 
-std::string_view viewOf(const yaml_char_t *text)
+std::string_view textOf(const yaml_char_t *text)
 {
     return text ? reinterpret_cast<const char *>(text) : "";
 }
@@ -194,12 +194,12 @@ void TreeBuilder::handle(const yaml_event_t &event)
     case YAML_SEQUENCE_START_EVENT: {
         const auto &list = event.data.sequence_start;
         return open(newNode(event, Kind::List, list.anchor, list.tag),
-                    list.style == YAML_FLOW_SEQUENCE_STYLE, viewOf(list.tag));
+                    list.style == YAML_FLOW_SEQUENCE_STYLE, textOf(list.tag));
     }
     case YAML_MAPPING_START_EVENT: {
         const auto &map = event.data.mapping_start;
         return open(newNode(event, Kind::Map, map.anchor, map.tag),
-                    map.style == YAML_FLOW_MAPPING_STYLE, viewOf(map.tag));
+                    map.style == YAML_FLOW_MAPPING_STYLE, textOf(map.tag));
     }
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
@@ -228,7 +228,7 @@ Node &TreeBuilder::newNode(const yaml_event_t &event, Kind kind, const yaml_char
         node.range.begin = std::min(skipSpaceAndComments(m_input, end), node.range.end);
     }
     if (anchor) {
-        node.anchor = storeText(viewOf(anchor));
+        node.anchor = storeText(textOf(anchor));
         m_anchors.insert_or_assign(node.anchor, Anchor{&node, std::nullopt});
     }
     return node;
@@ -244,7 +244,7 @@ void TreeBuilder::addScalar(const yaml_event_t &event)
         node.text = storeText(toBytes(node.text).replace(toBytes(padding), "").toStdString());
     node.scalar = node.style == Style::Plain ? m_tree.dialect(node.text) : TypedScalar{};
     if (node.hasTag)
-        applyTag(node, viewOf(scalar.tag));
+        applyTag(node, textOf(scalar.tag));
     if (node.isBlockScalar())
         node.range.end = blockScalarEnd(m_input, node);
 
@@ -280,7 +280,7 @@ void TreeBuilder::applyTag(Node &scalar, std::string_view tag)
 void TreeBuilder::addAlias(const yaml_event_t &event)
 {
     Node &node = newNode(event, Kind::Alias, nullptr, nullptr);
-    node.text = storeText(viewOf(event.data.alias.anchor));
+    node.text = storeText(textOf(event.data.alias.anchor));
     const auto anchor = m_anchors.find(node.text);
     // The name stays out of the messages: it may be an unquoted password that starts with a star.
     if (anchor == m_anchors.end()) {

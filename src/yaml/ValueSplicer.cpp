@@ -104,7 +104,7 @@ Splices replaceValue(std::string_view text, const Writer &writer, const Node &no
     const std::optional<qsizetype> indicator = indicatorEnd(text, node);
     Splices splices;
     // A tag would force the old type on the new value.
-    if (node.hasTag && !(node.isString() && value.kind == Value::Kind::String)) {
+    if (node.hasTag && (!node.isString() || value.kind != Value::Kind::String)) {
         TextRange tag = node.properties;
         if (node.anchor.empty() && indicator && lineEnd(text, *indicator) > tag.begin)
             tag.begin = *indicator;

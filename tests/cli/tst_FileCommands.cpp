@@ -43,6 +43,7 @@ private slots:
             {"show", "-"}, job(test::role("main", {"echo <% $secrets.k %>"}), "secrets: {k: v}\n")
                                .replace(", gpu: 0", ""));
         QCOMPARE(shown.status, 0);
+        VERIFY_CONTAINS(shown.err, "needs \"gpu\"");
         QCOMPARE(shown.json(), QJsonDocument::fromJson(
                                    R"({"format": "openpai", "jobs": [{"name": "sample", "roles": [{
             "name": "main", "instances": 1, "image": "ubuntu", "cpu": 1, "gpu": null,

@@ -68,6 +68,8 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("tab") << "a:\n\tb: 1\n"_ba << 2 << u"tab"_s;
         QTest::newRow("open quote") << "a: 1\nb: 'x\nc: 2\n"_ba << 2 << u"quote"_s;
+        QTest::newRow("pasted space") << "a:\u00A01\nb: 2\n"_ba << 1 << u"non-breaking"_s;
+        QTest::newRow("pasted fence") << "```yaml\na: 1\n```\n"_ba << 1 << u"Markdown"_s;
         QTest::newRow("unknown alias") << "a: *b\n"_ba << 1 << u"anchor"_s;
         QTest::newRow("alias of itself") << "a: &a [*a]\n"_ba << 1 << u"contains it"_s;
         QTest::newRow("deep") << QByteArray(1'000'000, '[') << 1 << u"100 levels"_s;

@@ -182,6 +182,16 @@ void CodeEditor::changeEvent(QEvent *event)
         recolor();
 }
 
+void CodeEditor::resizeEvent(QResizeEvent *event)
+{
+    const long caretY = send(SCI_POINTYFROMPOSITION, 0, send(SCI_GETCURRENTPOS));
+    const bool wasInView = caretY >= 0 && caretY < event->oldSize().height();
+    QsciScintilla::resizeEvent(event);
+    // The problem that a keystroke brings up must not cover the line being typed.
+    if (hasFocus() && wasInView && caretY + textHeight(0) > event->size().height())
+        send(SCI_SCROLLCARET);
+}
+
 void CodeEditor::keyPressEvent(QKeyEvent *event)
 {
     const bool isModifier = event->key() >= Qt::Key_Shift && event->key() <= Qt::Key_ScrollLock;

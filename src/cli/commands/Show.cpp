@@ -18,6 +18,8 @@ Result<Exit> show(Session &session)
             return fail(job.error());
         jobs = jobs.sliced(*job, 1);
     }
+    if (const Diagnostic *error = input->file.firstError())
+        Session::tell(diagnosticLine(input->name, *error)); // It may be why a value is null.
     session.print(toJson(input->file.format(), jobs));
     return Exit::Success;
 }

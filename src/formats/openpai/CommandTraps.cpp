@@ -61,8 +61,7 @@ void warnOfCommandTraps(const yaml::Tree &tree, const Node &commands,
         const auto placeOf = [&](std::string_view part) {
             const size_t found = tree.source(*command).find(part);
             const qsizetype begin = command->range.begin + qsizetype(found);
-            return found == std::string_view::npos ? command->range
-                                                   : TextRange{begin, begin + std::ssize(part)};
+            return found == nowhere ? command->range : TextRange{begin, begin + std::ssize(part)};
         };
 
         const bool isPlain = command->style == Style::Plain;

@@ -44,7 +44,7 @@ public:
             *std::prev(std::ranges::upper_bound(m_pieces, range.begin, {}, &Piece::begin));
         const size_t found =
             m_tree.source(*piece.command).find(slice(m_text, range), piece.searched);
-        if (found == std::string_view::npos)
+        if (found == nowhere)
             return piece.command->range;
         piece.searched = found + 1;
         const qsizetype begin = piece.command->range.begin + qsizetype(found);
@@ -126,7 +126,10 @@ QString ScriptRenderer::render(const RoleNode &role, Template &source, bool isPl
 
 bool ScriptRenderer::spend(const RoleNode &role, qint64 bytes)
 {
-    if (!isExhausted() && (m_bytesLeft -= bytes) < 0) {
+    if (isExhausted())
+        return false;
+    m_bytesLeft -= bytes;
+    if (isExhausted()) {
         m_report.error("limit-scripts"_L1,
                        Tr::tr("With their tags filled in, the scripts pass the limit of %1 MiB. "
                               "Keep long values in files.")

@@ -3,8 +3,6 @@
 namespace jobsmith::openpai {
 namespace {
 
-constexpr size_t nowhere = std::string_view::npos;
-
 struct Line
 {
     std::string_view content; ///< Without the white space around it.

@@ -83,7 +83,7 @@ const Node &TagScope::root(std::string_view name) const
 TagValue TagScope::lookUp(std::string_view name) const
 {
     const size_t dot = name.find('.');
-    if (dot == std::string_view::npos)
+    if (dot == nowhere)
         return valueOf(root(name));
     return lookUpBelow(root(name.substr(0, dot)), name.substr(dot + 1));
 }

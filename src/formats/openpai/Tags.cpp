@@ -8,8 +8,6 @@
 namespace jobsmith::openpai {
 namespace {
 
-constexpr size_t nowhere = std::string_view::npos;
-
 bool isVisibleAscii(char c)
 {
     return c >= '!' && c <= '~';

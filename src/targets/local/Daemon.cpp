@@ -68,10 +68,10 @@ void raiseHandleLimit()
 void letGoOfTheSubmitter()
 {
     std::fflush(stdout);
-    const int nowhere = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    const int devNull = ::open("/dev/null", O_RDWR | O_CLOEXEC);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        ::dup2(nowhere, stream);
-    ::close(nowhere);
+        ::dup2(devNull, stream);
+    ::close(devNull);
     QDir::setCurrent(QDir::rootPath());
 }
 
