@@ -7,6 +7,11 @@
 #include <algorithm>
 
 namespace jobsmith::local {
+namespace {
+
+constexpr qsizetype reservedBytes = 128 << 10;
+
+} // namespace
 
 Supervisor::Supervisor(const Order &order, QObject *parent)
     : QObject(parent)
@@ -45,6 +50,9 @@ Result<QString> Supervisor::begin()
         QDir(folder).removeRecursively();
         return fail(recorded.error());
     }
+    m_reserve.setFileName(folder + "/reserved-space"_L1);
+    if (m_reserve.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        m_reserve.write(QByteArray(reservedBytes, 'x'));
     QMetaObject::invokeMethod(m_attempt, &Attempt::start, Qt::QueuedConnection);
     return m_run.id;
 }
@@ -92,6 +100,7 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     if (outcome.failure == FailureClass::Transient && m_run.retries >= Retries::insteadOfForever)
         m_run.message += tr(" A cluster would go on retrying this kind of failure without end.");
     m_run.finished = QDateTime::currentDateTimeUtc();
+    m_reserve.remove();
     // If even this cannot be stored, readers find the lock gone and report the run as lost.
     std::ignore = m_store.update(m_run);
     emit finished();

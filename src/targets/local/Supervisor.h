@@ -33,6 +33,7 @@ private:
     Order m_order;
     RunStore m_store;
     SupervisorLock m_lock;
+    QFile m_reserve; ///< Makes room for the result if the tasks fill the disk.
     Run m_run;
     Retries m_retries;
     Attempt *m_attempt = nullptr;
