@@ -6,6 +6,7 @@ jobsmith_add_layer(ui
         controls/CodeEditor.cpp controls/CodeEditor.h
         controls/EmptyState.cpp controls/EmptyState.h
         controls/FlatStyle.cpp controls/FlatStyle.h
+        controls/IconButton.cpp controls/IconButton.h
         controls/Icons.cpp controls/Icons.h
         controls/Label.cpp controls/Label.h
         controls/Theme.cpp controls/Theme.h

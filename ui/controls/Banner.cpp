@@ -1,13 +1,13 @@
 #include "ui/controls/Banner.h"
 
 #include "ui/controls/FlatStyle.h"
+#include "ui/controls/IconButton.h"
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 
 #include <QBoxLayout>
 #include <QPainter>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace jobsmith {
 namespace {
@@ -22,10 +22,7 @@ Banner::Banner(const QString &accessibleName)
     , m_choices(new QHBoxLayout)
 {
     setAccessibleName(accessibleName);
-    auto *dismiss = new QToolButton;
-    dismiss->setIcon(icon("close"_L1));
-    dismiss->setText(tr("Dismiss"));
-    dismiss->setAutoRaise(true);
+    QToolButton *dismiss = iconButton("close"_L1, tr("Dismiss"));
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
 
     auto *layout = new QHBoxLayout(this);

@@ -5,7 +5,7 @@
 #include "templates/Templates.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/EmptyState.h"
-#include "ui/controls/Icons.h"
+#include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 #include "ui/editor/DocumentView.h"
 #include "ui/editor/SubmitBar.h"
@@ -24,11 +24,7 @@ namespace {
 
 QLayout *makeTabRow(QTabBar *tabs, const Actions &actions)
 {
-    auto *add = new QToolButton;
-    add->setIcon(icon("plus"_L1));
-    add->setText(EditorPage::tr("New job"));
-    add->setToolTip(add->text());
-    add->setAutoRaise(true);
+    QToolButton *add = iconButton("plus"_L1, EditorPage::tr("New job"));
     auto *menu = new QMenu(add);
     menu->addActions({actions.newSingle, actions.newDistributed});
     QObject::connect(add, &QToolButton::clicked, menu,

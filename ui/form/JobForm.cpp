@@ -1,7 +1,7 @@
 #include "ui/form/JobForm.h"
 
 #include "ui/controls/Card.h"
-#include "ui/controls/Icons.h"
+#include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 #include "ui/form/FieldEditor.h"
 #include "ui/form/FieldGrid.h"
@@ -9,7 +9,6 @@
 
 #include <QBoxLayout>
 #include <QScopedValueRollback>
-#include <QToolButton>
 
 namespace jobsmith {
 namespace {
@@ -20,16 +19,6 @@ QVBoxLayout *cardLayout(Card *card)
     layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
                                spacing + spacing / 2);
     return layout;
-}
-
-QToolButton *iconButton(QLatin1StringView iconName, const QString &text)
-{
-    auto *button = new QToolButton;
-    button->setIcon(icon(iconName));
-    button->setText(text);
-    button->setToolTip(text);
-    button->setAutoRaise(true);
-    return button;
 }
 
 } // namespace
@@ -50,7 +39,10 @@ JobForm::JobForm(JobDocument &document)
     setMinimumWidth(18 * fontMetrics().height());
     setFocusPolicy(Qt::NoFocus);
 
-    connect(&document, &JobDocument::textChanged, this, &JobForm::followDocument);
+    connect(&document, &JobDocument::textChanged, this, [this] {
+        if (!m_beingApplied)
+            followDocument();
+    });
     connect(m_roleTabs, &QTabBar::currentChanged, this, &JobForm::showRole);
     followDocument();
 }
@@ -131,7 +123,7 @@ void JobForm::applyEdit(FieldEditor &editor)
 {
     const QScopedValueRollback applying(m_beingApplied, &editor);
     const Result<> applied = m_document.apply(SetField{refOf(editor), editor.text()});
-    followDocument(); // Another field may still show input that was refused.
+    followDocument(); // Even if the text is the same: another field may show refused input.
     if (applied)
         return;
     setRefusal(Refusal{refOf(editor), applied.error().message});

@@ -9,12 +9,15 @@
 namespace jobsmith::cli {
 namespace {
 
-Result<Exit> print(Session &session)
+Result<QList<Run>> latestFirst(Session &session)
 {
-    const Result<RunStore::Changes> all = session.workspace().runs().changesSince(0);
-    if (!all)
-        return fail(all.error());
-    QList<Run> runs(all->runs.rbegin(), all->runs.rend());
+    return session.workspace().runs().changesSince(0).map([](const RunStore::Changes &all) {
+        return QList<Run>(all.runs.rbegin(), all.runs.rend());
+    });
+}
+
+Exit print(Session &session, QList<Run> runs)
+{
     if (session.has(u"--target"_s))
         runs.removeIf([&](const Run &run) { return run.target != session.value(u"--target"_s); });
 
@@ -29,22 +32,24 @@ Result<Exit> print(Session &session)
 
 Result<Exit> list(Session &session)
 {
-    Result<RunStore::Changes> all = session.target().and_then(
-        [&](Target *) { return session.workspace().runs().changesSince(0); });
-    if (!all)
-        return fail(all.error());
-    all->runs.removeIf([](const Run &run) { return run.isFinished(); });
-    if (all->runs.isEmpty())
-        return print(session);
+    const Result<QList<Run>> stored =
+        session.target().and_then([&](Target *) { return latestFirst(session); });
+    if (!stored)
+        return fail(stored.error());
+    QList<Run> unfinished = *stored;
+    unfinished.removeIf([](const Run &run) { return run.isFinished(); });
+    if (unfinished.isEmpty())
+        return print(session, *stored);
 
-    const auto pending = std::make_shared<qsizetype>(all->runs.size());
-    for (const Run &run : std::as_const(all->runs)) {
+    const auto pending = std::make_shared<qsizetype>(unfinished.size());
+    for (const Run &run : std::as_const(unfinished)) {
         session.workspace().refresh(
             run, &session, [&session, pending](const Result<Run> &refreshed) {
                 if (!refreshed)
                     Session::tell(Tr::tr("warning: %1").arg(refreshed.error().message));
                 if (--*pending == 0)
-                    session.finish(print(session));
+                    session.finish(latestFirst(session).map(
+                        [&](const QList<Run> &runs) { return print(session, runs); }));
             });
     }
     return Exit::Later;

@@ -46,24 +46,26 @@ Result<Value> integerValue(const FieldSpec &spec, const QString &text)
     return Value::integer(text.toLongLong());
 }
 
-/// A map that would be left empty goes too, unless a comment in it would go along.
+/// Whether the map around `path` holds that one key, and no comment above it.
+bool isAloneInItsMap(const Tree &tree, const Path &path)
+{
+    if (path.size() < 2)
+        return false;
+    const Path mapPath = path.parent();
+    const auto [key, map] =
+        *tree.root().at(mapPath.parent()).findEntry(std::get<std::string>(mapPath.back()));
+    // Through an alias, the value may stand above the key.
+    const TextRange lead{key->range.end,
+                         std::max(key->range.end, tree.root().at(path).range.begin)};
+    return map->entries.size() == 1 && !contains(slice(viewOf(tree.text()), lead), "#");
+}
+
+/// A map that would be left empty goes too.
 Result<Tree> removeField(const Tree &tree, const Path &path)
 {
-    const Node &value = tree.root().at(path);
-    if (!value.exists())
+    if (!tree.root().at(path).exists())
         return tree;
-    const yaml::Entry *parent = path.size() > 1
-                                    ? tree.root()
-                                          .at(path.parent().parent())
-                                          .findEntry(std::get<std::string>(path.parent().back()))
-                                    : nullptr;
-    const bool takesParent =
-        parent && parent->value->entries.size() == 1
-        && !contains(
-            slice(viewOf(tree.text()),
-                  {parent->key->range.end, std::max(parent->key->range.end, value.range.begin)}),
-            "#");
-    return yaml::apply(tree, Edit::remove(takesParent ? path.parent() : path));
+    return yaml::apply(tree, Edit::remove(isAloneInItsMap(tree, path) ? path.parent() : path));
 }
 
 std::string_view registryOf(std::string_view image)
