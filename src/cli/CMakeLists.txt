@@ -7,16 +7,21 @@ jobsmith_add_layer(cli
         Main.cpp Main.h
         RunFollower.cpp RunFollower.h
         Session.cpp Session.h
+        SignIn.cpp SignIn.h
         Table.cpp Table.h
+        Terminal.cpp Terminal.h
+        commands/Clone.cpp
         commands/Commands.h
         commands/List.cpp
         commands/Logs.cpp
         commands/Set.cpp
         commands/Show.cpp
+        commands/Sku.cpp
         commands/Status.cpp
         commands/Stop.cpp
         commands/Submit.cpp
         commands/Supervise.cpp
+        commands/Target.cpp
         commands/Template.cpp
         commands/Validate.cpp
         commands/Wait.cpp

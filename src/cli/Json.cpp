@@ -43,6 +43,40 @@ Json arrayOf(const QList<T> &items, Json (*convert)(const T &))
     return array;
 }
 
+Json fromText(const QString &text)
+{
+    return text.toStdString();
+}
+
+Json fromResources(const Resources &resources)
+{
+    return {{"gpu", orNull(std::optional(resources.gpu))},
+            {"cpu", orNull(std::optional(resources.cpu))},
+            {"memoryMB", orNull(std::optional(resources.memoryMB))}};
+}
+
+Json fromSku(const Sku &sku)
+{
+    Json json{{"name", fromText(sku.name)}};
+    json.update(fromResources(sku.size));
+    return json;
+}
+
+Json fromFit(const Fit &fit)
+{
+    return {{"verdict", fromText(verdictName(fit.verdict))},
+            {"message", orNull(fit.reason)},
+            {"fix", fit.fix ? fromText(fit.fix->caption) : Json()},
+            {"demand", fromResources(fit.demand)}};
+}
+
+Json fromProfile(const TargetProfile &profile)
+{
+    return {{"name", fromText(profile.name)},
+            {"kind", fromText(profile.kind)},
+            {"url", orNull(profile.address.toString())}};
+}
+
 Json fromDiagnostic(const Diagnostic &diagnostic)
 {
     return {{"line", diagnostic.place.line},
@@ -57,7 +91,8 @@ Json fromFindings(const Findings &findings)
     return {{"file", findings.file.toStdString()},
             {"format", orNull(findings.format)},
             {"valid", findings.isValid()},
-            {"diagnostics", arrayOf(findings.diagnostics, fromDiagnostic)}};
+            {"diagnostics", arrayOf(findings.diagnostics, fromDiagnostic)},
+            {"fit", findings.fit ? fromFit(*findings.fit) : Json()}};
 }
 
 Json fromRole(const Role &role)
@@ -78,11 +113,33 @@ Json fromJob(const Job &job)
 
 Json fromTask(const TaskStatus &task)
 {
+    Json ports = Json::object();
+    for (const auto &[label, numbers] : task.ports.asKeyValueRange()) {
+        for (const QString &number : numbers.split(u','))
+            ports[label.toStdString()].push_back(number.toInt());
+    }
     return {{"role", task.role.toStdString()},
             {"index", task.index},
             {"state", orNull(stateName(task.state))},
             {"exitCode", orNull(task.exitCode)},
-            {"retries", task.retries}};
+            {"retries", task.retries},
+            {"node", orNull(task.node)},
+            {"address", orNull(task.address)},
+            {"ports", ports}};
+}
+
+Json fromAttempt(const RunHistory::Attempt &attempt)
+{
+    return {{"jobAttempt", attempt.jobAttempt},
+            {"task", fromTask(attempt.task)},
+            {"reason", orNull(attempt.reason)}};
+}
+
+Json fromEvent(const RunHistory::Event &event)
+{
+    return {{"time", orNull(event.time)},       {"type", event.isWarning ? "warning" : "normal"},
+            {"task", orNull(event.task)},       {"reason", orNull(event.reason)},
+            {"message", orNull(event.message)}, {"count", event.count}};
 }
 
 Json fromRun(const Run &run)
@@ -98,6 +155,10 @@ Json fromRun(const Run &run)
             {"finished", orNull(run.finished)},
             {"isolation", orNull(run.isolation)},
             {"workFolder", orNull(run.workFolder)},
+            {"user", orNull(run.user)},
+            {"queue", orNull(run.queue)},
+            {"tags", arrayOf(run.tags, fromText)},
+            {"remedy", orNull(run.remedy)},
             {"tasks", arrayOf(run.tasks, fromTask)}};
 }
 
@@ -123,9 +184,24 @@ QByteArray toJson(const Format &format, const QList<Job> &jobs)
     return printed({{"format", format.id().toStdString()}, {"jobs", arrayOf(jobs, fromJob)}});
 }
 
-QByteArray toJson(const Run &run)
+QByteArray toJson(const Run &run, const std::optional<RunHistory> &history)
 {
-    return printed(fromRun(run));
+    Json json = fromRun(run);
+    if (history) {
+        json["attempts"] = arrayOf(history->attempts, fromAttempt);
+        json["events"] = arrayOf(history->events, fromEvent);
+    }
+    return printed(json);
+}
+
+QByteArray toJson(const QList<TargetProfile> &targets)
+{
+    return printed(arrayOf(targets, fromProfile));
+}
+
+QByteArray toJson(const Skus &skus)
+{
+    return printed(arrayOf(skus, fromSku));
 }
 
 QByteArray toJson(const QList<Run> &runs)

@@ -2,8 +2,8 @@
 
 // All JSON that commands print. Scripts depend on it: add fields, but change and remove none.
 
-#include "formats/Format.h"
-#include "runs/Run.h"
+#include "job/Fit.h"
+#include "targets/Cluster.h"
 
 namespace jobsmith::cli {
 
@@ -13,13 +13,16 @@ struct Findings
     QString file;
     QString format; ///< Empty if the file could not be read.
     QList<Diagnostic> diagnostics;
+    std::optional<Fit> fit = {};
 
     bool isValid() const;
 };
 
 QByteArray toJson(const QList<Findings> &files);
 QByteArray toJson(const Format &format, const QList<Job> &jobs);
-QByteArray toJson(const Run &run);
+QByteArray toJson(const Run &run, const std::optional<RunHistory> &history);
 QByteArray toJson(const QList<Run> &runs);
+QByteArray toJson(const QList<TargetProfile> &targets);
+QByteArray toJson(const Skus &skus);
 
 } // namespace jobsmith::cli

@@ -15,6 +15,7 @@ int run(int argc, const char *const *argv)
                        .subcommands = {validateCommand(), showCommand(), setCommand(),
                                        templateCommand(), submitCommand(workspace), listCommand(),
                                        statusCommand(), logsCommand(), waitCommand(), stopCommand(),
+                                       cloneCommand(), targetCommand(), skuCommand(),
                                        superviseCommand()}};
     const auto invocation = parseCommandLine(root, argc, argv);
     if (!invocation)

@@ -1,10 +1,7 @@
 #include "cli/RunFollower.h"
 
 #include "core/Tr.h"
-
-#include <QTimer>
-
-using namespace std::chrono_literals;
+#include "targets/RunWatcher.h"
 
 namespace jobsmith::cli {
 namespace {
@@ -13,68 +10,86 @@ constexpr qint64 chunkSize = 1 << 20;
 
 } // namespace
 
-RunFollower::RunFollower(Session &session, Run run, Ending ending)
+RunFollower::RunFollower(Session &session, Run run, Order order)
     : QObject(&session)
     , m_session(session)
     , m_run(std::move(run))
-    , m_ending(std::move(ending))
+    , m_order(std::move(order))
 {
 }
 
-Exit RunFollower::follow(Session &session, const Run &run, const QList<qsizetype> &tasks,
-                         Ending ending)
+Exit RunFollower::follow(Session &session, const Run &run, Order order)
 {
-    auto *follower = new RunFollower(session, run, std::move(ending));
-    for (const qsizetype task : tasks) {
-        follower->m_logs.append(
-            {LogReader(session.workspace().runs().logPath(run.id, task)),
-             tasks.size() > 1 ? '[' + run.tasks[task].label().toUtf8() + "] " : QByteArray()});
-    }
-    follower->poll();
+    auto *follower = new RunFollower(session, run, std::move(order));
+    auto *watcher = new RunWatcher(session.workspace(), run,
+                                   std::bind_front(&RunFollower::chosenLogs, follower), follower);
+    connect(watcher, &RunWatcher::updated, follower, &RunFollower::show);
+    connect(watcher, &RunWatcher::failed, follower, &RunFollower::complain);
+    watcher->start();
     return Exit::Later;
 }
 
-void RunFollower::poll()
+QList<LogRef> RunFollower::chosenLogs(const Run &run)
 {
-    // The state is read before the logs, so that a finished run's logs are whole.
-    m_session.workspace().refresh(m_run, this, [this](const Result<Run> &run) {
-        if (!run)
-            return m_session.finish(fail(run.error()));
-        m_run = *run;
-        for (Log &log : m_logs)
-            printNews(log);
-        if (m_run.isFinished())
-            m_session.finish(m_ending(m_run));
-        else
-            QTimer::singleShot(50ms, this, &RunFollower::poll);
-    });
+    const Result<QList<LogRef>> logs =
+        m_order.chooseLogs ? m_order.chooseLogs(run) : QList<LogRef>();
+    if (!logs)
+        m_session.finish(fail(logs.error()));
+    return logs.value_or(QList<LogRef>());
 }
 
-void RunFollower::printNews(Log &log)
+void RunFollower::show(const Run &run, const QList<LogRef> &logs)
 {
-    if (log.prefix.isEmpty())
-        return printLog(m_session, log.reader);
+    m_run = run;
+    m_lastProblem = {};
+    for (const LogRef &log : logs)
+        printNews(log);
+    if (run.isFinished() || m_order.looksOnce)
+        m_session.finish(m_order.ending(run));
+}
+
+void RunFollower::complain(const Error &error)
+{
+    if (isPassing(error) && !m_order.looksOnce) {
+        if (std::exchange(m_lastProblem, error.code) != error.code)
+            Session::tell(Tr::tr("warning: %1 Trying on.").arg(error.message));
+        return;
+    }
+    for (const LogRef &log : chosenLogs(m_run))
+        printNews(log);
+    m_session.finish(fail(m_session.asStale(error, m_run.target)));
+}
+
+void RunFollower::printNews(const LogRef &ref)
+{
+    const QString path = m_session.workspace().runs().logPath(m_run, ref);
+    Log &log = m_logs[path];
+    if (log.reader.path().isEmpty())
+        log.reader = LogReader(path);
+
+    const QByteArray prefix =
+        '[' + oneLine(TaskStatus{ref.role, ref.index}.label()).toUtf8() + "] ";
     for (QByteArray chunk; !(chunk = log.reader.read(chunkSize)).isEmpty();) {
+        if (!m_order.labelsLines) {
+            m_session.print(chunk);
+            continue;
+        }
         QByteArrayList lines = (log.unfinishedLine + chunk).split('\n');
         log.unfinishedLine = lines.last().size() < chunkSize ? lines.takeLast() : QByteArray();
         if (!lines.isEmpty())
-            m_session.print(log.prefix + lines.join('\n' + log.prefix) + '\n');
+            m_session.print(prefix + lines.join('\n' + prefix) + '\n');
     }
-    if (m_run.isFinished() && !log.unfinishedLine.isEmpty())
-        m_session.print(log.prefix + log.unfinishedLine + '\n');
+    if (!log.unfinishedLine.isEmpty() && (m_run.isFinished() || !chosenLogs(m_run).contains(ref)))
+        m_session.print(prefix + std::exchange(log.unfinishedLine, {}) + '\n');
 }
 
 Result<Exit> reportEnd(const Run &run)
 {
     Session::tell(
         Tr::tr("Run %1: %2. %3").arg(run.id, stateName(run.state), run.message).trimmed());
+    if (!run.remedy.isEmpty())
+        Session::tell(Tr::tr("What to do: %1.").arg(run.remedy));
     return run.state == RunState::Succeeded ? Exit::Success : Exit::Failure;
-}
-
-void printLog(Session &session, LogReader &reader)
-{
-    for (QByteArray chunk; !(chunk = reader.read(chunkSize)).isEmpty();)
-        session.print(chunk);
 }
 
 } // namespace jobsmith::cli

@@ -9,36 +9,40 @@ namespace jobsmith::cli {
 class RunFollower : public QObject
 {
 public:
-    using Ending = std::function<Result<Exit>(const Run &)>;
+    struct Order
+    {
+        /// Says how the session ends.
+        std::function<Result<Exit>(const Run &)> ending;
+        /// The logs to print; an error ends the session.
+        std::function<Result<QList<LogRef>>(const Run &)> chooseLogs = {};
+        bool labelsLines = false;
+        bool looksOnce = false; ///< Ends after the first look, finished or not.
+    };
 
-    /// `tasks` are those whose logs to print; if there are several, each line says whose it is.
-    /// The session ends as `ending` says.
-    static Exit follow(Session &session, const Run &run, const QList<qsizetype> &tasks,
-                       Ending ending);
+    static Exit follow(Session &session, const Run &run, Order order);
 
 private:
     struct Log
     {
         LogReader reader;
-        QByteArray prefix;
         QByteArray unfinishedLine = {};
     };
 
-    RunFollower(Session &session, Run run, Ending ending);
+    RunFollower(Session &session, Run run, Order order);
 
-    void poll();
-    void printNews(Log &log);
+    QList<LogRef> chosenLogs(const Run &run);
+    void show(const Run &run, const QList<LogRef> &logs);
+    void complain(const Error &error);
+    void printNews(const LogRef &ref);
 
     Session &m_session;
     Run m_run;
-    Ending m_ending;
-    QList<Log> m_logs;
+    Order m_order;
+    QHash<QString, Log> m_logs; ///< By path.
+    QLatin1StringView m_lastProblem;
 };
 
 /// Says how a finished run ended. Only success is Exit::Success.
 Result<Exit> reportEnd(const Run &run);
-
-/// Prints what has not been read of a log yet.
-void printLog(Session &session, LogReader &reader);
 
 } // namespace jobsmith::cli

@@ -1,5 +1,7 @@
 #include "cli/Session.h"
 
+#include "cli/SignIn.h"
+#include "cli/Terminal.h"
 #include "core/Tr.h"
 
 #include <cerrno>
@@ -28,19 +30,86 @@ Session::Session(Arguments arguments, Workspace &workspace)
     : m_arguments(std::move(arguments))
     , m_workspace(workspace)
 {
+    workspace.setSignInPrompt(
+        [this](Account &account, Initiative, QObject *, const std::function<void(bool)> &done) {
+            offerSignIn(account, done);
+        });
 }
 
-Result<Target *> Session::target() const
+void Session::offerSignIn(Account &account, const std::function<void(bool)> &done)
 {
-    return has(u"--target"_s) ? m_workspace.target(value(u"--target"_s))
-                              : &m_workspace.defaultTarget();
+    if (!isInteractive() || !m_cluster || &m_cluster->account() != &account)
+        return done(false);
+    tell(Tr::tr("%1 needs you to sign in.").arg(m_cluster->id()));
+    signIn(*this, account, [this, done](const Result<> &signedIn) {
+        signedIn ? done(true) : finish(fail(signedIn.error()));
+    });
+}
+
+void Session::warnOfTransport(Cluster &cluster)
+{
+    if (const QString warning = cluster.account().transportWarning(); !warning.isEmpty())
+        tell(Tr::tr("warning: %1").arg(warning));
+}
+
+void Session::dealWith(Cluster &cluster)
+{
+    if (std::exchange(m_cluster, &cluster) == &cluster)
+        return;
+    cluster.account().useToken(givenToken());
+    warnOfTransport(cluster);
+}
+
+bool Session::hasConsent(const QString &question) const
+{
+    return has(u"--yes"_s) || askYesOrNo(question);
+}
+
+Error Session::asStale(Error error, const QString &target) const
+{
+    if (const Result<Cluster *> cluster = m_workspace.cluster(target))
+        error.message = (*cluster)->withLastUpdate(error);
+    return error;
+}
+
+Result<Target *> Session::target()
+{
+    if (!has(u"--target"_s))
+        return &m_workspace.defaultTarget();
+    if (const Result<Cluster *> cluster = m_workspace.cluster(value(u"--target"_s)))
+        dealWith(**cluster);
+    return m_workspace.target(value(u"--target"_s));
 }
 
 Result<Exit> Session::withRun(const std::function<Result<Exit>(const Run &)> &use)
 {
-    return m_workspace.runs().find(value(u"RUN"_s)).map([&](const Run &stored) {
-        m_workspace.refresh(stored, this,
-                            [this, use](const Result<Run> &run) { finish(run.and_then(use)); });
+    const Result<Target *> named = target();
+    if (!named)
+        return fail(named.error());
+    const Result<Run> stored = m_workspace.runs().find(value(u"RUN"_s));
+    if (!stored && m_cluster) {
+        m_cluster->findRun(value(u"RUN"_s), this,
+                           [this, use](const Result<Run> &run) { finish(run.and_then(use)); });
+        return Exit::Later;
+    }
+    if (stored && has(u"--target"_s) && stored->target != (*named)->id())
+        return fail("unknown-run"_L1,
+                    Tr::tr("The run %1 is on the target %2.").arg(stored->id, stored->target));
+    return stored.and_then([&](const Run &run) {
+        if (const Result<Cluster *> cluster = m_workspace.cluster(run.target))
+            dealWith(**cluster);
+        return use(run);
+    });
+}
+
+Result<Exit> Session::withCapacity(const std::function<Result<Exit>(const Target &)> &use)
+{
+    return target().map([&](Target *asked) {
+        asked->refreshCapacity(this, [this, asked, use](const Result<> &refreshed) {
+            if (!refreshed)
+                tell(Tr::tr("warning: %1").arg(asked->capacity().problem));
+            finish(use(*asked));
+        });
         return Exit::Later;
     });
 }
@@ -66,13 +135,34 @@ void Session::finish(const Result<Exit> &result)
     if (result)
         return QCoreApplication::exit(int(*result));
     tell(Tr::tr("error: %1").arg(result.error().message));
+    if (result.error().code == signInCode && m_cluster && givenToken().isEmpty())
+        tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(m_cluster->id()));
     QCoreApplication::exit(int(result.error().code == usageCode ? Exit::Usage : Exit::Failure));
 }
 
-Parameter runParameter()
+Callback<> Session::finisher()
 {
-    return {u"RUN"_s, Parameter::Kind::Required,
-            Tr::tr("The run's id, as submit and list print it.")};
+    return [this](const Result<> &outcome) { finish(outcome.map([] { return Exit::Success; })); };
+}
+
+QString givenToken()
+{
+    return qEnvironmentVariable("JOBSMITH_TOKEN");
+}
+
+QList<Parameter> withRunParameters(const QList<Parameter> &own)
+{
+    return QList<Parameter>{{u"RUN"_s, Parameter::Kind::Required,
+                             Tr::tr("The run's id, as submit and list print it.")},
+                            targetParameter(Tr::tr(
+                                "With a cluster, RUN may also be a job's name, or USER~NAME."))}
+           + own;
+}
+
+Parameter consentParameter()
+{
+    return {u"--yes"_s, Parameter::Kind::Flag,
+            Tr::tr("Agree to what would be asked on a terminal.")};
 }
 
 Parameter jsonParameter()

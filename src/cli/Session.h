@@ -24,9 +24,21 @@ public:
 
     Workspace &workspace() const { return m_workspace; }
     /// The one that --target names, or the default.
-    [[nodiscard]] Result<Target *> target() const;
-    /// Finds the run that RUN names, brings it up to date and ends as `use` says.
+    [[nodiscard]] Result<Target *> target();
+    /// Finds the run that RUN names, as the history has it, and ends as `use` says.
     Result<Exit> withRun(const std::function<Result<Exit>(const Run &)> &use);
+    /// Asks target() for its capacity, warns if only old figures are to be had, and ends as `use`
+    /// says.
+    Result<Exit> withCapacity(const std::function<Result<Exit>(const Target &)> &use);
+
+    /// Makes it the cluster that the command is about: the only one that gets JOBSMITH_TOKEN, or
+    /// for which the user is asked to sign in.
+    void dealWith(Cluster &cluster);
+    static void warnOfTransport(Cluster &cluster);
+    /// `error`, with how old the stored state of that target's runs is.
+    Error asStale(Error error, const QString &target) const;
+    /// Given by --yes, or asked for on a terminal.
+    bool hasConsent(const QString &question) const;
 
     /// Results go to stdout, and messages to stderr.
     void print(const QByteArray &bytes);
@@ -35,14 +47,24 @@ public:
 
     /// Ends the program, unless the result is Exit::Later. Only the first end counts.
     void finish(const Result<Exit> &result);
+    /// For an operation whose success is the command's.
+    Callback<> finisher();
 
 private:
+    void offerSignIn(Account &account, const std::function<void(bool)> &done);
+
     Arguments m_arguments;
     Workspace &m_workspace;
+    Cluster *m_cluster = nullptr;
     bool m_isFinished = false;
 };
 
-Parameter runParameter();
+/// That of JOBSMITH_TOKEN; empty if there is none.
+QString givenToken();
+
+/// RUN and --target, followed by `own`.
+QList<Parameter> withRunParameters(const QList<Parameter> &own = {});
+Parameter consentParameter();
 Parameter jsonParameter();
 Parameter targetParameter(const QString &help);
 

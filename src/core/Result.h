@@ -15,6 +15,8 @@ struct Error
     QLatin1StringView code;              ///< Stable, for code and scripts to branch on.
     QString message;                     ///< Names the cause and says what to do next.
     std::optional<TextRange> range = {}; ///< The place in the job text, where there is one.
+    QString field = {};                  ///< The field at fault, as `set` spells it.
+    QString suggestion = {};             ///< A value that this field could have instead.
 };
 
 template <typename T = void>

@@ -1,5 +1,6 @@
 #include "document/DraftKeeper.h"
 
+#include "core/AtomicFile.h"
 #include "document/Draft.h"
 #include "document/TextFile.h"
 #include "settings/Folders.h"

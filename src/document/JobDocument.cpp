@@ -1,5 +1,6 @@
 #include "document/JobDocument.h"
 
+#include "core/AtomicFile.h"
 #include "document/TextFile.h"
 
 #include <QFileInfo>
@@ -46,7 +47,8 @@ QString JobDocument::displayName() const
 
 Result<> JobDocument::apply(const JobEdit &edit)
 {
-    const auto *set = std::get_if<SetField>(&edit);
+    const auto *several = std::get_if<SetFields>(&edit);
+    const auto *set = several ? &several->edits.first() : std::get_if<SetField>(&edit);
     if (!set)
         endUndoStep();
     continueStep(set ? std::optional(set->field) : std::nullopt);
@@ -55,6 +57,14 @@ Result<> JobDocument::apply(const JobEdit &edit)
     if (!set)
         endUndoStep();
     return edited ? Result<>() : fail(edited.error());
+}
+
+Result<> JobDocument::applyAsStep(const JobEdit &edit)
+{
+    endUndoStep();
+    const Result<> applied = apply(edit);
+    endUndoStep();
+    return applied;
 }
 
 void JobDocument::typeText(const QByteArray &text)

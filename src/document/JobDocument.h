@@ -37,6 +37,8 @@ public:
     /// Edits of one field in a row are one undo step, and each starts from the text before the
     /// first, so a half-typed value leaves no trace. A refused one brings that text back.
     [[nodiscard]] Result<> apply(const JobEdit &edit);
+    /// Always an undo step of its own.
+    [[nodiscard]] Result<> applyAsStep(const JobEdit &edit);
     /// Text typed in a row is one undo step.
     void typeText(const QByteArray &text);
     /// Always an undo step of its own.

@@ -1,13 +1,10 @@
 #include "document/TextFile.h"
 
+#include "core/AtomicFile.h"
 #include "core/Tr.h"
 #include "formats/JobFile.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace jobsmith {
 namespace {
@@ -15,18 +12,6 @@ namespace {
 Error unreadable(const QString &cause)
 {
     return {"unreadable"_L1, Tr::tr("The file cannot be read: %1.").arg(cause)};
-}
-
-/// QSaveFile keeps no owner, and adds what root may do anyway to the owner's permissions.
-void copyOwnerAndMode(const QString &path, int handle)
-{
-    struct stat old = {};
-    if (::stat(QFile::encodeName(path).constData(), &old) != 0)
-        return;
-    // Only root may give a file away, but anyone may keep a group of their own.
-    if (::fchown(handle, old.st_uid, old.st_gid) != 0)
-        std::ignore = ::fchown(handle, uid_t(-1), old.st_gid);
-    ::fchmod(handle, old.st_mode & ALLPERMS);
 }
 
 } // namespace
@@ -53,26 +38,6 @@ Result<DecodedText> readTextFile(QFile &opened)
     if (opened.error() != QFile::NoError)
         return fail(unreadable(opened.errorString()));
     return DecodedText::decode(bytes);
-}
-
-Result<> writeAtomically(const QString &path, const QByteArray &bytes)
-{
-    const auto failure = [&](const QString &cause) {
-        return fail("unwritable"_L1,
-                    Tr::tr("Cannot write %1: %2. The file is unchanged.").arg(path, cause));
-    };
-    const QFileInfo old(path);
-    if (old.exists() && !old.isFile())
-        return failure(Tr::tr("it is not a regular file"));
-
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly))
-        return failure(file.errorString());
-    copyOwnerAndMode(path, file.handle());
-    // Without the flush, Qt 6.4 commits a file whose last block did not fit on the disk.
-    if (file.write(bytes) != bytes.size() || !file.flush() || !file.commit())
-        return failure(file.errorString());
-    return {};
 }
 
 Result<> replaceTextFile(const QString &path, const std::optional<DecodedText> &known,

@@ -10,10 +10,6 @@ namespace jobsmith {
 [[nodiscard]] Result<DecodedText> readTextFile(const QString &path);
 [[nodiscard]] Result<DecodedText> readTextFile(QFile &opened);
 
-/// Replaces the file in one step, or leaves it as it was. Permissions and the owner are kept, and
-/// a symbolic link is written through.
-[[nodiscard]] Result<> writeAtomically(const QString &path, const QByteArray &bytes);
-
 /// As writeAtomically(), but fails with `changed-on-disk` if a file is there that does not hold
 /// `known`.
 [[nodiscard]] Result<> replaceTextFile(const QString &path, const std::optional<DecodedText> &known,

@@ -9,6 +9,10 @@ namespace jobsmith {
 [[nodiscard]] Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job,
                                               const QString &path);
 
+/// An error that points at `field`, both by its path and by its place in the text.
+Error errorAt(const JobFile &file, const FieldRef &field, QLatin1StringView code,
+              const QString &message);
+
 /// The paths that `format` has, with ROLE and KEY standing for the user's names.
 QStringList fieldPathPatterns(const Format &format);
 

@@ -38,7 +38,10 @@ public:
     virtual const QList<FieldSpec> &fields() const = 0;
     /// What the form shows; empty for a value that the file leaves out.
     virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
-    /// Changes what `edit` names and what depends on it. The edit refers to a role that exists.
+    virtual std::optional<TextRange> fieldRange(const yaml::Tree &tree,
+                                                const FieldRef &field) const = 0;
+    /// Changes what `edit` names and what depends on it. The edit refers to a role that exists,
+    /// and is not a SetFields.
     [[nodiscard]] virtual Result<yaml::Tree> edit(const yaml::Tree &tree,
                                                   const JobEdit &edit) const = 0;
 

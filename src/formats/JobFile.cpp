@@ -15,6 +15,12 @@ Result<yaml::Tree> parse(const QByteArray &text, const Format &format)
     return yaml::Tree::parse(text, format.dialect());
 }
 
+QList<JobEdit> partsOf(const JobEdit &edit)
+{
+    const auto *several = std::get_if<SetFields>(&edit);
+    return several ? QList<JobEdit>(several->edits.begin(), several->edits.end()) : QList{edit};
+}
+
 FieldRef subjectOf(const JobEdit &edit)
 {
     if (const auto *set = std::get_if<SetField>(&edit))
@@ -89,9 +95,12 @@ Result<JobFile> JobFile::edited(const JobEdit &edit) const
 {
     if (!m_tree)
         return fail(firstError()->code, firstError()->message, firstError()->range);
-    if (!has(subjectOf(edit)))
-        return fail("edit-missing"_L1, Tr::tr("The file has no such job or role."));
-    const Result<yaml::Tree> tree = m_format->edit(*m_tree, edit);
+    Result<yaml::Tree> tree = *m_tree;
+    for (const JobEdit &part : partsOf(edit)) {
+        if (!has(subjectOf(part)))
+            return fail("edit-missing"_L1, Tr::tr("The file has no such job or role."));
+        tree = tree.and_then([&](const yaml::Tree &last) { return m_format->edit(last, part); });
+    }
     if (!tree)
         return fail(tree.error());
     if (tree->text().size() > maxJobFileBytes)

@@ -1,9 +1,12 @@
 #include "formats/Redaction.h"
 
 #include "core/Splice.h"
+#include "core/Tr.h"
 #include "yaml/Source.h"
+#include "yaml/Writer.h"
 
 #include <QHash>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <unordered_map>
@@ -123,6 +126,47 @@ QByteArray refill(const Redaction &redaction, const JobFile &source)
             splices.append(
                 {blank.range, blank.isCopy ? secret->value
                                            : toBytes(slice(viewOf(source.text()), secret->range))});
+        }
+    }
+    return spliced(redaction.text, splices);
+}
+
+Redaction findBlanks(const JobFile &file)
+{
+    static const QRegularExpression mask(uR"((?<!\*)\*{6}(?!\*))"_s);
+    const QList<Secret> secrets = file.secrets();
+    Redaction found{file.text(), {}};
+    if (secrets.isEmpty())
+        return found;
+    LineCounter lines(viewOf(file.text()));
+    // Latin-1 keeps offsets in bytes.
+    for (const QRegularExpressionMatch &match :
+         mask.globalMatch(QString::fromLatin1(file.text()))) {
+        const TextRange range{match.capturedStart(), match.capturedEnd()};
+        const auto secret = std::ranges::find_if(secrets, [&](const Secret &candidate) {
+            return candidate.range.begin <= range.begin && range.end <= candidate.range.end;
+        });
+        if (secret != secrets.end()) {
+            if (secret->range.size() <= range.size() + 2) // With its quotes.
+                found.blanks.append({secret->range, secret->name});
+            continue;
+        }
+        const LineColumn place = lines.at(range.begin);
+        found.blanks.append(
+            {range, Tr::tr("line %1, column %2").arg(place.line).arg(place.column), true});
+    }
+    return found;
+}
+
+QByteArray refill(const Redaction &redaction, const QMap<QString, QString> &values)
+{
+    const yaml::Writer writer({}, "\n", true);
+    Splices splices;
+    for (const Blank &blank : redaction.blanks) {
+        if (const QString value = values[blank.secret]; !value.isEmpty()) {
+            splices.append({blank.range, blank.isCopy
+                                             ? value.toUtf8()
+                                             : writer.oneLine(yaml::Value::string(value), true)});
         }
     }
     return spliced(redaction.text, splices);

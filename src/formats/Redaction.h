@@ -2,6 +2,8 @@
 
 #include "formats/JobFile.h"
 
+#include <QMap>
+
 namespace jobsmith {
 
 /// A place in a redacted text where a secret stood.
@@ -25,5 +27,11 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier = {});
 
 /// Fills blanks with the secrets of the same names in `source`. The rest stay masked.
 QByteArray refill(const Redaction &redaction, const JobFile &source);
+
+/// The masks in a text that was stored without its blanks. A copy is named after its line.
+Redaction findBlanks(const JobFile &file);
+
+/// Fills blanks with values that the user has entered, by name. The rest stay masked.
+QByteArray refill(const Redaction &redaction, const QMap<QString, QString> &values);
 
 } // namespace jobsmith

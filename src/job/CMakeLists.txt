@@ -1,6 +1,10 @@
 jobsmith_add_layer(job
     SOURCES
+        Capacity.cpp Capacity.h
         Diagnostic.cpp Diagnostic.h
         Field.h
+        Fit.cpp Fit.h
         Job.h
+        Resources.cpp Resources.h
+        Sku.cpp Sku.h
     PUBLIC jobsmith_core)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QList>
 #include <QString>
 
 #include <variant>
@@ -19,6 +20,8 @@ enum class Field {
     Cpu,
     MemoryMB,
     ShmMB,
+    SkuType,
+    SkuCount,
     Commands,
 };
 
@@ -58,6 +61,12 @@ struct SetField
     QString text;
 };
 
+/// Fields that change together or not at all. The first is the one that the user is changing.
+struct SetFields
+{
+    QList<SetField> edits;
+};
+
 struct AddRole
 {
     qsizetype job = 0;
@@ -69,6 +78,6 @@ struct RemoveRole
     qsizetype job = 0;
 };
 
-using JobEdit = std::variant<SetField, AddRole, RemoveRole>;
+using JobEdit = std::variant<SetField, SetFields, AddRole, RemoveRole>;
 
 } // namespace jobsmith

@@ -37,6 +37,7 @@ struct Role
     std::optional<qint64> gpu;
     std::optional<qint64> memoryMB;
     std::optional<qint64> shmMB;
+    QString skuType;
     QList<Port> ports;
 
     QString script; ///< With parameters filled in and secrets left as tags; hooks likewise.
@@ -55,7 +56,8 @@ struct Job
     QString name;
     QString queue;
     qint64 retries = 0;
-    bool isGang = true; ///< Whether all tasks wait for each other before they start.
+    bool isGang = true;           ///< Whether all tasks wait for each other before they start.
+    bool isOpportunistic = false; ///< It may borrow what other queues leave idle.
     QList<Role> roles;
 
     QString localIsolation; ///< How the file would like to be run on this computer, if it says.

@@ -24,6 +24,26 @@ RunState stateFromName(const QString &name)
     return found == stateNames.end() ? RunState::Unknown : RunState(found - stateNames.begin());
 }
 
+QString streamName(LogStream stream)
+{
+    return std::array{u"both"_s, u"stdout"_s, u"stderr"_s}.at(size_t(stream));
+}
+
+QString TaskStatus::portsText() const
+{
+    QStringList parts;
+    for (const auto &[name, numbers] : ports.asKeyValueRange())
+        parts.append(name + u' ' + numbers);
+    return parts.join(u", ");
+}
+
+LogRef LogRef::of(const Run &run, const TaskStatus &task, LogStream stream)
+{
+    if (run.remoteId.isEmpty())
+        return {task.role, task.index};
+    return {task.role, task.index, stream, run.retries, task.retries};
+}
+
 QString Run::newId()
 {
     // No vowels, so no words; a letter first, so never a number.

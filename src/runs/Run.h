@@ -3,7 +3,8 @@
 #include "core/Text.h"
 
 #include <QDateTime>
-#include <QList>
+#include <QMap>
+#include <QStringList>
 
 #include <optional>
 
@@ -24,6 +25,12 @@ struct TaskStatus
     std::optional<int> exitCode = {};
     int retries = 0;
 
+    QString node = {}; ///< This and the next two are known of a task on a cluster.
+    QString address = {};
+    QMap<QString, QString> ports = {}; ///< By label, with commas between several numbers.
+
+    /// As in "http 8080, ssh 22".
+    QString portsText() const;
     QString label() const { return u"%1 %2"_s.arg(role, QString::number(index)); }
     bool operator==(const TaskStatus &) const = default;
 };
@@ -46,11 +53,39 @@ struct Run
 
     QList<TaskStatus> tasks = {};
 
+    QString remoteId = {}; ///< What its cluster calls it. This and all below are of cluster jobs.
+    QString user = {};
+    bool isForeign = false; ///< It is someone else's.
+    QString queue = {};
+    QStringList tags = {};
+    QString remedy = {};
+    bool isSummary = false; ///< It comes from a list: tasks, exit code and message may be behind.
+
     bool isFinished() const { return finished.isValid(); }
     bool operator==(const Run &) const = default;
 
     /// Short, and unique with a probability that is as good as certain.
     static QString newId();
+};
+
+enum class LogStream { Both, Out, Err };
+
+/// As stored and as the CLI spells it.
+QString streamName(LogStream stream);
+
+/// One log of one attempt of one task.
+struct LogRef
+{
+    QString role;
+    qint64 index = 0;
+    LogStream stream = LogStream::Both;
+    int jobAttempt = 0;
+    int taskAttempt = 0;
+
+    /// Of the task's latest attempt. On this computer all attempts and streams share one log.
+    static LogRef of(const Run &run, const TaskStatus &task, LogStream stream = LogStream::Both);
+
+    bool operator==(const LogRef &) const = default;
 };
 
 } // namespace jobsmith

@@ -1,11 +1,10 @@
 #include "runs/RunStore.h"
 
 #include "core/Tr.h"
+#include "runs/RunColumns.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QSqlQuery>
+#include <QUrl>
 
 namespace jobsmith {
 namespace {
@@ -15,70 +14,48 @@ using Access = Database::Access;
 /// Released steps never change; a new schema is a new step at the end.
 Database::Migrations migrations()
 {
-    return {{
-        uR"(CREATE TABLE runs (
+    return {
+        {
+            uR"(CREATE TABLE runs (
             id TEXT PRIMARY KEY, name TEXT, target TEXT, submitted_ms INTEGER,
             isolation TEXT, work_folder TEXT,
             state TEXT, exit_code INTEGER, message TEXT, retries INTEGER, finished_ms INTEGER,
             tasks TEXT, revision INTEGER))"_s,
-        u"CREATE INDEX runs_by_revision ON runs (revision)"_s,
-        u"CREATE TABLE sources (run_id TEXT PRIMARY KEY REFERENCES runs, format TEXT, text BLOB)"_s,
-    }};
+            u"CREATE INDEX runs_by_revision ON runs (revision)"_s,
+            u"CREATE TABLE sources (run_id TEXT PRIMARY KEY REFERENCES runs, format TEXT, text BLOB)"_s,
+        },
+        {
+            u"ALTER TABLE runs ADD remote_id TEXT"_s,
+            u"ALTER TABLE runs ADD cluster_facts TEXT"_s,
+            u"CREATE UNIQUE INDEX runs_by_remote_id ON runs (target, remote_id)"_s,
+        }};
 }
 
-QVariant toColumn(const QDateTime &time)
+/// A list tells less than a job's own page, and a fresh job has no tasks yet.
+Run withNews(const Run &stored, Run seen)
 {
-    return time.isValid() ? QVariant(time.toMSecsSinceEpoch()) : QVariant();
-}
-
-QDateTime toTime(const QVariant &column)
-{
-    return column.isNull() ? QDateTime()
-                           : QDateTime::fromMSecsSinceEpoch(column.toLongLong(), Qt::UTC);
-}
-
-QVariant toColumn(const QList<TaskStatus> &tasks)
-{
-    QJsonArray array;
-    for (const TaskStatus &task : tasks) {
-        array.append(
-            QJsonObject{{u"role"_s, task.role},
-                        {u"index"_s, task.index},
-                        {u"state"_s, stateName(task.state)},
-                        {u"exitCode"_s, task.exitCode ? QJsonValue(*task.exitCode) : QJsonValue()},
-                        {u"retries"_s, task.retries}});
+    if (stored.isFinished() && !seen.isFinished() && stored.state != RunState::Unknown)
+        return stored;
+    seen.id = stored.id;
+    if (seen.isSummary && seen.state == stored.state && seen.retries == stored.retries) {
+        seen.exitCode = stored.exitCode;
+        seen.message = stored.message;
+        seen.remedy = stored.remedy;
+        seen.isSummary = stored.isSummary;
     }
-    return QString::fromUtf8(QJsonDocument(array).toJson(QJsonDocument::Compact));
-}
-
-QList<TaskStatus> toTasks(const QVariant &column)
-{
-    QList<TaskStatus> tasks;
-    for (const QJsonValue task : QJsonDocument::fromJson(column.toByteArray()).array()) {
-        const QJsonValue exitCode = task["exitCode"_L1];
-        tasks.append({task["role"_L1].toString(), task["index"_L1].toInteger(),
-                      stateFromName(task["state"_L1].toString()),
-                      exitCode.isDouble() ? std::optional(exitCode.toInt()) : std::nullopt,
-                      task["retries"_L1].toInt()});
+    if (seen.tasks.isEmpty())
+        seen.tasks = stored.tasks;
+    QStringList roles;
+    for (const TaskStatus &task : stored.tasks)
+        roles.append(task.role);
+    roles.removeDuplicates();
+    std::ranges::stable_sort(
+        seen.tasks, {}, [&](const TaskStatus &task) { return size_t(roles.indexOf(task.role)); });
+    for (TaskStatus &task : seen.tasks) {
+        if (seen.isFinished() && !seen.isSummary && task.state == RunState::Waiting)
+            task.state = RunState::Stopped;
     }
-    return tasks;
-}
-
-Run toRun(const QSqlQuery &row)
-{
-    const QVariant exitCode = row.value(u"exit_code"_s);
-    return {.id = row.value(u"id"_s).toString(),
-            .name = row.value(u"name"_s).toString(),
-            .target = row.value(u"target"_s).toString(),
-            .state = stateFromName(row.value(u"state"_s).toString()),
-            .exitCode = exitCode.isNull() ? std::nullopt : std::optional(exitCode.toInt()),
-            .message = row.value(u"message"_s).toString(),
-            .retries = row.value(u"retries"_s).toInt(),
-            .submitted = toTime(row.value(u"submitted_ms"_s)),
-            .finished = toTime(row.value(u"finished_ms"_s)),
-            .isolation = row.value(u"isolation"_s).toString(),
-            .workFolder = row.value(u"work_folder"_s).toString(),
-            .tasks = toTasks(row.value(u"tasks"_s))};
+    return seen;
 }
 
 Error unknownRun(const QString &runId)
@@ -106,38 +83,103 @@ QString RunStore::logPath(const QString &runId, qsizetype task) const
     return folderOf(runId) + u"/task-%1.log"_s.arg(task);
 }
 
+QString RunStore::logPath(const Run &run, const LogRef &log) const
+{
+    if (!run.remoteId.isEmpty()) {
+        return folderOf(run.id)
+               + u"/task-%1-%2.%3-%4.%5.log"_s.arg(
+                   QString::fromLatin1(QUrl::toPercentEncoding(log.role)),
+                   QString::number(log.index), QString::number(log.jobAttempt),
+                   QString::number(log.taskAttempt), streamName(log.stream));
+    }
+    const auto task = std::ranges::find_if(run.tasks, [&](const TaskStatus &candidate) {
+        return candidate.role == log.role && candidate.index == log.index;
+    });
+    return logPath(run.id, task - run.tasks.begin());
+}
+
 Result<> RunStore::add(const Run &run, const RunSource &source)
 {
     return m_database.transaction(Access::Write, [&] {
-        return m_database
-            .execute(
-                u"INSERT INTO runs (id, name, target, submitted_ms, isolation, work_folder) VALUES (?, ?, ?, ?, ?, ?)"_s,
-                {run.id, run.name, run.target, toColumn(run.submitted), run.isolation,
-                 run.workFolder})
-            .and_then([&] {
-                return m_database.execute(u"INSERT INTO sources VALUES (?, ?, ?)"_s,
-                                          {run.id, source.format, source.text});
-            })
-            .and_then([&] { return writeState(run); });
+        return insert(run).and_then([&] { return writeSource(run.id, source); });
     });
 }
 
 Result<> RunStore::update(const Run &run)
 {
-    return m_database.transaction(Access::Write, [&] { return writeState(run); });
+    return m_database.transaction(Access::Write,
+                                  [&] { return writeState(run, u"finished_ms IS NULL"_s); });
 }
 
-Result<> RunStore::writeState(const Run &run)
+Result<QList<Run>> RunStore::mirror(const QList<Run> &seen, const std::optional<RunSource> &source)
+{
+    QList<Run> stored;
+    const auto mirrorAll = [&]() -> Result<> {
+        for (const Run &run : seen) {
+            Result<> written = mirrorOne(run).map([&](const Run &now) { stored.append(now); });
+            if (written && source)
+                written = writeSource(stored.last().id, *source);
+            if (!written)
+                return written;
+        }
+        return {};
+    };
+    return m_database.transaction(Access::Write, mirrorAll).map([&] { return stored; });
+}
+
+Result<Run> RunStore::mirrorOne(Run seen)
+{
+    return select(u"target = ? AND remote_id = ?"_s, {seen.target, seen.remoteId})
+        .and_then([&](const Changes &found) -> Result<Run> {
+            if (found.runs.isEmpty()) {
+                seen.id = Run::newId();
+                return insert(seen).map([&] { return seen; });
+            }
+            const Run now = withNews(found.runs.first(), seen);
+            return now == found.runs.first() ? now : writeState(now).map([&] { return now; });
+        });
+}
+
+Result<> RunStore::retire(const QString &target, const QString &remoteId)
+{
+    return m_database.transaction(Access::Write, [&] {
+        // No cluster has a job of such an id, so the run is found to be gone.
+        return m_database.execute(uR"(UPDATE runs SET remote_id = remote_id || '~' || id,
+                    revision = (SELECT max(revision) + 1 FROM runs)
+                WHERE target = ? AND remote_id = ?)"_s,
+                                  {target, remoteId});
+    });
+}
+
+Result<> RunStore::insert(const Run &run)
+{
+    return m_database
+        .execute(
+            u"INSERT INTO runs (id, name, target, isolation, work_folder, remote_id) VALUES (?, ?, ?, ?, ?, ?)"_s,
+            {run.id, run.name, run.target, run.isolation, run.workFolder,
+             run.remoteId.isEmpty() ? QVariant() : run.remoteId})
+        .and_then([&] { return writeState(run); });
+}
+
+Result<> RunStore::writeSource(const QString &runId, const RunSource &source)
+{
+    return m_database.execute(u"INSERT OR REPLACE INTO sources VALUES (?, ?, ?)"_s,
+                              {runId, source.format, source.text});
+}
+
+Result<> RunStore::writeState(const Run &run, const QString &condition)
 {
     return m_database.execute(
-        uR"(UPDATE runs SET state = ?, exit_code = ?, message = ?, retries = ?, finished_ms = ?,
-                tasks = ?, revision = (SELECT ifnull(max(revision), 0) + 1 FROM runs)
-            WHERE id = ? AND finished_ms IS NULL)"_s,
+        uR"(UPDATE runs SET state = ?, exit_code = ?, message = ?, retries = ?, submitted_ms = ?,
+                finished_ms = ?, tasks = ?, cluster_facts = ?,
+                revision = (SELECT ifnull(max(revision), 0) + 1 FROM runs)
+            WHERE id = ? AND %1)"_s.arg(condition),
         {stateName(run.state), run.exitCode ? QVariant(*run.exitCode) : QVariant(), run.message,
-         run.retries, toColumn(run.finished), toColumn(run.tasks), run.id});
+         run.retries, toColumn(run.submitted), toColumn(run.finished), toColumn(run.tasks),
+         clusterFactsOf(run), run.id});
 }
 
-Result<RunStore::Changes> RunStore::select(const QString &condition, const QVariant &value)
+Result<RunStore::Changes> RunStore::select(const QString &condition, const QVariantList &values)
 {
     Changes found;
     const auto readRow = [&](const QSqlQuery &row) {
@@ -146,28 +188,41 @@ Result<RunStore::Changes> RunStore::select(const QString &condition, const QVari
     };
     const QString sql =
         u"SELECT * FROM runs WHERE %1 ORDER BY submitted_ms, rowid"_s.arg(condition);
-    return m_database
-        .transaction(Access::Read, [&] { return m_database.execute(sql, {value}, readRow); })
+    return m_database.execute(sql, values, readRow).map([&] { return found; });
+}
+
+Result<RunStore::Changes> RunStore::read(const QString &condition, const QVariantList &values)
+{
+    Changes found;
+    const auto keep = [&](const Changes &selected) { found = selected; };
+    return m_database.transaction(Access::Read, [&] { return select(condition, values).map(keep); })
         .map([&] { return found; });
+}
+
+Result<QList<Run>> RunStore::unfinishedOn(const QString &target)
+{
+    return read(u"target = ? AND finished_ms IS NULL"_s, {target}).map([](const Changes &found) {
+        return found.runs;
+    });
 }
 
 Result<Run> RunStore::find(const QString &runId)
 {
-    return select(u"id = ?"_s, runId).and_then([&](const Changes &found) {
+    return read(u"id = ?"_s, {runId}).and_then([&](const Changes &found) {
         return found.runs.isEmpty() ? Result<Run>(fail(unknownRun(runId))) : found.runs.first();
     });
 }
 
 Result<RunStore::Changes> RunStore::changesSince(qint64 revision)
 {
-    return select(u"revision > ?"_s, revision).map([&](const Changes &found) {
+    return read(u"revision > ?"_s, {revision}).map([&](const Changes &found) {
         return Changes{found.runs, std::max(found.revision, revision)};
     });
 }
 
 Result<RunSource> RunStore::source(const QString &runId)
 {
-    Result<RunSource> found = fail(unknownRun(runId));
+    Result<RunSource> found = fail("no-source"_L1, Tr::tr("The job was not submitted from here."));
     const auto readRow = [&](const QSqlQuery &row) {
         found = RunSource{row.value(0).toString(), row.value(1).toByteArray()};
     };

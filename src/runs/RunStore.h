@@ -28,19 +28,33 @@ public:
     QString folderOf(const QString &runId) const;
     /// `task` is an index into the run's tasks.
     QString logPath(const QString &runId, qsizetype task) const;
+    QString logPath(const Run &run, const LogRef &log) const;
 
     [[nodiscard]] Result<> add(const Run &run, const RunSource &source);
     /// A finished run stays as it is, so that a late observer cannot undo its end.
     [[nodiscard]] Result<> update(const Run &run);
 
+    /// Adds or updates jobs as a cluster has reported them, and yields them with their ids.
+    [[nodiscard]] Result<QList<Run>> mirror(const QList<Run> &seen,
+                                            const std::optional<RunSource> &source = {});
+    /// Makes way for a new job of that id, once the cluster has said that it knows none.
+    [[nodiscard]] Result<> retire(const QString &target, const QString &remoteId);
+
     [[nodiscard]] Result<Run> find(const QString &runId);
+    [[nodiscard]] Result<QList<Run>> unfinishedOn(const QString &target);
     [[nodiscard]] Result<RunSource> source(const QString &runId);
     /// The runs that were added or updated after `revision`; with 0, all of them.
     [[nodiscard]] Result<Changes> changesSince(qint64 revision);
 
 private:
-    Result<Changes> select(const QString &condition, const QVariant &value);
-    Result<> writeState(const Run &run);
+    Result<Changes> read(const QString &condition, const QVariantList &values);
+
+    // These are for use inside a transaction.
+    Result<Changes> select(const QString &condition, const QVariantList &values);
+    Result<Run> mirrorOne(Run seen);
+    Result<> insert(const Run &run);
+    Result<> writeSource(const QString &runId, const RunSource &source);
+    Result<> writeState(const Run &run, const QString &condition = u"true"_s);
 
     QString m_dataFolder;
     Database m_database;

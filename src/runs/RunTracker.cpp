@@ -23,7 +23,7 @@ void RunTracker::poll()
     if (changes && !changes->runs.isEmpty()) {
         m_revision = changes->revision;
         for (const Run &run : changes->runs) {
-            if (run.isFinished())
+            if (run.isFinished() || !run.remoteId.isEmpty())
                 m_unfinished.remove(run.id);
             else
                 m_unfinished.insert(run.id, run);

@@ -13,7 +13,7 @@ class RunTracker : public QObject
     Q_OBJECT
 
 public:
-    /// Asks the target of an unfinished run to bring the history up to date.
+    /// Brings an unfinished run on this computer up to date. Clusters are asked far less often.
     using Refresher = std::function<void(const Run &)>;
 
     RunTracker(RunStore &store, Refresher refresh, QObject *parent = nullptr);

@@ -1,5 +1,9 @@
 jobsmith_add_layer(settings
     SOURCES
         Folders.cpp Folders.h
+        JsonFile.cpp JsonFile.h
         Preferences.cpp Preferences.h
-    PUBLIC jobsmith_core)
+        Profiles.cpp Profiles.h
+        Vault.cpp Vault.h
+    PUBLIC jobsmith_job
+    PRIVATE qt6keychain)

@@ -10,6 +10,7 @@ constexpr qsizetype mostRecentFiles = 8;
 
 constexpr auto recentFilesKey = "recentFiles"_L1;
 constexpr auto themeKey = "theme"_L1;
+constexpr auto targetKey = "target"_L1;
 constexpr auto navigationKey = "navigationShrunk"_L1;
 constexpr auto geometryKey = "windowGeometry"_L1;
 
@@ -66,6 +67,17 @@ ThemeChoice Preferences::theme() const
 void Preferences::setTheme(ThemeChoice theme)
 {
     store(themeKey, themeNames().at(int(theme)));
+}
+
+QString Preferences::target() const
+{
+    return m_settings.value(targetKey).toString();
+}
+
+void Preferences::setTarget(const QString &id)
+{
+    store(targetKey, id);
+    emit targetChanged();
 }
 
 bool Preferences::isNavigationShrunk() const

@@ -24,6 +24,10 @@ public:
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
 
+    /// The one that was chosen last.
+    QString target() const;
+    void setTarget(const QString &id);
+
     bool isNavigationShrunk() const;
     void setNavigationShrunk(bool isShrunk);
 
@@ -32,6 +36,7 @@ public:
 
 signals:
     void recentFilesChanged();
+    void targetChanged();
 
 private:
     void store(QLatin1StringView key, const QVariant &value);

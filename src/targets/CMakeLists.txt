@@ -1,11 +1,18 @@
 jobsmith_add_layer(targets
     SOURCES
+        Account.cpp Account.h
+        Cluster.cpp Cluster.h
+        ClusterKinds.cpp ClusterKinds.h
+        ListPoller.cpp ListPoller.h
+        Reuse.cpp Reuse.h
+        RunWatcher.cpp RunWatcher.h
         Target.cpp Target.h
         Workspace.cpp Workspace.h
         local/Attempt.cpp local/Attempt.h
         local/Container.cpp local/Container.h
         local/Daemon.cpp local/Daemon.h
         local/FreePorts.cpp local/FreePorts.h
+        local/Hardware.cpp local/Hardware.h
         local/Isolation.cpp local/Isolation.h
         local/IsolationProbe.cpp local/IsolationProbe.h
         local/LocalPlan.cpp local/LocalPlan.h
@@ -15,7 +22,20 @@ jobsmith_add_layer(targets
         local/Supervisor.cpp local/Supervisor.h
         local/SupervisorLock.cpp local/SupervisorLock.h
         local/TaskProcess.cpp local/TaskProcess.h
-    PUBLIC jobsmith_formats jobsmith_runs jobsmith_settings
+        openpai/Api.cpp openpai/Api.h
+        openpai/CapacityReader.cpp openpai/CapacityReader.h
+        openpai/Connection.cpp openpai/Connection.h
+        openpai/Delivery.cpp openpai/Delivery.h
+        openpai/HistoryReader.cpp openpai/HistoryReader.h
+        openpai/JobNames.cpp openpai/JobNames.h
+        openpai/JobReader.cpp openpai/JobReader.h
+        openpai/LogFetcher.cpp openpai/LogFetcher.h
+        openpai/OpenPaiAccount.cpp openpai/OpenPaiAccount.h
+        openpai/OpenPaiTarget.cpp openpai/OpenPaiTarget.h
+        openpai/Payload.cpp openpai/Payload.h
+        openpai/Refusals.cpp openpai/Refusals.h
+        openpai/Replies.cpp openpai/Replies.h
+    PUBLIC jobsmith_formats jobsmith_net jobsmith_runs jobsmith_settings
     PRIVATE jobsmith_templates)
 
 qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local FILES local/launcher.sh)

@@ -12,6 +12,23 @@ QString Plan::description() const
     return text + u'\n' + details;
 }
 
+void Target::setCapacity(const Capacity &capacity)
+{
+    if (std::exchange(m_capacity, capacity) != capacity)
+        emit capacityChanged();
+}
+
+void Target::findFreeName(const QString &name, QObject * /*context*/, const Callback<QString> &done)
+{
+    done(name);
+}
+
+void Target::fetchLog(const Run & /*run*/, const LogRef & /*log*/, QObject * /*context*/,
+                      const Callback<> &done)
+{
+    done({});
+}
+
 void Target::plan(const Submission &submission, QObject *context, const Callback<Plan> &done)
 {
     if (const Diagnostic *error = submission.file.firstError())

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "formats/JobFile.h"
+#include "job/Capacity.h"
+#include "net/Backoff.h"
 #include "runs/Run.h"
 
 #include <QMap>
@@ -41,8 +43,9 @@ struct Plan
 {
     Submission submission; ///< With every open choice settled.
     QString summary;
-    QStringList notes; ///< Where the target departs from what the file says.
-    QString details;   ///< What will be run or sent, without secret values.
+    QStringList notes;       ///< Where the target departs from what the file says.
+    QString details;         ///< What will be run or sent, without secret values.
+    QByteArray payload = {}; ///< The job file that goes to a cluster, with its secrets.
 
     /// All of the above, to be read by a person.
     QString description() const;
@@ -62,18 +65,38 @@ public:
     virtual QList<TargetOption> options() const = 0;
     virtual QString helloWorldTemplate() const = 0;
 
+    /// As last heard.
+    const Capacity &capacity() const { return m_capacity; }
+    /// A failure also shows in the capacity, whose figures stay.
+    virtual void refreshCapacity(QObject *context, const Callback<> &done) = 0;
+    /// Yields `name`, or the next one after it that a job can still have.
+    virtual void findFreeName(const QString &name, QObject *context, const Callback<QString> &done);
+
     /// Changes nothing anywhere. A file with errors is refused.
     void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
     /// Yields the id of a run that is in the history by then.
     virtual void submit(const Plan &plan, QObject *context, const Callback<QString> &done) = 0;
-    /// Brings the history of an unfinished run up to date.
+    /// Brings the history of a run up to date.
     virtual void refresh(const Run &run, QObject *context, const Callback<> &done) = 0;
     /// Asks a run to stop; its state tells when it has. Repeating is safe.
     virtual void stop(const Run &run, QObject *context, const Callback<> &done) = 0;
 
+    /// Brings the stored copy of a log up to date, where there is anything to copy.
+    virtual void fetchLog(const Run &run, const LogRef &log, QObject *context,
+                          const Callback<> &done);
+    /// How often it may be asked about one run: after a change, and at the slowest.
+    virtual net::Backoff pace() const = 0;
+
+signals:
+    void capacityChanged();
+
 protected:
+    void setCapacity(const Capacity &capacity);
     virtual void planValidJob(const Submission &submission, QObject *context,
                               const Callback<Plan> &done) = 0;
+
+private:
+    Capacity m_capacity;
 };
 
 } // namespace jobsmith

@@ -1,7 +1,8 @@
 #include "targets/Workspace.h"
 
 #include "core/Spelling.h"
-#include "core/Tr.h"
+#include "net/Address.h"
+#include "targets/ClusterKinds.h"
 #include "targets/local/LocalTarget.h"
 
 namespace jobsmith {
@@ -9,8 +10,11 @@ namespace jobsmith {
 Workspace::Workspace(const Folders &folders, const QString &cliProgram)
     : m_folders(folders)
     , m_runs(folders.data)
+    , m_vault(folders)
+    , m_profiles(folders)
+    , m_local(std::make_unique<local::LocalTarget>(m_runs, folders, cliProgram))
 {
-    m_targets.push_back(std::make_unique<local::LocalTarget>(m_runs, folders, cliProgram));
+    reload();
 }
 
 Workspace Workspace::fromEnvironment()
@@ -19,12 +23,29 @@ Workspace Workspace::fromEnvironment()
             QCoreApplication::applicationDirPath() + "/jobsmith-cli"_L1};
 }
 
+void Workspace::reload()
+{
+    const Result<Profiles::Content> read = m_profiles.read();
+    const bool hadProblem = m_problem.has_value();
+    m_problem = read ? std::nullopt : std::optional(read.error());
+    if (read.value_or(m_stored) == m_stored && hadProblem == m_problem.has_value())
+        return;
+
+    m_stored = read.value_or(m_stored);
+    const QList<Cluster *> before = std::exchange(m_clusters, {});
+    for (const TargetProfile &profile : std::as_const(m_stored.targets)) {
+        if (const auto same = std::ranges::find(before, profile, &Cluster::profile);
+            same != before.end())
+            m_clusters.append(*same);
+        else if (auto made = makeCluster(profile))
+            m_clusters.append(m_allClusters.emplace_back(std::move(*made)).get());
+    }
+    emit changed();
+}
+
 QList<Target *> Workspace::targets() const
 {
-    QList<Target *> all;
-    for (const auto &target : m_targets)
-        all.append(target.get());
-    return all;
+    return QList{m_local.get()} + QList<Target *>(m_clusters.begin(), m_clusters.end());
 }
 
 Result<Target *> Workspace::target(const QString &id) const
@@ -35,19 +56,104 @@ Result<Target *> Workspace::target(const QString &id) const
             return target;
         ids.append(target->id());
     }
-    const QString all = Tr::tr("The targets are: %1.").arg(ids.join(u", "));
+    if (m_problem)
+        return fail(*m_problem);
+    const QString all = tr("The targets are: %1.").arg(ids.join(u", "));
     return fail("unknown-target"_L1,
-                Tr::tr("There is no target \"%1\". %2").arg(id, didYouMean(id, ids, all)));
+                tr("There is no target \"%1\". %2").arg(id, didYouMean(id, ids, all)));
+}
+
+Result<Cluster *> Workspace::cluster(const QString &id) const
+{
+    return target(id).and_then([](Target *found) -> Result<Cluster *> {
+        if (auto *cluster = qobject_cast<Cluster *>(found))
+            return cluster;
+        return fail("not-a-cluster"_L1,
+                    tr("The target \"%1\" is this computer, not a cluster.").arg(found->id()));
+    });
+}
+
+Result<std::unique_ptr<Cluster>> Workspace::makeCluster(const TargetProfile &profile)
+{
+    const ClusterKind *kind = findClusterKind(profile.kind);
+    if (!kind)
+        return fail("unknown-kind"_L1, tr("There is no kind of target \"%1\".").arg(profile.kind));
+    return kind->make(profile, {m_folders, m_runs, m_vault, m_prompt});
+}
+
+Result<Cluster *> Workspace::saveCluster(const TargetProfile &profile)
+{
+    if (profile.name == m_local->id())
+        return fail(
+            "bad-name"_L1,
+            tr("The name \"%1\" stands for this computer. Choose another.").arg(profile.name));
+    const Result<Cluster *> old = cluster(profile.name);
+    return m_profiles.save(profile).and_then([&] {
+        if (old && net::originOf((*old)->profile().address) != net::originOf(profile.address)) {
+            (*old)->forgetCache();
+            (*old)->account().forgetToken(this, [](const Result<> &) {});
+        }
+        reload();
+        return cluster(profile.name);
+    });
+}
+
+QList<Step> Workspace::forgettingSecretsOf(const Cluster &cluster, QObject *context)
+{
+    QList<Step> steps;
+    for (const Run &run : m_runs.changesSince(0).value_or(RunStore::Changes()).runs) {
+        if (run.target == cluster.id()
+            && contains(viewOf(m_runs.source(run.id).value_or(RunSource()).text), secretMask))
+            steps.append([=, this](const Callback<> &next) {
+                m_vault.remove(jobTextKey(run.id), context, next);
+            });
+    }
+    return steps;
+}
+
+void Workspace::removeCluster(Cluster &cluster, QObject *context, const Callback<> &done)
+{
+    if (const Result<> removed = m_profiles.removeTarget(cluster.id()); !removed)
+        return done(removed);
+    cluster.forgetCache();
+    for (Run run : m_runs.unfinishedOn(cluster.id()).value_or(QList<Run>())) {
+        run.state = RunState::Unknown;
+        run.message = tr("Its target has been removed. The job may still be running there.");
+        run.isSummary = true;
+        std::ignore = m_runs.update(run);
+    }
+    QList<Step> steps = forgettingSecretsOf(cluster, context);
+    steps.append(
+        [&cluster, context](const Callback<> &next) { cluster.account().signOut(context, next); });
+    inSequence(steps, done);
+    reload();
+}
+
+Result<> Workspace::saveSku(const Sku &sku)
+{
+    return m_profiles.save(sku).map([this] { reload(); });
+}
+
+Result<> Workspace::removeSku(const QString &name)
+{
+    return m_profiles.removeSku(name).map([this] { reload(); });
+}
+
+Skus Workspace::skusFor(const Target &target, const Job &job) const
+{
+    const Capacity &capacity = target.capacity();
+    return capacity.updated.isValid() && capacity.reserves ? capacity.skusFor(job) : ownSkus();
 }
 
 void Workspace::refresh(const Run &run, QObject *context, const Callback<Run> &done)
 {
     const Result<Target *> owner = target(run.target);
-    if (run.isFinished() || !owner)
+    if (run.isFinished() && (!run.isSummary || !owner))
         return done(run);
-    (*owner)->refresh(run, context, [this, id = run.id, done](const Result<> &refreshed) {
-        done(refreshed.and_then([&] { return m_runs.find(id); }));
-    });
+    if (!owner)
+        return done(fail(owner.error()));
+    (*owner)->refresh(run, context,
+                      onSuccess(done, [this, id = run.id, done] { done(m_runs.find(id)); }));
 }
 
 void Workspace::stop(const Run &run, QObject *context, const Callback<> &done) const

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "runs/RunStore.h"
-#include "settings/Folders.h"
-#include "targets/Target.h"
+#include "core/Steps.h"
+#include "targets/Cluster.h"
 
 namespace jobsmith {
 
 /// The user's targets and run history: what the window and the CLI both work on.
-class Workspace
+///
+/// A target lives as long as the workspace, even after it has been edited or removed, so that
+/// what was asked of it still comes to an end.
+class Workspace : public QObject
 {
+    Q_OBJECT
+
 public:
     /// `cliProgram` is the path of jobsmith-cli, which supervises runs on this computer.
     Workspace(const Folders &folders, const QString &cliProgram);
@@ -18,19 +22,54 @@ public:
 
     const Folders &folders() const { return m_folders; }
     RunStore &runs() { return m_runs; }
+    Vault &vault() { return m_vault; }
+    /// Without one, a request that needs a sign-in fails.
+    void setSignInPrompt(SignInPrompt prompt) { m_prompt = std::move(prompt); }
 
     QList<Target *> targets() const;
-    Target &defaultTarget() const { return *m_targets.front(); }
+    const QList<Cluster *> &clusters() const { return m_clusters; }
+    Target &defaultTarget() const { return *m_local; }
     [[nodiscard]] Result<Target *> target(const QString &id) const;
+    [[nodiscard]] Result<Cluster *> cluster(const QString &id) const;
+
+    /// Takes up what other processes have changed.
+    void reload();
+    /// Why the stored targets cannot be read, if they cannot.
+    const std::optional<Error> &problem() const { return m_problem; }
+    /// A cluster that is not among the targets, for trying a profile before it is saved.
+    [[nodiscard]] Result<std::unique_ptr<Cluster>> makeCluster(const TargetProfile &profile);
+    /// Adds a profile or, if it has a key, changes one. Needs no network.
+    [[nodiscard]] Result<Cluster *> saveCluster(const TargetProfile &profile);
+    /// Also signs out, and forgets the secrets of its jobs. Its runs stay in the history.
+    void removeCluster(Cluster &cluster, QObject *context, const Callback<> &done);
+
+    const Skus &ownSkus() const { return m_stored.skus; }
+    [[nodiscard]] Result<> saveSku(const Sku &sku);
+    [[nodiscard]] Result<> removeSku(const QString &name);
+    /// What the calculator offers: a cluster's SKUs, or the user's where no cluster has a say.
+    Skus skusFor(const Target &target, const Job &job) const;
 
     /// Asks the run's target for news, and yields the run as the history then has it.
     void refresh(const Run &run, QObject *context, const Callback<Run> &done);
     void stop(const Run &run, QObject *context, const Callback<> &done) const;
 
+signals:
+    /// A target or one of the user's SKUs has come, gone or changed.
+    void changed();
+
 private:
+    QList<Step> forgettingSecretsOf(const Cluster &cluster, QObject *context);
+
     Folders m_folders;
     RunStore m_runs;
-    std::vector<std::unique_ptr<Target>> m_targets;
+    Vault m_vault;
+    SignInPrompt m_prompt;
+    Profiles m_profiles;
+    Profiles::Content m_stored;
+    std::optional<Error> m_problem;
+    std::unique_ptr<Target> m_local;
+    std::vector<std::unique_ptr<Cluster>> m_allClusters;
+    QList<Cluster *> m_clusters;
 };
 
 } // namespace jobsmith

@@ -1,5 +1,6 @@
 jobsmith_add_layer(yaml
     SOURCES
+        BlockStyle.cpp BlockStyle.h
         CollectionSplicer.cpp CollectionSplicer.h
         Dialect.cpp Dialect.h
         Edit.cpp Edit.h

@@ -21,6 +21,9 @@ Command statusCommand();
 Command logsCommand();
 Command waitCommand();
 Command stopCommand();
+Command cloneCommand();
+Command targetCommand();
+Command skuCommand();
 Command superviseCommand();
 
 } // namespace jobsmith::cli

@@ -1,5 +1,6 @@
 #include "cli/Input.h"
 #include "cli/commands/Commands.h"
+#include "core/Spelling.h"
 #include "core/Tr.h"
 #include "document/TextFile.h"
 #include "formats/FieldPath.h"
@@ -8,18 +9,46 @@
 namespace jobsmith::cli {
 namespace {
 
-Result<JobFile> assign(const Input &input, qsizetype job, const QString &assignment)
+bool isSkuPath(const QString &path)
+{
+    return path.startsWith("roles."_L1) && path.endsWith(".sku"_L1);
+}
+
+/// `value` is TYPE:COUNT, or TYPE alone for one.
+Result<JobEdit> skuEdit(const FieldRef &role, const QString &value, const Skus &skus)
+{
+    const qsizetype colon = value.lastIndexOf(u':');
+    const QString type = colon < 0 ? value : value.first(colon);
+    const int count = colon < 0 ? 1 : value.sliced(colon + 1).toInt();
+    if (count < 1)
+        return fail("not-a-number"_L1, Tr::tr("Write the type and a count from 1 on, as in DT:2."));
+    if (const std::optional<Sku> sku = findSku(skus, type))
+        return skuEdits(role, *sku, count);
+    const QString otherwise =
+        skus.isEmpty()
+            ? Tr::tr("Name a cluster that has SKUs with --target, or define one with \"sku add\".")
+            : Tr::tr("The SKUs are: %1.").arg(skuNames(skus).join(u", "));
+    return fail("unknown-sku"_L1, Tr::tr("There is no SKU \"%1\" for this job. %2")
+                                      .arg(type, didYouMean(type, skuNames(skus), otherwise)));
+}
+
+Result<JobFile> assign(const Input &input, qsizetype job, const QString &assignment,
+                       const Skus &skus)
 {
     const QString path = assignment.section(u'=', 0, 0);
     if (path == assignment)
         return misuse(Tr::tr("\"%1\" is not of the form FIELD=VALUE.").arg(assignment));
-    return parseFieldPath(input.file, job, path).and_then([&](const FieldRef &field) {
-        return input.file.edited(SetField{field, assignment.sliced(path.size() + 1)})
-            .map_error([&](Error error) {
-                error.message.prepend(path + ": "_L1);
-                return input.located(error);
-            });
-    });
+    const QString value = assignment.sliced(path.size() + 1);
+    const bool isSku = isSkuPath(path);
+    return parseFieldPath(input.file, job, isSku ? path + "Type"_L1 : path)
+        .and_then([&](const FieldRef &field) {
+            return (isSku ? skuEdit(field, value, skus) : JobEdit(SetField{field, value}))
+                .and_then([&](const JobEdit &edit) { return input.file.edited(edit); })
+                .map_error([&](Error error) {
+                    error.message.prepend(path + ": "_L1);
+                    return input.located(error);
+                });
+        });
 }
 
 void tellOfNewProblems(const JobFile &before, const Input &after)
@@ -30,13 +59,12 @@ void tellOfNewProblems(const JobFile &before, const Input &after)
     }
 }
 
-Result<Exit> set(Session &session)
+Result<Exit> assignAll(Session &session, const Target &target)
 {
     const bool isInPlace = session.has(u"--in-place"_s);
     if (isInPlace && session.value(u"FILE"_s) == "-"_L1)
         return misuse(Tr::tr("-i needs a file, not stdin."));
-    Result<Input> input =
-        session.target().and_then([&](Target *) { return Input::readParsable(session); });
+    Result<Input> input = Input::readParsable(session);
     const Result<qsizetype> job =
         input.and_then([&](const Input &read) { return read.chosenJob(session); });
     if (!job)
@@ -44,7 +72,9 @@ Result<Exit> set(Session &session)
 
     const JobFile original = input->file;
     for (const QString &assignment : session.values(u"ASSIGNMENT"_s)) {
-        const Result<JobFile> edited = assign(*input, *job, assignment);
+        const Result<JobFile> edited =
+            assign(*input, *job, assignment,
+                   session.workspace().skusFor(target, input->file.jobs().at(*job)));
         if (!edited)
             return fail(edited.error());
         input->file = *edited;
@@ -59,6 +89,17 @@ Result<Exit> set(Session &session)
     return Exit::Success;
 }
 
+Result<Exit> set(Session &session)
+{
+    const auto edit = [&session](const Target &target) { return assignAll(session, target); };
+    const auto needsSkus = [](const QString &assignment) {
+        return isSkuPath(assignment.section(u'=', 0, 0));
+    };
+    if (std::ranges::any_of(session.values(u"ASSIGNMENT"_s), needsSkus))
+        return session.withCapacity(edit);
+    return session.target().and_then([&](const Target *target) { return edit(*target); });
+}
+
 } // namespace
 
 Command setCommand()
@@ -68,12 +109,14 @@ Command setCommand()
             withInputParameters(
                 {{u"FILE"_s, Parameter::Kind::Required, Tr::tr("A job file, or - for stdin.")},
                  {u"ASSIGNMENT"_s, Parameter::Kind::OneOrMore,
-                  Tr::tr("FIELD=VALUE. The fields are: %1.").arg(fields)},
+                  Tr::tr("FIELD=VALUE. The fields are: %1. roles.ROLE.sku=TYPE:COUNT sets a SKU "
+                         "with its resources.")
+                      .arg(fields)},
                  {.name = u"--in-place"_s,
                   .kind = Parameter::Kind::Flag,
                   .help = Tr::tr("Save the file instead of printing it."),
                   .shortName = u"-i"_s},
-                 targetParameter(Tr::tr("The target that the job is meant for."))}),
+                 targetParameter(Tr::tr("The cluster whose SKUs to use; by default your own."))}),
             set};
 }
 

@@ -7,33 +7,87 @@
 namespace jobsmith::cli {
 namespace {
 
+QByteArray describeTasks(const Run &run)
+{
+    QList<QStringList> rows{{u"ROLE"_s, u"INDEX"_s, u"STATE"_s, u"EXIT"_s, u"RETRIES"_s}};
+    if (!run.remoteId.isEmpty())
+        rows.last() << u"NODE"_s << u"ADDRESS"_s << u"PORTS"_s;
+    for (const TaskStatus &task : run.tasks) {
+        rows.append({task.role, QString::number(task.index), stateName(task.state),
+                     cellOf(task.exitCode), cellOf(task.retries)});
+        if (!run.remoteId.isEmpty())
+            rows.last() << task.node << task.address << task.portsText();
+    }
+    return formatTable(rows);
+}
+
 QByteArray describe(const Run &run)
 {
     QList<QStringList> facts{{Tr::tr("Id"), run.id},
                              {Tr::tr("Name"), run.name},
                              {Tr::tr("Target"), run.target},
+                             {Tr::tr("User"), run.user},
+                             {Tr::tr("Virtual cluster"), run.queue},
+                             {Tr::tr("Tags"), run.tags.join(u", ")},
                              {Tr::tr("State"), stateName(run.state)},
                              {Tr::tr("Exit code"), cellOf(run.exitCode)},
                              {Tr::tr("Message"), run.message},
+                             {Tr::tr("Remedy"), run.remedy},
                              {Tr::tr("Retries"), run.retries > 0 ? cellOf(run.retries) : QString()},
                              {Tr::tr("Isolation"), run.isolation},
                              {Tr::tr("Work folder"), run.workFolder},
                              {Tr::tr("Submitted"), cellOf(run.submitted)},
                              {Tr::tr("Finished"), cellOf(run.finished)}};
     facts.removeIf([](const QStringList &fact) { return fact.last().isEmpty(); });
+    return formatTable(facts) + '\n' + describeTasks(run);
+}
 
-    QList<QStringList> tasks{{u"ROLE"_s, u"INDEX"_s, u"STATE"_s, u"EXIT"_s, u"RETRIES"_s}};
-    for (const TaskStatus &task : run.tasks)
-        tasks.append({task.role, QString::number(task.index), stateName(task.state),
-                      cellOf(task.exitCode), cellOf(task.retries)});
-    return formatTable(facts) + '\n' + formatTable(tasks);
+QByteArray describe(const RunHistory &history)
+{
+    QList<QStringList> attempts{{u"JOB-ATTEMPT"_s, u"ROLE"_s, u"INDEX"_s, u"TASK-ATTEMPT"_s,
+                                 u"STATE"_s, u"EXIT"_s, u"NODE"_s, u"REASON"_s}};
+    for (const auto &[jobAttempt, task, reason] : history.attempts)
+        attempts.append({cellOf(jobAttempt), task.role, QString::number(task.index),
+                         cellOf(task.retries), stateName(task.state), cellOf(task.exitCode),
+                         task.node, reason});
+    QList<QStringList> events{{u"TIME"_s, u"TYPE"_s, u"TASK"_s, u"REASON"_s, u"MESSAGE"_s}};
+    for (const RunHistory::Event &event : history.events)
+        events.append({cellOf(event.time), event.isWarning ? u"warning"_s : u"normal"_s, event.task,
+                       event.reason, event.message});
+    return '\n' + formatTable(attempts) + '\n' + formatTable(events);
+}
+
+Exit printStatus(Session &session, const Run &run, const std::optional<RunHistory> &history = {})
+{
+    session.print(session.has(u"--json"_s)
+                      ? toJson(run, history)
+                      : describe(run) + (history ? describe(*history) : QByteArray()));
+    return Exit::Success;
+}
+
+Result<Exit> printFresh(Session &session, const Run &run)
+{
+    if (!session.has(u"--history"_s))
+        return printStatus(session, run);
+    return session.workspace().cluster(run.target).map([&](Cluster *cluster) {
+        cluster->fetchHistory(run, &session, [&session, run](const Result<RunHistory> &history) {
+            session.finish(history.map(
+                [&](const RunHistory &found) { return printStatus(session, run, found); }));
+        });
+        return Exit::Later;
+    });
 }
 
 Result<Exit> status(Session &session)
 {
-    return session.withRun([&session](const Run &run) {
-        session.print(session.has(u"--json"_s) ? toJson(run) : describe(run));
-        return Exit::Success;
+    return session.withRun([&session](const Run &stored) {
+        session.workspace().refresh(stored, &session, [&session, stored](const Result<Run> &run) {
+            if (run)
+                return session.finish(printFresh(session, *run));
+            printStatus(session, stored);
+            session.finish(fail(session.asStale(run.error(), stored.target)));
+        });
+        return Exit::Later;
     });
 }
 
@@ -41,9 +95,10 @@ Result<Exit> status(Session &session)
 
 Command statusCommand()
 {
-    return {u"status"_s,
-            Tr::tr("Print the state of a run and of its tasks."),
-            {runParameter(), jsonParameter()},
+    return {u"status"_s, Tr::tr("Print the state of a run and of its tasks."),
+            withRunParameters({{u"--history"_s, Parameter::Kind::Flag,
+                                Tr::tr("Add the attempts and events of a job on a cluster.")},
+                               jsonParameter()}),
             status};
 }
 

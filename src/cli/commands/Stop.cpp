@@ -15,7 +15,7 @@ Result<Exit> stop(Session &session)
     return session.withRun([&session](const Run &run) {
         session.workspace().stop(run, &session, [&session, run](const Result<> &asked) {
             session.finish(
-                asked.map([&] { return RunFollower::follow(session, run, {}, reportStopped); }));
+                asked.map([&] { return RunFollower::follow(session, run, {reportStopped}); }));
         });
         return Exit::Later;
     });
@@ -25,7 +25,8 @@ Result<Exit> stop(Session &session)
 
 Command stopCommand()
 {
-    return {u"stop"_s, Tr::tr("Stop a run, and wait until it has ended."), {runParameter()}, stop};
+    return {u"stop"_s, Tr::tr("Stop a run, and wait until it has ended."), withRunParameters(),
+            stop};
 }
 
 } // namespace jobsmith::cli

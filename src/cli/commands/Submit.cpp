@@ -2,9 +2,9 @@
 #include "cli/RunFollower.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
+#include "job/Fit.h"
+#include "targets/Reuse.h"
 #include "templates/Templates.h"
-
-#include <numeric>
 
 namespace jobsmith::cli {
 namespace {
@@ -42,6 +42,14 @@ OptionValues givenOptions(const Session &session)
     return values;
 }
 
+QList<LogRef> allLogs(const Run &run)
+{
+    QList<LogRef> logs;
+    for (const TaskStatus &task : run.tasks)
+        logs.append(LogRef::of(run, task));
+    return logs;
+}
+
 Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
 {
     session.printLine(runId);
@@ -52,23 +60,56 @@ Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
     return session.workspace().runs().find(runId).map([&](const Run &run) {
         Session::tell(
             Tr::tr("Ctrl+C stops watching; \"jobsmith-cli stop %1\" stops the run.").arg(runId));
-        QList<qsizetype> tasks(run.tasks.size());
-        std::iota(tasks.begin(), tasks.end(), 0);
-        return RunFollower::follow(session, run, tasks, reportEnd);
+        return RunFollower::follow(session, run, {reportEnd, allLogs, run.tasks.size() > 1});
     });
 }
 
-Exit carryOut(Session &session, Target &target, const Plan &plan)
+/// A cluster takes a job that can never start, and lets it wait for ever.
+void warnOfFit(Session &session, Target &target, const Job &job, const std::function<void()> &next)
 {
-    if (session.has(u"--dry-run"_s)) {
-        session.print(plan.description().toUtf8());
-        return Exit::Success;
-    }
-    target.submit(plan, &session, [&session, plan](const Result<QString> &runId) {
-        session.finish(
-            runId.and_then([&](const QString &id) { return announce(session, plan, id); }));
+    if (&target == &session.workspace().defaultTarget())
+        return next();
+    target.refreshCapacity(&session, [&target, job, next](const Result<> &) {
+        const Fit fit = Fit::of(job, target.capacity());
+        if (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait)
+            Session::tell(Tr::tr("warning: %1").arg(fit.describe()));
+        next();
     });
-    return Exit::Later;
+}
+
+void carryOut(Session &session, Target &target, const Input &input, qsizetype job)
+{
+    const Callback<> report = [&session, input](const Result<> &outcome) {
+        session.finish(fail(input.located(outcome.error())));
+    };
+    const auto send = [&session, &target, report](const Plan &plan) {
+        target.submit(plan, &session, onSuccess(report, [&session, plan](const QString &runId) {
+                          session.finish(announce(session, plan, runId));
+                      }));
+    };
+    target.plan({input.file, job, givenOptions(session)}, &session,
+                onSuccess(report, [&session, &target, send](const Plan &plan) {
+                    if (!session.has(u"--dry-run"_s))
+                        return warnOfFit(session, target, plan.submission.job(),
+                                         [=] { send(plan); });
+                    session.print(plan.description().toUtf8());
+                    session.finish(Exit::Success);
+                }));
+}
+
+void carryOutTemplate(Session &session, Target &target, const Input &original)
+{
+    adaptTemplate(target, original.file, &session,
+                  [&session, &target, input = original](const Result<JobFile> &adapted) mutable {
+                      if (!adapted && !session.has(u"--dry-run"_s))
+                          return session.finish(fail(adapted.error()));
+                      if (!adapted)
+                          Session::tell(
+                              Tr::tr("warning: The template is not fitted to the target. %1")
+                                  .arg(adapted.error().message));
+                      input.file = adapted.value_or(input.file);
+                      carryOut(session, target, input, 0);
+                  });
 }
 
 Result<Exit> submit(Session &session)
@@ -85,13 +126,10 @@ Result<Exit> submit(Session &session)
     if (!job)
         return fail(job.error());
 
-    (*target)->plan({input->file, *job, givenOptions(session)}, &session,
-                    [&session, input, target](const Result<Plan> &plan) {
-                        if (plan)
-                            session.finish(carryOut(session, **target, *plan));
-                        else
-                            session.finish(fail(input->located(plan.error())));
-                    });
+    if (session.has(u"--template"_s))
+        carryOutTemplate(session, **target, *input);
+    else
+        carryOut(session, **target, *input, *job);
     return Exit::Later;
 }
 
@@ -105,7 +143,8 @@ Command submitCommand(const Workspace &workspace)
         {u"--template"_s, Optional, Tr::tr("Submit a built-in job instead of a file."), u"NAME"_s},
         targetParameter(Tr::tr("Where to run it. The default is local, this computer.")),
         {u"--dry-run"_s, Flag, Tr::tr("Print what would be run, and run nothing.")},
-        {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")}};
+        {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")},
+        consentParameter()};
     for (const TargetOption &option : allOptions(workspace)) {
         Parameter &parameter =
             parameters.emplace_back(Parameter{"--"_L1 + option.name, Optional, option.help,

@@ -2,11 +2,19 @@
 #include "cli/Json.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
+#include "formats/FieldPath.h"
 
 #include <algorithm>
 
 namespace jobsmith::cli {
 namespace {
+
+Diagnostic asDiagnostic(const Error &error, const QByteArray &text = {})
+{
+    const TextRange range = error.range.value_or(TextRange());
+    return {Severity::Error, error.code, error.message,
+            range,           {},         LineCounter(viewOf(text)).at(range.begin)};
+}
 
 /// Checks the files one after the other, since a target answers asynchronously.
 class Validation : public QObject
@@ -23,6 +31,7 @@ public:
     void checkNext();
 
 private:
+    void judge(const Submission &submission, Findings &findings) const;
     void record(const Findings &findings);
 
     Session &m_session;
@@ -40,9 +49,6 @@ void Validation::checkNext()
             std::ranges::all_of(m_findings, &Findings::isValid) ? Exit::Success : Exit::Failure);
     }
     const QString path = m_paths.takeFirst();
-    const auto asDiagnostic = [](const Error &error) {
-        return Diagnostic{Severity::Error, error.code, error.message};
-    };
     const Result<Input> input = Input::read(m_session, path);
     if (!input)
         return record({path, {}, {asDiagnostic(input.error())}});
@@ -57,12 +63,33 @@ void Validation::checkNext()
         return record(findings);
 
     m_target->plan({input->file, *job}, this, [=, this](const Result<Plan> &plan) mutable {
-        if (plan)
+        if (plan) {
             Session::tell(path + ": "_L1 + plan->summary);
-        else
-            findings.diagnostics.append(asDiagnostic(plan.error()));
+            judge(plan->submission, findings);
+        } else {
+            findings.diagnostics.append(asDiagnostic(plan.error(), input->file.text()));
+        }
         record(findings);
     });
+}
+
+void Validation::judge(const Submission &submission, Findings &findings) const
+{
+    const Capacity &capacity = m_target->capacity();
+    const Job &job = submission.job();
+    if (const Skus skus = capacity.skusFor(job); !skus.isEmpty()) {
+        for (const Role &role : job.roles)
+            Session::tell(u"%1: %2: %3"_s.arg(findings.file, role.name,
+                                              Sizing::of(role, {}, skus).explanation));
+    }
+    const Fit fit = Fit::of(job, capacity, submission.jobIndex);
+    findings.fit = fit;
+    if (fit.verdict != Verdict::NeverFits || !capacity.reserves)
+        return;
+    const QString advice = fit.fix ? u' ' + fit.fix->caption + u'.' : QString();
+    findings.diagnostics.append(
+        asDiagnostic(errorAt(submission.file, *fit.field, "never-fits"_L1, fit.describe() + advice),
+                     submission.file.text()));
 }
 
 void Validation::record(const Findings &findings)
@@ -71,6 +98,8 @@ void Validation::record(const Findings &findings)
     if (!m_session.has(u"--json"_s)) {
         for (const Diagnostic &diagnostic : findings.diagnostics)
             m_session.printLine(diagnosticLine(findings.file, diagnostic));
+        if (findings.fit && findings.isValid())
+            m_session.printLine(oneLine(findings.file + ": "_L1 + findings.fit->describe()));
     }
     QMetaObject::invokeMethod(this, &Validation::checkNext, Qt::QueuedConnection);
 }
@@ -78,7 +107,10 @@ void Validation::record(const Findings &findings)
 Result<Exit> validate(Session &session)
 {
     return session.target().map([&](Target *target) {
-        (new Validation(session, session.has(u"--target"_s) ? target : nullptr))->checkNext();
+        auto *validation = new Validation(session, session.has(u"--target"_s) ? target : nullptr);
+        // If this fails, the verdict says why it is unknown.
+        target->refreshCapacity(validation,
+                                [validation](const Result<> &) { validation->checkNext(); });
         return Exit::Later;
     });
 }
@@ -90,7 +122,7 @@ Command validateCommand()
     return {u"validate"_s, Tr::tr("Report every problem of job files. Warnings alone exit with 0."),
             withInputParameters(
                 {{u"FILE"_s, Parameter::Kind::OneOrMore, Tr::tr("Job files, or - for stdin.")},
-                 targetParameter(Tr::tr("Also check that this target can take the job.")),
+                 targetParameter(Tr::tr("Also say whether the job will start on this target.")),
                  jsonParameter()}),
             validate};
 }

@@ -8,17 +8,15 @@ namespace {
 Result<Exit> wait(Session &session)
 {
     return session.withRun(
-        [&session](const Run &run) { return RunFollower::follow(session, run, {}, reportEnd); });
+        [&session](const Run &run) { return RunFollower::follow(session, run, {reportEnd}); });
 }
 
 } // namespace
 
 Command waitCommand()
 {
-    return {u"wait"_s,
-            Tr::tr("Wait for a run to end. Exits with 0 only if it succeeded."),
-            {runParameter()},
-            wait};
+    return {u"wait"_s, Tr::tr("Wait for a run to end. Exits with 0 only if it succeeded."),
+            withRunParameters(), wait};
 }
 
 } // namespace jobsmith::cli

@@ -60,12 +60,15 @@ bool isAloneInItsMap(const Tree &tree, const Path &path)
     return map->entries.size() == 1 && !contains(slice(viewOf(tree.text()), lead), "#");
 }
 
-/// A map that would be left empty goes too.
-Result<Tree> removeField(const Tree &tree, const Path &path)
+/// Maps that would be left empty go too, other than a role.
+Result<Tree> removeField(const Tree &tree, Path path)
 {
     if (!tree.root().at(path).exists())
         return tree;
-    return yaml::apply(tree, Edit::remove(isAloneInItsMap(tree, path) ? path.parent() : path));
+    while (isAloneInItsMap(tree, path)
+           && !(path.size() == 3 && path[0] == yaml::PathStep("taskRoles")))
+        path = path.parent();
+    return yaml::apply(tree, Edit::remove(path));
 }
 
 std::string_view registryOf(std::string_view image)

@@ -59,6 +59,20 @@ const QList<FieldSpec> &fieldSpecs()
          Tr::tr("Memory for each instance.")},
         {Field::ShmMB, u"shmMB"_s, Integer, Tr::tr("Shared memory (MB)"),
          Tr::tr("The size of /dev/shm, which data loaders use."), u"512"_s, true},
+        {Field::SkuType,
+         u"skuType"_s,
+         Text,
+         Tr::tr("SKU type"),
+         Tr::tr("The unit in which the hived scheduler grants resources."),
+         {},
+         true},
+        {Field::SkuCount,
+         u"skuNum"_s,
+         Integer,
+         Tr::tr("SKU count"),
+         Tr::tr("SKUs for each instance."),
+         {},
+         true},
         {Field::Commands, u"commands"_s, Lines, Tr::tr("Commands"),
          Tr::tr(
              "One bash script. It ends at the first line that fails or uses an unset variable.")},
@@ -99,11 +113,23 @@ Path pathOf(const Outline &outline, const FieldRef &field)
         return role() / "resourcePerInstance" / "memoryMB";
     case Field::ShmMB:
         return role() / "extraContainerOptions" / "shmMB";
+    case Field::SkuType:
+        return hivedRoles() / role().back() / "skuType";
+    case Field::SkuCount:
+        return hivedRoles() / role().back() / "skuNum";
     case Field::Commands:
         return role() / "commands";
     }
     Q_UNREACHABLE();
     return {};
+}
+
+std::optional<TextRange> fieldRange(const Outline &outline, const FieldRef &field)
+{
+    if (field.field == Field::RoleName)
+        return outline.role(field.role).key.range;
+    const Node &node = outline.root().at(pathOf(outline, field));
+    return node.exists() ? std::optional(node.range) : std::nullopt;
 }
 
 QString fieldText(const Outline &outline, const FieldRef &field)

@@ -14,6 +14,7 @@ const FieldSpec &specOf(Field field);
 /// For a role's name, the path of the role; for its image, that of the prerequisite's name.
 yaml::Path pathOf(const Outline &outline, const FieldRef &field);
 
+std::optional<TextRange> fieldRange(const Outline &outline, const FieldRef &field);
 QString fieldText(const Outline &outline, const FieldRef &field);
 
 } // namespace jobsmith::openpai

@@ -36,6 +36,11 @@ public:
         return openpai::fieldText(Outline(tree), field);
     }
 
+    std::optional<TextRange> fieldRange(const Tree &tree, const FieldRef &field) const override
+    {
+        return openpai::fieldRange(Outline(tree), field);
+    }
+
     Result<Tree> edit(const Tree &tree, const JobEdit &edit) const override
     {
         const Outline outline(tree);

@@ -9,6 +9,12 @@ namespace jobsmith::openpai {
 
 constexpr std::string_view pluginsKey = "com.microsoft.pai.runtimeplugin";
 
+/// Where the hived scheduler's settings stand, by the name of their role.
+inline yaml::Path hivedRoles()
+{
+    return {"extras", "hivedScheduler", "taskRoles"};
+}
+
 /// One entry of `taskRoles`.
 struct RoleNode
 {

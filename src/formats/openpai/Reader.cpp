@@ -49,6 +49,7 @@ Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &rend
               .gpu = resources["gpu"].integer(),
               .memoryMB = resources["memoryMB"].integer(),
               .shmMB = node.body["extraContainerOptions"]["shmMB"].integer(),
+              .skuType = outline.root().at(hivedRoles())[node.key.text]["skuType"].string(),
               .script = renderer.roleScript(node)};
     for (const auto &[label, count] : resources["ports"].entries)
         role.ports.append({label->string(), count->integer().value_or(0)});
@@ -103,6 +104,7 @@ Job readJob(const yaml::Tree &tree, Report &report)
             .queue = root["defaults"]["virtualCluster"].string(),
             .retries = root["jobRetryCount"].integer().value_or(0),
             .isGang = outline.isGang(),
+            .isOpportunistic = root["extras"]["hivedScheduler"]["jobPriorityClass"].text == "oppo",
             .localIsolation = root["extras"]["jobsmith"]["isolation"].string(),
             .clusterFeatures = checkPlugins(outline, report)};
     if (root["extras"]["storages"].exists())

@@ -16,11 +16,6 @@ using yaml::Path;
 using yaml::Tree;
 using yaml::Value;
 
-Path hivedRoles()
-{
-    return {"extras", "hivedScheduler", "taskRoles"};
-}
-
 /// The items of plugins' `taskroles` lists that name a role, the last first.
 std::vector<Path> pluginMentions(const Node &root, std::string_view role)
 {
@@ -99,8 +94,11 @@ Result<Tree> removeRole(const Outline &outline, qsizetype index)
     const Node &root = outline.root();
     const std::string name(outline.role(index).key.text);
     std::vector<Edit> edits{Edit::remove({"taskRoles", name})};
-    if (root.at(hivedRoles()).findEntry(name))
-        edits.push_back(Edit::remove(hivedRoles() / name));
+    if (const Node &hived = root.at(hivedRoles()); hived.findEntry(name)) {
+        // The server refuses an empty map here.
+        edits.push_back(
+            Edit::remove(hived.entries.size() > 1 ? hivedRoles() / name : hivedRoles()));
+    }
     for (const Path &path : pluginMentions(root, name))
         edits.push_back(Edit::remove(path));
 

@@ -1,6 +1,7 @@
 #include "targets/local/LocalTarget.h"
 
 #include "core/Tr.h"
+#include "targets/local/Hardware.h"
 #include "targets/local/IsolationProbe.h"
 #include "targets/local/SupervisorLock.h"
 #include "templates/Templates.h"
@@ -96,6 +97,17 @@ QString LocalTarget::helloWorldTemplate() const
     return templates::helloWorld;
 }
 
+net::Backoff LocalTarget::pace() const
+{
+    return {50ms, 50ms};
+}
+
+void LocalTarget::refreshCapacity(QObject * /*context*/, const Callback<> &done)
+{
+    setCapacity(measureHardware());
+    done({});
+}
+
 void LocalTarget::planValidJob(const Submission &submission, QObject *context,
                                const Callback<Plan> &done)
 {
@@ -161,7 +173,7 @@ void LocalTarget::submit(const Plan &plan, QObject *context, const Callback<QStr
 
 void LocalTarget::refresh(const Run &run, QObject * /*context*/, const Callback<> &done)
 {
-    if (SupervisorLock::holder(m_runs.folderOf(run.id)))
+    if (run.isFinished() || SupervisorLock::holder(m_runs.folderOf(run.id)))
         return done({});
     // If the supervisor has only just finished, the history refuses this update.
     done(m_runs.find(run.id).and_then([this](Run lost) {

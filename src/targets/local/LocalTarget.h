@@ -17,7 +17,9 @@ public:
     QString displayName() const override { return tr("This computer"); }
     QList<TargetOption> options() const override;
     QString helloWorldTemplate() const override;
+    net::Backoff pace() const override;
 
+    void refreshCapacity(QObject *context, const Callback<> &done) override;
     void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;

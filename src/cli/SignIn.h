@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/Session.h"
+
+namespace jobsmith::cli {
+
+/// Signs in as --user, --token or --browser say, and otherwise in the cluster's usual way. With no
+/// keychain it offers the private file; declining leaves the token in memory.
+void signIn(Session &session, Account &account, const Callback<> &done);
+
+} // namespace jobsmith::cli

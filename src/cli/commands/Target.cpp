@@ -1,0 +1,179 @@
+#include "cli/Json.h"
+#include "cli/SignIn.h"
+#include "cli/Table.h"
+#include "cli/commands/Commands.h"
+#include "core/Tr.h"
+#include "net/Address.h"
+#include "net/Certificates.h"
+#include "targets/ClusterKinds.h"
+
+namespace jobsmith::cli {
+namespace {
+
+Result<Cluster *> namedCluster(Session &session)
+{
+    return session.workspace().cluster(session.value(u"NAME"_s));
+}
+
+Result<Exit> saveProfile(Session &session, TargetProfile profile)
+{
+    if (session.has(u"--url"_s)) {
+        const Result<QUrl> address = net::parseAddress(session.value(u"--url"_s));
+        if (!address)
+            return fail(address.error());
+        profile.address = *address;
+    }
+    if (session.has(u"--ca"_s)) {
+        const QString path = session.value(u"--ca"_s);
+        const Result<QByteArray> pem = path.isEmpty() ? QByteArray() : net::readCertificates(path);
+        if (!pem)
+            return fail(pem.error());
+        profile.authorities = *pem;
+    }
+    return session.workspace().saveCluster(profile).map([](Cluster *cluster) {
+        Session::warnOfTransport(*cluster);
+        return Exit::Success;
+    });
+}
+
+Result<Exit> addTarget(Session &session)
+{
+    return saveProfile(session, {session.value(u"NAME"_s), session.value(u"--kind"_s), {}});
+}
+
+Result<Exit> editTarget(Session &session)
+{
+    if (!session.has(u"--url"_s) && !session.has(u"--ca"_s))
+        return misuse(Tr::tr("Give --url or --ca."));
+    return namedCluster(session).and_then(
+        [&](Cluster *cluster) { return saveProfile(session, cluster->profile()); });
+}
+
+Result<Exit> listTargets(Session &session)
+{
+    const Workspace &workspace = session.workspace();
+    if (workspace.problem())
+        return fail(*workspace.problem());
+    QList<TargetProfile> profiles{
+        {workspace.defaultTarget().id(), workspace.defaultTarget().id(), {}}};
+    for (const Cluster *cluster : workspace.clusters())
+        profiles.append(cluster->profile());
+    QList<QStringList> rows{{u"NAME"_s, u"KIND"_s, u"URL"_s}};
+    for (const TargetProfile &profile : std::as_const(profiles))
+        rows.append({profile.name, profile.kind, profile.address.toString()});
+    session.print(session.has(u"--json"_s) ? toJson(profiles) : formatTable(rows));
+    return Exit::Success;
+}
+
+Result<Exit> testTarget(Session &session)
+{
+    return namedCluster(session).map([&](Cluster *cluster) {
+        session.dealWith(*cluster);
+        const Callback<> done = session.finisher();
+        cluster->account().greet(
+            &session, onSuccess(done, [=, &session](const Account::Greeting &greeting) {
+                session.printLine(oneLine(greeting.server));
+                cluster->refreshCapacity(&session, onSuccess(done, [=, &session] {
+                    session.printLine(
+                        oneLine(Tr::tr("Signed in as %1.").arg(cluster->account().user())));
+                    for (const QString &line : cluster->capacity().describe())
+                        session.printLine(oneLine(line));
+                    done({});
+                }));
+            }));
+        return Exit::Later;
+    });
+}
+
+Result<> reportSignIn(const Account &account)
+{
+    if (account.tokenPlace() == Vault::Place::Memory)
+        return fail("no-keychain"_L1,
+                    Tr::tr("The sign-in worked, but its token was not kept. Add --yes to keep it "
+                           "in a file that only you can read, or set JOBSMITH_TOKEN."));
+    Session::tell(Tr::tr("Signed in to %1 as %2. The token is in %3.")
+                      .arg(account.profile().name, account.user(),
+                           account.tokenPlace() == Vault::Place::File ? account.vault().filePath()
+                                                                      : Tr::tr("the keychain")));
+    return {};
+}
+
+Result<Exit> logIn(Session &session)
+{
+    if (session.has(u"--user"_s) + session.has(u"--token"_s) + session.has(u"--browser"_s) > 1)
+        return misuse(Tr::tr("Give only one of --user, --token and --browser."));
+    return namedCluster(session).map([&](Cluster *cluster) {
+        Session::warnOfTransport(*cluster);
+        const Callback<> done = session.finisher();
+        signIn(session, cluster->account(),
+               onSuccess(done, [=] { done(reportSignIn(cluster->account())); }));
+        return Exit::Later;
+    });
+}
+
+Result<Exit> logOut(Session &session)
+{
+    return namedCluster(session).map([&](Cluster *cluster) {
+        cluster->account().signOut(&session, session.finisher());
+        return Exit::Later;
+    });
+}
+
+Result<Exit> removeTarget(Session &session)
+{
+    return namedCluster(session).map([&](Cluster *cluster) {
+        session.workspace().removeCluster(*cluster, &session, session.finisher());
+        return Exit::Later;
+    });
+}
+
+} // namespace
+
+Command targetCommand()
+{
+    using enum Parameter::Kind;
+    QStringList kinds;
+    for (const ClusterKind &kind : clusterKinds())
+        kinds.append(kind.id);
+    const Parameter name{u"NAME"_s, Required, Tr::tr("The target's name.")};
+    const QString aboutUrl = Tr::tr("Any page of the cluster. Without a scheme it is https.");
+    const Parameter authority{u"--ca"_s, Optional,
+                              Tr::tr("Also trust the certificate authority in this file."),
+                              u"FILE"_s};
+    return {
+        .name = u"target"_s,
+        .summary = Tr::tr("Add clusters, and sign in to them."),
+        .subcommands = {{u"add"_s,
+                         Tr::tr("Store a cluster's profile. This needs no network."),
+                         {name,
+                          {u"--kind"_s, Required, Tr::tr("What it runs."), u"KIND"_s, kinds},
+                          {u"--url"_s, Required, aboutUrl, u"URL"_s},
+                          authority,
+                          consentParameter()},
+                         addTarget},
+                        {u"edit"_s,
+                         Tr::tr("Change a profile. Another server needs a new sign-in."),
+                         {name, {u"--url"_s, Optional, aboutUrl, u"URL"_s}, authority},
+                         editTarget},
+                        {u"list"_s, Tr::tr("Print the targets."), {jsonParameter()}, listTargets},
+                        {u"test"_s,
+                         Tr::tr("Find a cluster's API, and print what you may use there."),
+                         {name},
+                         testTarget},
+                        {u"login"_s,
+                         Tr::tr("Sign in, and keep the token."),
+                         {name,
+                          {u"--user"_s, Optional,
+                           Tr::tr("Use a password, from the terminal or stdin."), u"USER"_s},
+                          {u"--token"_s, Flag, Tr::tr("Use a token, from the terminal or stdin.")},
+                          {u"--browser"_s, Flag, Tr::tr("Use single sign-on.")},
+                          consentParameter()},
+                         logIn},
+                        {u"logout"_s, Tr::tr("Forget the token."), {name}, logOut},
+                        {u"remove"_s,
+                         Tr::tr("Forget a cluster, its token and its jobs' secrets."),
+                         {name, consentParameter()},
+                         removeTarget}}};
+}
+
+} // namespace jobsmith::cli

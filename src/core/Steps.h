@@ -1,0 +1,35 @@
+#pragma once
+
+// Joins asynchronous operations, so that only their successes need writing out.
+
+#include "core/Result.h"
+
+#include <QList>
+
+namespace jobsmith {
+
+/// A callback that gives a value to `next`, and a failure to `done`.
+template <typename T, typename Next>
+auto onSuccess(Callback<T> done, Next next)
+{
+    return [done = std::move(done), next = std::move(next)]<typename U>(const Result<U> &result) {
+        if (!result)
+            done(fail(result.error()));
+        else if constexpr (std::is_invocable_v<Next>)
+            next();
+        else
+            next(*result);
+    };
+}
+
+using Step = std::function<void(const Callback<> &)>;
+
+/// Starts each step when the one before has succeeded. The first failure is the outcome.
+inline void inSequence(const QList<Step> &steps, const Callback<> &done, qsizetype first = 0)
+{
+    if (first == steps.size())
+        return done({});
+    steps[first](onSuccess(done, [=] { inSequence(steps, done, first + 1); }));
+}
+
+} // namespace jobsmith

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "job/Sku.h"
+
+#include <QDateTime>
+
+class QJsonObject;
+
+namespace jobsmith {
+
+/// A share of a target that the user may submit to.
+struct Queue
+{
+    QString name;
+    Resources total;
+    Resources used; ///< With what is out of order.
+    Skus skus = {};
+
+    Resources free() const { return total - used; }
+    bool operator==(const Queue &) const = default;
+};
+
+/// One machine. A task cannot span two.
+struct Machine
+{
+    double gpus = 0;
+    double freeGpus = 0;
+
+    bool operator==(const Machine &) const = default;
+};
+
+/// What a target has to offer.
+struct Capacity
+{
+    QDateTime updated = {}; ///< Unset if nothing is known.
+    QString problem = {};   ///< Why the figures are old or missing; empty while they are current.
+
+    QList<Queue> queues = {};
+    QString defaultQueue = {};
+    Skus skus = {};               ///< Of all queues. Empty unless the scheduler grants SKUs.
+    QList<Machine> machines = {}; ///< Empty if the target does not tell.
+    /// If not, there is one queue whatever the job calls it, and tasks start even without room.
+    bool reserves = true;
+
+    /// Those that a job can name.
+    QStringList queueNames() const;
+    /// Null if the user has none of that name.
+    const Queue *queueOf(const Job &job) const;
+    Skus skusFor(const Job &job) const;
+
+    /// A line for the scheduler, and one for each queue.
+    QStringList describe() const;
+
+    QJsonObject toJson() const;
+    static Capacity fromJson(const QJsonObject &json);
+
+    bool operator==(const Capacity &) const = default;
+};
+
+} // namespace jobsmith

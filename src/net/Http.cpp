@@ -1,0 +1,177 @@
+#include "net/Http.h"
+
+#include "core/Tr.h"
+#include "net/Address.h"
+
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QSslConfiguration>
+#include <QTimer>
+
+namespace jobsmith::net {
+namespace {
+
+/// Qt sends a request again when the connection drops, unless it cannot rewind the body.
+class OneWayBody : public QIODevice
+{
+public:
+    explicit OneWayBody(QByteArray bytes)
+        : m_bytes(std::move(bytes))
+    {
+        QIODevice::open(ReadOnly | Unbuffered);
+    }
+
+    bool isSequential() const override { return true; }
+    qint64 bytesAvailable() const override { return m_bytes.size() + QIODevice::bytesAvailable(); }
+
+protected:
+    qint64 readData(char *data, qint64 limit) override
+    {
+        const qint64 size = std::min<qint64>(limit, m_bytes.size());
+        std::copy_n(m_bytes.constData(), size, data);
+        m_bytes.remove(0, size);
+        return size == 0 && limit > 0 ? -1 : size;
+    }
+    qint64 writeData(const char *, qint64) override { return -1; }
+
+private:
+    QByteArray m_bytes;
+};
+
+/// Why a transfer is being cut short, once that is known.
+using Cause = std::shared_ptr<std::optional<Error>>;
+
+void guardTransfer(QNetworkReply *reply, const QString &origin, const Cause &cause)
+{
+    const auto giveUp = [=](const Error &error) {
+        if (reply->isFinished() || *cause)
+            return;
+        *cause = error;
+        reply->abort();
+    };
+    const auto timeOut = [=] {
+        giveUp({"no-answer"_L1,
+                Tr::tr("%1 did not answer within %2 s.").arg(origin).arg(patience().count())});
+    };
+    auto *silence = new QTimer(reply);
+    QObject::connect(silence, &QTimer::timeout, reply, timeOut);
+    silence->start(patience());
+    QTimer::singleShot(10 * patience(), reply, timeOut);
+
+    const auto checkSize = [=] {
+        silence->start();
+        if (std::max(reply->bytesAvailable(),
+                     reply->header(QNetworkRequest::ContentLengthHeader).toLongLong())
+            > maxReplyBytes)
+            giveUp({"reply-too-large"_L1, Tr::tr("The reply of %1 is over the limit of %2 MiB.")
+                                              .arg(origin)
+                                              .arg(maxReplyBytes >> 20)});
+    };
+    QObject::connect(reply, &QNetworkReply::metaDataChanged, reply, checkSize);
+    QObject::connect(reply, &QNetworkReply::readyRead, reply, checkSize);
+    QObject::connect(reply, &QNetworkReply::sslErrors, reply, [=](const QList<QSslError> &errors) {
+        *cause = {"untrusted-certificate"_L1,
+                  Tr::tr("The certificate of %1 is not trusted: %2. If your organisation has its "
+                         "own certificate authority, add that one's certificate to the target.")
+                      .arg(origin, errors.first().errorString())};
+    });
+}
+
+std::optional<Error> transportError(const QNetworkReply &reply, const QString &origin)
+{
+    using enum QNetworkReply::NetworkError;
+    const auto unreachable = [&](const QString &why) {
+        return Error{"unreachable"_L1, Tr::tr("Cannot reach %1: %2.").arg(origin, why)};
+    };
+    const QNetworkReply::NetworkError error = reply.error();
+    if (error == ConnectionRefusedError)
+        return unreachable(Tr::tr("the connection was refused. Check the address and the port"));
+    if (error == HostNotFoundError)
+        return unreachable(
+            Tr::tr("no host of that name is known. Check the address and the network"));
+    if (error == SslHandshakeFailedError)
+        return unreachable(Tr::tr("it does not speak https there. If the cluster has plain http "
+                                  "only, write http:// in its address"));
+    if (error >= ProxyConnectionRefusedError && error <= UnknownProxyError)
+        return unreachable(Tr::tr("the proxy failed (%1)").arg(reply.errorString()));
+    if (error == UnknownNetworkError)
+        return unreachable(reply.errorString());
+    const bool isCutOff = (error != NoError && error < UnknownNetworkError)
+                          || error == ContentReSendError || error == ProtocolFailure;
+    if (isCutOff || !reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).isValid())
+        return Error{"no-answer"_L1,
+                     Tr::tr("The connection to %1 broke before its reply was whole.").arg(origin)};
+    return std::nullopt;
+}
+
+Response toResponse(QNetworkReply &reply)
+{
+    Response response{
+        reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt(), {}, reply.readAll()};
+    for (const auto &[name, value] : reply.rawHeaderPairs())
+        response.headers.insert(name.toLower(), value);
+    return response;
+}
+
+} // namespace
+
+std::chrono::seconds patience()
+{
+    const int seconds = qEnvironmentVariableIntValue("JOBSMITH_TIMEOUT");
+    return std::chrono::seconds(seconds > 0 ? std::min(seconds, 3600) : 30);
+}
+
+HttpClient::HttpClient(QByteArray authorities)
+    : m_authorities(std::move(authorities))
+{
+}
+
+QNetworkRequest HttpClient::toNative(const Request &request) const
+{
+    QNetworkRequest native(request.url);
+    native.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
+                        QNetworkRequest::ManualRedirectPolicy);
+    native.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    native.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    native.setHeader(QNetworkRequest::UserAgentHeader,
+                     QString("Jobsmith/"_L1 + QCoreApplication::applicationVersion()));
+    for (const auto &[name, value] : request.headers.asKeyValueRange())
+        native.setRawHeader(name, value);
+    if (!request.body.isEmpty()) {
+        native.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
+        native.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    }
+    if (!m_authorities.isEmpty()) {
+        static const QList<QSslCertificate> system = QSslConfiguration::systemCaCertificates();
+        QSslConfiguration tls = native.sslConfiguration();
+        tls.setCaCertificates(system + QSslCertificate::fromData(m_authorities));
+        native.setSslConfiguration(tls);
+    }
+    return native;
+}
+
+void HttpClient::send(const Request &request, QObject *context, const Callback<Response> &done)
+{
+    // Qt would just as well open a file: address that a server has given.
+    if (request.url.scheme() != "https"_L1 && request.url.scheme() != "http"_L1)
+        return done(fail("bad-address"_L1, tr("Only http and https addresses can be fetched.")));
+    if (!m_network)
+        m_network = new QNetworkAccessManager(this);
+
+    auto *body = request.body.isEmpty() ? nullptr : new OneWayBody(request.body);
+    QNetworkReply *reply = m_network->sendCustomRequest(toNative(request), request.method, body);
+    if (body)
+        body->setParent(reply);
+
+    const QString origin = originOf(request.url);
+    const auto cause = std::make_shared<std::optional<Error>>();
+    guardTransfer(reply, origin, cause);
+    connect(context, &QObject::destroyed, reply, &QObject::deleteLater);
+    connect(reply, &QNetworkReply::finished, reply, &QObject::deleteLater);
+    connect(reply, &QNetworkReply::finished, context, [=] {
+        const std::optional<Error> error = *cause ? *cause : transportError(*reply, origin);
+        done(error ? Result<Response>(fail(*error)) : toResponse(*reply));
+    });
+}
+
+} // namespace jobsmith::net

@@ -1,0 +1,104 @@
+#include "runs/RunColumns.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSqlQuery>
+
+namespace jobsmith {
+namespace {
+
+QVariant jsonColumn(const QJsonDocument &document)
+{
+    return QString::fromUtf8(document.toJson(QJsonDocument::Compact));
+}
+
+QDateTime toTime(const QVariant &column)
+{
+    return column.isNull() ? QDateTime()
+                           : QDateTime::fromMSecsSinceEpoch(column.toLongLong(), Qt::UTC);
+}
+
+QList<TaskStatus> toTasks(const QVariant &column)
+{
+    QList<TaskStatus> tasks;
+    for (const QJsonValue task : QJsonDocument::fromJson(column.toByteArray()).array()) {
+        const QJsonValue exitCode = task["exitCode"_L1];
+        tasks.append({task["role"_L1].toString(), task["index"_L1].toInteger(),
+                      stateFromName(task["state"_L1].toString()),
+                      exitCode.isDouble() ? std::optional(exitCode.toInt()) : std::nullopt,
+                      task["retries"_L1].toInt(), task["node"_L1].toString(),
+                      task["address"_L1].toString()});
+        const QJsonObject ports = task["ports"_L1].toObject();
+        for (const QString &label : ports.keys())
+            tasks.last().ports.insert(label, ports[label].toString());
+    }
+    return tasks;
+}
+
+} // namespace
+
+QVariant toColumn(const QDateTime &time)
+{
+    return time.isValid() ? QVariant(time.toMSecsSinceEpoch()) : QVariant();
+}
+
+QVariant toColumn(const QList<TaskStatus> &tasks)
+{
+    QJsonArray array;
+    for (const TaskStatus &task : tasks) {
+        QJsonObject ports;
+        for (const auto &[label, numbers] : task.ports.asKeyValueRange())
+            ports.insert(label, numbers);
+        array.append(
+            QJsonObject{{u"role"_s, task.role},
+                        {u"index"_s, task.index},
+                        {u"state"_s, stateName(task.state)},
+                        {u"exitCode"_s, task.exitCode ? QJsonValue(*task.exitCode) : QJsonValue()},
+                        {u"retries"_s, task.retries},
+                        {u"node"_s, task.node},
+                        {u"address"_s, task.address},
+                        {u"ports"_s, ports}});
+    }
+    return jsonColumn(QJsonDocument(array));
+}
+
+QVariant clusterFactsOf(const Run &run)
+{
+    if (run.remoteId.isEmpty())
+        return {};
+    return jsonColumn(QJsonDocument({{u"user"_s, run.user},
+                                     {u"foreign"_s, run.isForeign},
+                                     {u"queue"_s, run.queue},
+                                     {u"tags"_s, QJsonArray::fromStringList(run.tags)},
+                                     {u"remedy"_s, run.remedy},
+                                     {u"summary"_s, run.isSummary}}));
+}
+
+Run toRun(const QSqlQuery &row)
+{
+    const QVariant exitCode = row.value(u"exit_code"_s);
+    const QJsonDocument facts =
+        QJsonDocument::fromJson(row.value(u"cluster_facts"_s).toByteArray());
+    return {.id = row.value(u"id"_s).toString(),
+            .name = row.value(u"name"_s).toString(),
+            .target = row.value(u"target"_s).toString(),
+            .state = stateFromName(row.value(u"state"_s).toString()),
+            .exitCode = exitCode.isNull() ? std::nullopt : std::optional(exitCode.toInt()),
+            .message = row.value(u"message"_s).toString(),
+            .retries = row.value(u"retries"_s).toInt(),
+            .submitted = toTime(row.value(u"submitted_ms"_s)),
+            .finished = toTime(row.value(u"finished_ms"_s)),
+            .isolation = row.value(u"isolation"_s).toString(),
+            .workFolder = row.value(u"work_folder"_s).toString(),
+            .tasks = toTasks(row.value(u"tasks"_s)),
+            .remoteId = row.value(u"remote_id"_s).toString(),
+            .user = facts["user"_L1].toString(),
+            .isForeign = facts["foreign"_L1].toBool(),
+            .queue = facts["queue"_L1].toString(),
+            .tags = facts["tags"_L1].toVariant().toStringList(),
+            .remedy = facts["remedy"_L1].toString(),
+            .isSummary = facts["summary"_L1].toBool()};
+}
+
+} // namespace jobsmith

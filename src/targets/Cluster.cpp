@@ -1,0 +1,181 @@
+#include "targets/Cluster.h"
+
+#include "core/Steps.h"
+#include "formats/Redaction.h"
+#include "formats/Runtime.h"
+
+#include <QFileInfo>
+#include <QSet>
+
+using namespace std::chrono_literals;
+
+namespace jobsmith {
+namespace {
+
+constexpr qsizetype mostDetailsForOneList = 10;
+constexpr int cacheVersion = 1;
+constexpr auto capacitySuffix = ".json"_L1;
+constexpr auto contactSuffix = ".contact"_L1;
+
+QString lastUpdated(const QDateTime &time)
+{
+    if (!time.isValid())
+        return {};
+    return u' '
+           + Cluster::tr("Last updated %1.")
+                 .arg(time.toLocalTime().toString(u"yyyy-MM-dd HH:mm:ss"));
+}
+
+} // namespace
+
+bool isPassing(const Error &error)
+{
+    return QList{"unreachable"_L1, "no-answer"_L1,       "server"_L1,
+                 "bad-reply"_L1,   "reply-too-large"_L1, "rate-limited"_L1}
+        .contains(error.code);
+}
+
+QString jobTextKey(const QString &runId)
+{
+    return "job "_L1 + runId;
+}
+
+Cluster::Cluster(TargetProfile profile, const ClusterServices &services)
+    : m_profile(std::move(profile))
+    , m_services(services)
+{
+    Capacity cached = Capacity::fromJson(
+        JsonFile(cachePath(capacitySuffix), cacheVersion).read().value_or(QJsonObject()));
+    cached.problem = tr("Asking %1…").arg(m_profile.name);
+    setCapacity(cached);
+}
+
+net::Backoff Cluster::pace() const
+{
+    return {500ms, 3s};
+}
+
+QString Cluster::cachePath(QLatin1StringView suffix) const
+{
+    return m_services.folders.data + "/clusters/"_L1
+           + QString::fromLatin1(QUrl::toPercentEncoding(m_profile.key)) + suffix;
+}
+
+void Cluster::forgetCache()
+{
+    QFile::remove(cachePath(capacitySuffix));
+    QFile::remove(cachePath(contactSuffix));
+}
+
+void Cluster::noteContact()
+{
+    // Emptying a file sets its time, and costs no wait for the disk.
+    QFile file(cachePath(contactSuffix));
+    if (makePrivateFolder(QFileInfo(file).path()))
+        file.open(QIODevice::WriteOnly);
+}
+
+QString Cluster::withLastUpdate(const Error &error) const
+{
+    return error.message + lastUpdated(QFileInfo(cachePath(contactSuffix)).lastModified());
+}
+
+void Cluster::refreshCapacity(QObject *context, const Callback<> &done)
+{
+    readCapacity(context, [this, done](const Result<Capacity> &read) {
+        Capacity now = read.value_or(capacity());
+        if (read)
+            std::ignore = JsonFile(cachePath(capacitySuffix), cacheVersion).replace(now.toJson());
+        else
+            now.problem = read.error().message + lastUpdated(now.updated);
+        setCapacity(now);
+        done(read.map([](const Capacity &) {}));
+    });
+}
+
+Result<Run> Cluster::mirror(const Run &seen, const std::optional<RunSource> &source)
+{
+    noteContact();
+    return runs().mirror({seen}, source).map([](const QList<Run> &stored) {
+        return stored.first();
+    });
+}
+
+void Cluster::record(const Plan &plan, const Run &accepted, QObject *context,
+                     const Callback<QString> &done)
+{
+    const JobFile &file = plan.submission.file;
+    const Result<Run> run = mirror(accepted, RunSource{file.format().id(), redact(file).text});
+    if (!run)
+        return done(
+            fail(run.error().code, tr("%1 has accepted the job, so do not submit it again. %2")
+                                       .arg(id(), run.error().message)));
+    if (file.secrets().isEmpty())
+        return done(run->id);
+    m_services.vault.write(jobTextKey(run->id), QString::fromUtf8(file.text()), context,
+                           [done, runId = run->id](Vault::Place) { done(runId); });
+}
+
+void Cluster::findSecrets(const Run &run, QObject *context,
+                          const std::function<void(const QByteArrayList &)> &done)
+{
+    if (m_secrets.contains(run.id)
+        || !contains(viewOf(runs().source(run.id).value_or(RunSource()).text), secretMask))
+        return done(QByteArrayList(m_secrets[run.id]));
+    m_services.vault.read(
+        jobTextKey(run.id), context, [this, done, runId = run.id](const Vault::Entry &text) {
+            const JobFile file = JobFile::read(text.value.toUtf8());
+            const QByteArrayList secrets =
+                file.isReadable() ? file.format().runtime().secretSpellings(file.tree())
+                                  : QByteArrayList();
+            m_secrets.insert(runId, secrets);
+            done(secrets);
+        });
+}
+
+/// A list has no exit codes, and says nothing of a job that has moved on or slipped off its end.
+QList<Run> Cluster::needingDetail(const RunQuery &query, const QList<Run> &listed)
+{
+    QList<Run> wanted;
+    QSet<QString> listedIds;
+    for (const Run &run : listed) {
+        listedIds.insert(run.id);
+        if (run.state == RunState::Failed && run.isSummary)
+            wanted.append(run);
+    }
+    for (const Run &run : runs().unfinishedOn(id()).value_or(QList<Run>())) {
+        if (query.matches(run) && !listedIds.contains(run.id))
+            wanted.append(run);
+    }
+    std::ranges::stable_sort(wanted, {},
+                             [this](const Run &run) { return m_lastTurn.value(run.id); });
+    wanted = wanted.mid(0, mostDetailsForOneList);
+    for (const Run &run : std::as_const(wanted))
+        m_lastTurn.insert(run.id, ++m_turn);
+    return wanted;
+}
+
+void Cluster::listRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done)
+{
+    readRuns(
+        query, context, onSuccess(done, [=, this](const RunPage &seen) {
+            noteContact();
+            const Result<QList<Run>> listed = runs().mirror(seen.runs);
+            if (!listed)
+                return done(fail(listed.error()));
+            QList<Step> details;
+            for (const Run &run : needingDetail(query, *listed))
+                details.append([=, this](const Callback<> &next) { refresh(run, context, next); });
+            // The list is good even if a detail is not to be had.
+            inSequence(details,
+                       [this, done, page = RunPage{*listed, seen.total}](const Result<> &) mutable {
+                           for (Run &run : page.runs) {
+                               if (m_lastTurn.contains(run.id))
+                                   run = runs().find(run.id).value_or(run);
+                           }
+                           done(page);
+                       });
+        }));
+}
+
+} // namespace jobsmith

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "runs/RunQuery.h"
+#include "runs/RunStore.h"
+#include "targets/Account.h"
+#include "targets/Target.h"
+
+namespace jobsmith {
+
+/// What a cluster works with. All of it outlives the cluster.
+struct ClusterServices
+{
+    const Folders &folders;
+    RunStore &runs;
+    Vault &vault;
+    const SignInPrompt &prompt;
+};
+
+/// The latest jobs that a cluster has for a query.
+struct RunPage
+{
+    QList<Run> runs;
+    qint64 total = 0; ///< How many there are without the query's limit.
+};
+
+/// How a run came to be where it is. Both lists have the latest first.
+struct RunHistory
+{
+    struct Event
+    {
+        QDateTime time;
+        bool isWarning = false;
+        QString task;
+        QString reason;
+        QString message;
+        int count = 1;
+    };
+
+    struct Attempt
+    {
+        int jobAttempt = 0;
+        TaskStatus task; ///< Its retries number the task's attempt.
+        QString reason;
+    };
+
+    QList<Event> events;
+    QList<Attempt> attempts;
+};
+
+/// Whether an error is one of contact, which trying again later may cure.
+bool isPassing(const Error &error);
+
+/// The key of a run's whole text in the vault. There is one only if the text has secrets.
+QString jobTextKey(const QString &runId);
+
+/// A target that other people and programs submit to as well. The history mirrors its jobs.
+class Cluster : public Target
+{
+    Q_OBJECT
+
+public:
+    Cluster(TargetProfile profile, const ClusterServices &services);
+
+    QString id() const override { return m_profile.name; }
+    QString displayName() const override { return m_profile.name; }
+    net::Backoff pace() const override;
+    const TargetProfile &profile() const { return m_profile; }
+    virtual Account &account() = 0;
+
+    void refreshCapacity(QObject *context, const Callback<> &done) override;
+
+    /// Brings the history up to date for `query`, also for the runs that have dropped out of it.
+    void listRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done);
+    /// Finds a job by the name that the cluster has for it.
+    virtual void findRun(const QString &name, QObject *context, const Callback<Run> &done) = 0;
+    virtual void fetchHistory(const Run &run, QObject *context,
+                              const Callback<RunHistory> &done) = 0;
+    /// The job file as far as the cluster gives it back, with its secrets masked.
+    virtual void fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                              const Callback<QByteArray> &done) = 0;
+
+    /// `error`, followed by when the cluster last told of its jobs.
+    QString withLastUpdate(const Error &error) const;
+    void forgetCache();
+
+protected:
+    virtual void readCapacity(QObject *context, const Callback<Capacity> &done) = 0;
+    /// The runs need no ids.
+    virtual void readRuns(const RunQuery &query, QObject *context,
+                          const Callback<RunPage> &done) = 0;
+
+    RunStore &runs() const { return m_services.runs; }
+    Result<Run> mirror(const Run &seen, const std::optional<RunSource> &source = {});
+    /// Puts a job that has been accepted into the history, and its secrets into the keychain.
+    void record(const Plan &plan, const Run &accepted, QObject *context,
+                const Callback<QString> &done);
+    /// Yields the spellings of the run's secrets, if the vault has them.
+    void findSecrets(const Run &run, QObject *context,
+                     const std::function<void(const QByteArrayList &)> &done);
+
+private:
+    QString cachePath(QLatin1StringView suffix) const;
+    void noteContact();
+    QList<Run> needingDetail(const RunQuery &query, const QList<Run> &listed);
+
+    TargetProfile m_profile;
+    ClusterServices m_services;
+    QHash<QString, qint64> m_lastTurn; ///< Of each run whose detail was asked for, by its id.
+    qint64 m_turn = 0;
+    QHash<QString, QByteArrayList> m_secrets; ///< By the id of their run.
+};
+
+} // namespace jobsmith

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "job/Capacity.h"
+
+namespace jobsmith::local {
+
+/// This computer's NVIDIA GPUs, cores and memory. Only memory is known to be in use.
+Capacity measureHardware();
+
+} // namespace jobsmith::local

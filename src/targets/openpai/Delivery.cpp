@@ -1,0 +1,149 @@
+#include "targets/openpai/Delivery.h"
+
+#include "core/Steps.h"
+#include "core/Tr.h"
+#include "formats/FieldPath.h"
+#include "targets/Cluster.h"
+#include "targets/openpai/JobNames.h"
+#include "targets/openpai/Refusals.h"
+#include "targets/openpai/Replies.h"
+
+#include <QJsonArray>
+#include <QTimer>
+
+using namespace std::chrono_literals;
+
+namespace jobsmith::openpai {
+namespace {
+
+void refuseTakenName(const Api &api, const JobFile &file, const Callback<> &done)
+{
+    const QString name = file.jobs().first().name;
+    findNextName(api, name, [=](const Result<QString> &next) {
+        Error error = errorAt(
+            file, {Field::Name}, "name-taken"_L1,
+            Tr::tr("You have a job named \"%1\" on %2 already, and a name can be used only once.")
+                .arg(name, api.name()));
+        error.suggestion = next.value_or(QString());
+        error.message += u' '
+                         + (next ? Tr::tr("The next free one is \"%1\".").arg(*next)
+                                 : Tr::tr("Choose another."));
+        done(fail(error));
+    });
+}
+
+/// Whether the server's copy has all that was sent. It spells dates anew, and masks secrets.
+bool isCopyOf(const yaml::Node &sent, const QJsonValue &copy)
+{
+    if (sent.isMap())
+        return std::ranges::all_of(sent.entries, [&](const yaml::Entry &entry) {
+            return !entry.key->isString() || (!sent.parent && entry.key->text == "secrets")
+                   || isCopyOf(*entry.value, copy[entry.key->string()]);
+        });
+    if (sent.isList()) {
+        qsizetype index = 0;
+        return copy.toArray().size() == std::ssize(sent.items)
+               && std::ranges::all_of(sent.items, [&](const yaml::Node *item) {
+                      return isCopyOf(*item, copy[index++]);
+                  });
+    }
+    if (sent.isString())
+        return copy.toString() == sent.string();
+    return !copy.isUndefined()
+           && (!sent.number() || !copy.isDouble() || copy.toDouble() == *sent.number());
+}
+
+/// The search for a job whose fate the reply to its submission did not tell.
+struct Inquiry
+{
+    Api api;
+    Plan plan;
+    Error cause;
+    bool isCauseFinal; ///< The server itself has failed on the job, so one look is enough.
+    Callback<> done;
+    QDeadlineTimer deadline{net::patience()};
+    net::Backoff pauses{500ms, 8s};
+
+    void look() const;
+    void compare() const;
+    void lookAgain(const std::optional<Error> &obstacle) const;
+    const QString &name() const { return plan.submission.job().name; }
+};
+
+void Inquiry::look() const
+{
+    isNameTaken(api, name(), [*this](const Result<bool> &isThere) {
+        if (!isThere)
+            lookAgain(isThere.error());
+        else if (*isThere)
+            compare();
+        else if (isCauseFinal)
+            done(fail(cause));
+        else
+            lookAgain({});
+    });
+}
+
+/// The user may have taken the name from elsewhere since it was found free.
+void Inquiry::compare() const
+{
+    api.get(jobPath(jobId(api.account.user(), name())) + "/config"_L1,
+            [*this](const Result<QJsonObject> &copy) {
+                if (!copy)
+                    lookAgain(copy.error());
+                else if (isCopyOf(plan.submission.file.tree().root(), *copy))
+                    done({});
+                else
+                    refuseTakenName(api, plan.submission.file, done);
+            });
+}
+
+void Inquiry::lookAgain(const std::optional<Error> &obstacle) const
+{
+    if (!deadline.hasExpired() && (!obstacle || isPassing(*obstacle))) {
+        Inquiry next = *this;
+        const auto pause = next.pauses.next();
+        return QTimer::singleShot(pause, api.context, [next] { next.look(); });
+    }
+    const QString finding = obstacle ? Tr::tr("It is not known whether the job has arrived.")
+                                     : Tr::tr("The job has not arrived so far.");
+    done(fail(
+        "submit-unconfirmed"_L1,
+        Tr::tr(
+            "%1 %2 Submitting it again under the same name is safe: that cannot make a second one.")
+            .arg(cause.message, finding)));
+}
+
+} // namespace
+
+void requireFreeName(const Api &api, const JobFile &file, const Callback<> &done)
+{
+    isNameTaken(api, file.jobs().first().name, onSuccess(done, [=](bool isTaken) {
+                    isTaken ? refuseTakenName(api, file, done) : done({});
+                }));
+}
+
+void deliver(const Api &api, const Plan &plan, const Callback<> &done)
+{
+    api.send(
+        {u"/jobs"_s, "POST", plan.payload, "text/yaml"}, [=](const Result<net::Response> &reply) {
+            if (!reply) {
+                if (reply.error().code == signInCode || reply.error().code == "rate-limited"_L1)
+                    return done(fail(reply.error()));
+                return Inquiry{api, plan, reply.error(), false, done}.look();
+            }
+            if (reply->status == 202)
+                return done({});
+            if (reply->status == 409)
+                return refuseTakenName(api, plan.submission.file, done);
+            const Error refusal = explainRefusal(api.name(), *reply, plan.submission.file);
+            const bool isFromServer = !Complaint::of(*reply).message.isEmpty();
+            // Mistakes in a job come back as 500, but so does a failure after it has been stored.
+            if (reply->status >= 500 || reply->status == 408 || reply->isSuccess())
+                return Inquiry{api, plan, refusal, isFromServer && reply->status == 500, done}
+                    .look();
+            done(fail(refusal));
+        });
+}
+
+} // namespace jobsmith::openpai

@@ -1,0 +1,216 @@
+#include "targets/openpai/OpenPaiTarget.h"
+
+#include "core/Steps.h"
+#include "formats/Redaction.h"
+#include "net/Address.h"
+#include "targets/openpai/CapacityReader.h"
+#include "targets/openpai/Delivery.h"
+#include "targets/openpai/HistoryReader.h"
+#include "targets/openpai/JobNames.h"
+#include "targets/openpai/JobReader.h"
+#include "targets/openpai/Payload.h"
+#include "targets/openpai/Replies.h"
+#include "templates/Templates.h"
+
+#include <QJsonArray>
+
+namespace jobsmith::openpai {
+namespace {
+
+constexpr int longestList = 50'000;
+
+/// Always from the start: jobs of the same second have no fixed order, so offsets would skip some.
+QString listPath(const RunQuery &query, const QString &user)
+{
+    QString path = u"/jobs?withTotalCount=true&limit=%1"_s.arg(std::min(query.limit, longestList));
+    const auto add = [&path](QLatin1StringView name, const QString &value) {
+        if (!value.isEmpty())
+            path += u'&' + name + u'=' + net::escaped(value);
+    };
+    add("username"_L1, query.isEveryones ? QString() : user);
+    add("state"_L1, query.state ? stateName(*query.state).toUpper() : QString());
+    add("vc"_L1, query.queue);
+    add("keyword"_L1, query.text);
+    return path;
+}
+
+} // namespace
+
+OpenPaiTarget::OpenPaiTarget(const TargetProfile &profile, const ClusterServices &services)
+    : Cluster(profile, services)
+    , m_connection(profile)
+    , m_account(profile, services.vault, services.prompt, m_connection)
+{
+}
+
+Api OpenPaiTarget::api(QObject *context, Initiative initiative)
+{
+    return {m_connection, m_account, initiative, context};
+}
+
+QString OpenPaiTarget::helloWorldTemplate() const
+{
+    const QList<Queue> &queues = capacity().queues;
+    const bool hasNoGpu = !queues.isEmpty() && std::ranges::all_of(queues, [](const Queue &queue) {
+        return queue.total.gpu == 0;
+    });
+    return hasNoGpu ? templates::helloWorld : templates::helloWorldOnGpu;
+}
+
+void OpenPaiTarget::readCapacity(QObject *context, const Callback<Capacity> &done)
+{
+    askForCapacity(api(context), done);
+}
+
+void OpenPaiTarget::findFreeName(const QString &name, QObject *context,
+                                 const Callback<QString> &done)
+{
+    const Api asked = api(context, Initiative::User);
+    isNameTaken(asked, name, onSuccess(done, [=](bool isTaken) {
+                    isTaken ? findNextName(asked, name, done) : done(name);
+                }));
+}
+
+void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*context*/,
+                                 const Callback<Plan> &done)
+{
+    done(Payload::of(submission.file).map([&](const Payload &payload) {
+        const QString summary =
+            tr("Sends \"%1\" to %2 (%3), %4.")
+                .arg(submission.job().name, id(), net::originOf(profile().address),
+                     payload.changes.isEmpty() ? tr("exactly as written") : tr("with changes"));
+        return Plan{submission, summary, payload.changes,
+                    QString::fromUtf8(redact(payload.file).text), payload.file.text()};
+    }));
+}
+
+void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+{
+    const Api asked = api(context, Initiative::User);
+    const Job job = plan.submission.job();
+    inSequence({[=](const Callback<> &next) { requireFreeName(asked, plan.submission.file, next); },
+                [=, this](const Callback<> &next) {
+                    next(runs().retire(id(), jobId(m_account.user(), job.name)));
+                },
+                [=](const Callback<> &next) { deliver(asked, plan, next); }},
+               onSuccess(done, [=, this] {
+                   record(plan, claimed(runFromJob(job, m_account.user())), context, done);
+               }));
+}
+
+Run OpenPaiTarget::claimed(Run run) const
+{
+    run.target = id();
+    run.isForeign = run.user != m_account.user();
+    return run;
+}
+
+void OpenPaiTarget::readRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done)
+{
+    const auto take = [this, done](const QJsonObject &reply) {
+        if (!reply["data"_L1].isArray())
+            return done(fail(unexpectedReply(id())));
+        RunPage page{{}, reply["totalCount"_L1].toInteger()};
+        for (const QJsonValue row : reply["data"_L1].toArray()) {
+            if (const std::optional<Run> run = runFromListRow(row))
+                page.runs.append(claimed(*run));
+        }
+        done(page);
+    };
+    api(context).user(onSuccess(done, [=, this](const QString &user) {
+        api(context).get(listPath(query, user), onSuccess(done, take));
+    }));
+}
+
+void OpenPaiTarget::fetchRun(const QString &remoteId, QObject *context, const Callback<Run> &done)
+{
+    api(context).get(jobPath(remoteId), onSuccess(done, [=, this](const QJsonObject &detail) {
+                         const std::optional<Run> run = runFromDetail(detail);
+                         done(run ? mirror(claimed(*run)) : fail(unexpectedReply(id())));
+                     }));
+}
+
+void OpenPaiTarget::findRun(const QString &name, QObject *context, const Callback<Run> &done)
+{
+    api(context).user(onSuccess(done, [=, this](const QString &user) {
+        fetchRun(name.contains(u'~') ? name : jobId(user, name), context, done);
+    }));
+}
+
+void OpenPaiTarget::refresh(const Run &run, QObject *context, const Callback<> &done)
+{
+    fetchRun(run.remoteId, context, [this, done, lost = run](const Result<Run> &fresh) mutable {
+        if (fresh || fresh.error().code != "not-found"_L1)
+            return done(fresh.map([](const Run &) {}));
+        lost.isSummary = false;
+        if (!lost.isFinished()) {
+            lost.state = RunState::Unknown;
+            lost.finished = QDateTime::currentDateTimeUtc();
+            lost.message = tr("%1 no longer knows this job.").arg(id());
+        }
+        done(mirror(lost).map([](const Run &) {}));
+    });
+}
+
+void OpenPaiTarget::stop(const Run &run, QObject *context, const Callback<> &done)
+{
+    if (run.isFinished())
+        return done({});
+    const auto judge = [=, this](const net::Response &response) {
+        if (response.status == 403)
+            return done(fail(
+                "refused"_L1,
+                tr("This job is %1's. Only they or an administrator can stop it.").arg(run.user)));
+        // A job that has ended meanwhile makes the server fail.
+        fetchRun(run.remoteId, context, [=, this](const Result<Run> &now) {
+            const bool isOver = response.status == 202 || (now && now->isFinished());
+            done(isOver ? Result<>() : fail(explainFailure(id(), response)));
+        });
+    };
+    api(context, Initiative::User)
+        .send({jobPath(run.remoteId) + "/executionType"_L1, "PUT", R"({"value":"STOP"})"},
+              onSuccess(done, judge));
+}
+
+void OpenPaiTarget::fetchLog(const Run &run, const LogRef &log, QObject *context,
+                             const Callback<> &done)
+{
+    // The server fails when it is asked for the log of a task that has no node yet.
+    const auto isWithoutNode = [&](const TaskStatus &task) {
+        return LogRef::of(run, task, log.stream) == log && task.node.isEmpty()
+               && task.address.isEmpty();
+    };
+    if (std::ranges::any_of(run.tasks, isWithoutNode))
+        return done({});
+    const QString path = runs().logPath(run, log);
+    std::shared_ptr<LogAddresses> &addresses = m_logAddresses[path];
+    if (!addresses)
+        addresses = std::make_shared<LogAddresses>();
+    const bool isLatest = std::ranges::any_of(run.tasks, [&](const TaskStatus &task) {
+        return LogRef::of(run, task, log.stream) == log;
+    });
+    findSecrets(run, context, [=, this](const QByteArrayList &secrets) {
+        fetchLogNews(api(context),
+                     {run.remoteId, log, run.isFinished() || !isLatest, path, secrets, addresses},
+                     done);
+    });
+}
+
+void OpenPaiTarget::fetchHistory(const Run &run, QObject *context, const Callback<RunHistory> &done)
+{
+    askForHistory(api(context), run.remoteId, done);
+}
+
+void OpenPaiTarget::fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                                 const Callback<QByteArray> &done)
+{
+    api(context, initiative)
+        .send({jobPath(run.remoteId) + "/config"_L1},
+              onSuccess(done, [=, this](const net::Response &response) {
+                  done(objectOf(id(), response).and_then([&](const QJsonObject &) {
+                      return textFromConfig(response.body);
+                  }));
+              }));
+}
+
+} // namespace jobsmith::openpai

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "targets/Cluster.h"
+#include "targets/openpai/LogFetcher.h"
+
+namespace jobsmith::openpai {
+
+/// An OpenPAI cluster, or one of its fork ltp-platform.
+class OpenPaiTarget final : public Cluster
+{
+    Q_OBJECT
+
+public:
+    OpenPaiTarget(const TargetProfile &profile, const ClusterServices &services);
+
+    QList<TargetOption> options() const override { return {}; }
+    QString helloWorldTemplate() const override;
+    Account &account() override { return m_account; }
+
+    void findFreeName(const QString &name, QObject *context,
+                      const Callback<QString> &done) override;
+    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void refresh(const Run &run, QObject *context, const Callback<> &done) override;
+    void stop(const Run &run, QObject *context, const Callback<> &done) override;
+    void fetchLog(const Run &run, const LogRef &log, QObject *context,
+                  const Callback<> &done) override;
+
+    void findRun(const QString &name, QObject *context, const Callback<Run> &done) override;
+    void fetchHistory(const Run &run, QObject *context, const Callback<RunHistory> &done) override;
+    void fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                      const Callback<QByteArray> &done) override;
+
+private:
+    void planValidJob(const Submission &submission, QObject *context,
+                      const Callback<Plan> &done) override;
+    void readCapacity(QObject *context, const Callback<Capacity> &done) override;
+    void readRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done) override;
+
+    Api api(QObject *context, Initiative initiative = Initiative::Background);
+    Run claimed(Run run) const;
+    void fetchRun(const QString &remoteId, QObject *context, const Callback<Run> &done);
+
+    Connection m_connection;
+    OpenPaiAccount m_account;
+    QHash<QString, std::shared_ptr<LogAddresses>> m_logAddresses; ///< By the path of the copy.
+};
+
+} // namespace jobsmith::openpai
