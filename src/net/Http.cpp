@@ -22,6 +22,7 @@ public:
     }
 
     bool isSequential() const override { return true; }
+    bool reset() override { return false; }
     qint64 bytesAvailable() const override { return m_bytes.size() + QIODevice::bytesAvailable(); }
 
 protected:

@@ -1,3 +1,4 @@
+#include "core/AtomicFile.h"
 #include "document/JobDocument.h"
 #include "document/TextFile.h"
 #include "support/Checks.h"

@@ -10,6 +10,13 @@ target_compile_definitions(jobsmith_support PRIVATE
     CLI_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jobsmith-cli"
     REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared/reference")
 
+jobsmith_add_layer(cluster_support
+    SOURCES
+        FakePai.cpp FakePai.h
+        LoopbackServer.cpp LoopbackServer.h
+        TestWorkspace.h
+    PUBLIC jobsmith_support jobsmith_targets Qt6::Network)
+
 jobsmith_add_layer(ui_support
     SOURCES TestWindow.cpp TestWindow.h
     PUBLIC jobsmith_support jobsmith_ui

@@ -4,9 +4,25 @@
 #include "support/Files.h"
 
 #include <QDir>
+#include <QEventLoop>
 #include <QJsonArray>
+#include <QTimer>
 
 namespace jobsmith::test {
+namespace {
+
+/// No test, and no program that it starts, may touch the user's keychain, token or proxy.
+void leaveTheUsersOwnAlone()
+{
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
+    for (const char *name :
+         {"JOBSMITH_TOKEN", "JOBSMITH_TIMEOUT", "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION",
+          "http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})
+        qunsetenv(name);
+}
+Q_CONSTRUCTOR_FUNCTION(leaveTheUsersOwnAlone)
+
+} // namespace
 
 QString cliProgram()
 {
@@ -35,7 +51,7 @@ Cli::Cli()
 
 Cli::~Cli()
 {
-    for (const QJsonValue entry : run({"list", "--json"}).json().array()) {
+    for (const QJsonValue entry : run({"list", "--target", "local", "--json"}).json().array()) {
         if (entry["finished"_L1].isNull())
             run({"stop", entry["id"_L1].toString().toUtf8()});
     }
@@ -64,8 +80,14 @@ Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) 
     process.start(cliProgram(), texts);
     process.write(input);
     process.closeWriteChannel();
+    // The test's own servers need the event loop.
+    QEventLoop loop;
+    QObject::connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);
+    QTimer::singleShot(120'000, &process, &QProcess::kill);
+    if (process.waitForStarted())
+        loop.exec();
     const bool hasExited =
-        process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+        process.error() != QProcess::FailedToStart && process.exitStatus() == QProcess::NormalExit;
     return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
 }

@@ -25,6 +25,16 @@ QByteArray job(const QByteArray &roles, const QByteArray &extra)
            + roles + extra;
 }
 
+QByteArray sizedJob(int instances, int gpu, int cpu, int memoryMB, const QByteArray &extra)
+{
+    const QByteArray resources = "cpu: " + QByteArray::number(cpu)
+                                 + ", memoryMB: " + QByteArray::number(memoryMB)
+                                 + ", gpu: " + QByteArray::number(gpu);
+    return job(role("main", {"echo hi"}, {}, instances)
+                   .replace("cpu: 1, memoryMB: 512, gpu: 0", resources),
+               extra);
+}
+
 QByteArray largeJob(int roleCount)
 {
     const QByteArray pattern = R"(  worker@:

@@ -6,6 +6,7 @@
 #include <QAbstractItemView>
 #include <QAccessible>
 #include <QApplication>
+#include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QScrollArea>
@@ -43,6 +44,11 @@ void clickAt(QWidget &widget, QPoint point)
         if (auto *area = qobject_cast<QScrollArea *>(outer))
             area->ensureWidgetVisible(&widget);
     }
+    // With no window manager, nothing gives the focus back after a dialog or a menu.
+    if (QGuiApplication::focusWindow() != widget.window()->windowHandle()) {
+        widget.activateWindow();
+        settle();
+    }
     // Through the window system, so that a control which is covered or cut off is missed.
     QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {},
                       widget.mapTo(widget.window(), point));
@@ -64,6 +70,23 @@ void ScriptedPrompts::chooseFolder(QWidget *, const Then<QString> &then)
 {
     if (const auto answer = std::exchange(path, std::nullopt))
         then(*answer);
+}
+
+void ScriptedPrompts::chooseCertificate(QWidget *parent, const Then<QString> &then)
+{
+    chooseFolder(parent, then);
+}
+
+void ScriptedPrompts::confirm(QWidget *, const QString &, const QString &,
+                              const std::function<void()> &then)
+{
+    then();
+}
+
+bool ScriptedPrompts::openInBrowser(const QUrl &url)
+{
+    browsed = url;
+    return true;
 }
 
 void ScriptedPrompts::askWhetherToSave(QWidget *, const QString &, const Then<bool> &then)
@@ -94,7 +117,7 @@ QWidget *TestWindow::find(const char *name)
         if (!widget->isVisible()
             || (qobject_cast<QLabel *>(widget) && widget->accessibleName().isEmpty()))
             continue;
-        if (nameOf(widget) == QLatin1StringView(name))
+        if (nameOf(widget) == QString::fromUtf8(name))
             return widget;
     }
     return nullptr;
@@ -122,6 +145,22 @@ void TestWindow::click(const char *name)
     settle();
     QWidget &widget = get(name);
     clickAt(widget, widget.rect().center());
+}
+
+void TestWindow::choose(const char *boxName, const char *entry)
+{
+    settle();
+    auto &box = get<QComboBox>(boxName);
+    const int index = box.findText(QString::fromUtf8(entry));
+    if (index < 0)
+        qFatal("\"%s\" has no entry \"%s\".", boxName, entry);
+    box.setFocus();
+    QTest::keyClick(&box, Qt::Key_Space);
+    QTest::keyClick(box.view(), Qt::Key_Home);
+    for (int row = 0; row < index; ++row)
+        QTest::keyClick(box.view(), Qt::Key_Down);
+    QTest::keyClick(box.view(), Qt::Key_Return);
+    settle();
 }
 
 void TestWindow::clickTab(const char *barName, int index)

@@ -13,10 +13,15 @@ class ScriptedPrompts : public Prompts
 public:
     std::optional<QString> path;
     std::optional<bool> shouldSave;
+    QUrl browsed; ///< What a browser was last asked to show.
 
     void chooseFilesToOpen(QWidget *, const Then<QStringList> &then) override;
     void choosePathToSave(QWidget *, const QString &, const Then<QString> &then) override;
     void chooseFolder(QWidget *, const Then<QString> &then) override;
+    void chooseCertificate(QWidget *, const Then<QString> &then) override;
+    void confirm(QWidget *, const QString &, const QString &,
+                 const std::function<void()> &then) override;
+    bool openInBrowser(const QUrl &url) override;
     void askWhetherToSave(QWidget *, const QString &, const Then<bool> &then) override;
 };
 
@@ -47,6 +52,8 @@ public:
     QString remarkOf(const char *name);
 
     void click(const char *name);
+    /// Opens a combo box, and goes to that entry with the keyboard.
+    void choose(const char *boxName, const char *entry);
     void clickTab(const char *barName, int index);
     void clickRow(const char *listName, int row);
     /// To whatever has the focus. A line break is the Return key.

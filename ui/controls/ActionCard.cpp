@@ -13,9 +13,10 @@ namespace jobsmith {
 ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const QString &description,
                        Rank rank)
     : m_rank(rank)
+    , m_sentence(Label::paragraph({}, rank == Rank::Primary ? Tone::OnAccent : Tone::Muted))
 {
     setText(title);
-    setAccessibleDescription(description);
+    setDescription(description);
     setAttribute(Qt::WA_Hover);
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -23,9 +24,8 @@ ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const Q
     const bool isPrimary = rank == Rank::Primary;
     Label *heading = Label::heading(title, isPrimary ? 1.35 : 1.05);
     heading->setTone(isPrimary ? Tone::OnAccent : Tone::Text);
-    Label *sentence = Label::paragraph(description, isPrimary ? Tone::OnAccent : Tone::Muted);
-    sentence->setAttribute(Qt::WA_TransparentForMouseEvents);
-    sentence->setAlignment(Qt::AlignTop);
+    m_sentence->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_sentence->setAlignment(Qt::AlignTop);
 
     auto *layout = new QGridLayout(this);
     const int margin = (isPrimary ? 3 : 2) * spacing;
@@ -37,8 +37,14 @@ ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const Q
                       isPrimary ? 2.6 : 1.8),
         0, 0, 2, 1, Qt::AlignTop);
     layout->addWidget(heading, 0, 1);
-    layout->addWidget(sentence, 1, 1);
+    layout->addWidget(m_sentence, 1, 1);
     layout->setRowStretch(1, 1);
+}
+
+void ActionCard::setDescription(const QString &description)
+{
+    m_sentence->setText(description);
+    setAccessibleDescription(description);
 }
 
 void ActionCard::paintEvent(QPaintEvent * /*event*/)

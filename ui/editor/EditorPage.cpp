@@ -1,5 +1,6 @@
 #include "ui/editor/EditorPage.h"
 
+#include "core/AtomicFile.h"
 #include "document/DraftKeeper.h"
 #include "document/TextFile.h"
 #include "templates/Templates.h"
@@ -120,6 +121,11 @@ void EditorPage::openTemplate(const QString &name)
     addView(std::make_unique<JobDocument>(DecodedText{*templates::text(name)}));
 }
 
+void EditorPage::openText(const QByteArray &text, const QString &target)
+{
+    addView(std::make_unique<JobDocument>(DecodedText{text}))->chooseTarget(target);
+}
+
 void EditorPage::openFiles(const QStringList &paths)
 {
     QStringList failures;
@@ -166,7 +172,7 @@ DocumentView *EditorPage::addView(std::unique_ptr<JobDocument> document)
     auto *keeper = document->findChild<DraftKeeper *>();
     if (!keeper)
         keeper = new DraftKeeper(*document, m_workspace.folders().drafts());
-    auto *view = new DocumentView(std::move(document), m_workspace.defaultTarget(), m_prompts);
+    auto *view = new DocumentView(std::move(document), m_workspace, m_preferences, m_prompts);
     connect(keeper, &DraftKeeper::writeFailed, view, [view](const QString &message) {
         view->banner().say(Tone::Warning,
                            tr("No draft is being kept, so save often. %1").arg(message));

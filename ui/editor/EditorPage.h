@@ -28,6 +28,7 @@ public:
     DocumentView *currentView() const;
 
     void openTemplate(const QString &name);
+    void openText(const QByteArray &text, const QString &target);
     /// A file that is open already comes to the front.
     void openFiles(const QStringList &paths);
     void recoverDrafts();

@@ -18,7 +18,9 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     setAttribute(Qt::WA_DeleteOnClose);
     resize(parent->window()->size() * 0.75);
 
-    auto *details = new CodeEditor(CodeEditor::Language::Shell, tr("What will be run"));
+    auto *details = plan.payload.isEmpty()
+                        ? new CodeEditor(CodeEditor::Language::Shell, tr("What will be run"))
+                        : new CodeEditor(CodeEditor::Language::Yaml, tr("What will be sent"));
     details->resetContent(plan.details.toUtf8());
     details->setReadOnly(true);
 
@@ -29,9 +31,13 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(2 * spacing, 2 * spacing, 2 * spacing, 2 * spacing);
-    layout->addWidget(Label::heading(plan.summary));
-    for (const QString &note : plan.notes)
-        layout->addWidget(Label::paragraph(note));
+    Label *summary = Label::heading(plan.summary);
+    summary->setWordWrap(true);
+    layout->addWidget(summary);
+    Label *notes = Label::paragraph(plan.notes.join(u'\n'));
+    notes->setAccessibleName(tr("Notes"));
+    layout->addWidget(notes);
+    notes->setHidden(plan.notes.isEmpty());
     layout->addWidget(new Card(details), 1);
     layout->addWidget(buttons);
     buttons->button(QDialogButtonBox::Close)->setFocus();

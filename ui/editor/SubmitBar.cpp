@@ -12,13 +12,12 @@
 
 namespace jobsmith {
 
-SubmitBar::SubmitBar(JobDocument &document, Target &target, Prompts &prompts)
+SubmitBar::SubmitBar(JobDocument &document, Prompts &prompts)
     : m_document(document)
-    , m_target(target)
+    , m_prompts(prompts)
     , m_submitter(new Submitter(this))
     , m_sign(new IconLabel)
     , m_status(Label::paragraph())
-    , m_options(new OptionsBar(target, prompts))
     , m_cancel(new QPushButton(tr("Cancel")))
     , m_preview(new QPushButton(tr("Preview")))
     , m_submit(new QPushButton(tr("Submit")))
@@ -28,7 +27,6 @@ SubmitBar::SubmitBar(JobDocument &document, Target &target, Prompts &prompts)
     layout->setContentsMargins({});
     layout->addWidget(m_sign);
     layout->addWidget(m_status, 1);
-    layout->addWidget(m_options);
     layout->addSpacing(spacing);
     layout->addWidget(m_cancel);
     layout->addWidget(m_preview);
@@ -45,6 +43,20 @@ SubmitBar::SubmitBar(JobDocument &document, Target &target, Prompts &prompts)
     showState();
 }
 
+void SubmitBar::setTarget(Target &target)
+{
+    m_submitter->cancel();
+    m_target = &target;
+    delete std::exchange(m_options, new OptionsBar(target, m_prompts));
+    static_cast<QBoxLayout *>(layout())->insertWidget(layout()->indexOf(m_status) + 1, m_options);
+    QWidget *before = m_submit->previousInFocusChain();
+    const QList<QWidget *> options = m_options->findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
+    for (QWidget *control : options + QList<QWidget *>{m_cancel, m_preview, m_submit}) {
+        if (control->focusPolicy() != Qt::NoFocus)
+            setTabOrder(std::exchange(before, control), control);
+    }
+}
+
 void SubmitBar::setWaitingFor(const QString &reason)
 {
     m_waitingFor = reason;
@@ -59,20 +71,20 @@ Submission SubmitBar::submission() const
 void SubmitBar::preview()
 {
     if (m_preview->isEnabled())
-        m_submitter->preview(m_target, submission());
+        m_submitter->preview(*m_target, submission());
 }
 
 void SubmitBar::submit()
 {
     if (m_submit->isEnabled())
-        m_submitter->submit(m_target, submission());
+        m_submitter->submit(*m_target, submission());
 }
 
 void SubmitBar::showPlan(const Plan &plan)
 {
     auto *dialog = new PreviewDialog(plan, this);
     connect(dialog, &QDialog::accepted, this,
-            [this, plan] { m_submitter->submit(m_target, plan); });
+            [this, plan, target = m_target] { m_submitter->submit(*target, plan); });
     dialog->open();
 }
 

@@ -22,8 +22,10 @@ class SubmitBar : public QWidget
     Q_OBJECT
 
 public:
-    SubmitBar(JobDocument &document, Target &target, Prompts &prompts);
+    SubmitBar(JobDocument &document, Prompts &prompts);
 
+    /// It needs one before it is shown.
+    void setTarget(Target &target);
     /// Makes Submit wait, and says what for. An empty reason lifts that.
     void setWaitingFor(const QString &reason);
     void preview();
@@ -40,12 +42,13 @@ private:
     void showStatus(Tone tone, const QString &text);
 
     JobDocument &m_document;
-    Target &m_target;
+    Prompts &m_prompts;
+    Target *m_target = nullptr;
     Submitter *m_submitter;
     QString m_waitingFor;
     IconLabel *m_sign;
     Label *m_status;
-    OptionsBar *m_options;
+    OptionsBar *m_options = nullptr;
     QPushButton *m_cancel;
     QPushButton *m_preview;
     QPushButton *m_submit;

@@ -1,6 +1,37 @@
 #include "ui/editor/Submitter.h"
 
+#include "targets/Reuse.h"
+#include "templates/Templates.h"
+
 namespace jobsmith {
+
+template <typename T>
+void Submitter::prepare(const std::function<void(QObject *, const Callback<T> &)> &start,
+                        const std::function<void(const T &)> &use)
+{
+    if (isBusy())
+        return;
+    m_planning = new QObject(this);
+    emit busyChanged();
+    start(m_planning, [this, use](const Result<T> &made) {
+        std::exchange(m_planning, nullptr)->deleteLater();
+        emit busyChanged();
+        if (made)
+            use(*made);
+        else
+            emit failed(made.error());
+    });
+}
+
+void Submitter::submitHelloWorld(Target &target)
+{
+    const JobFile original = JobFile::read(*templates::text(target.helloWorldTemplate()));
+    prepare<JobFile>(
+        [&](QObject *context, const Callback<JobFile> &done) {
+            adaptTemplate(target, original, context, done);
+        },
+        [this, &target](const JobFile &adapted) { submit(target, Submission{adapted}); });
+}
 
 void Submitter::preview(Target &target, const Submission &submission)
 {
@@ -37,18 +68,9 @@ void Submitter::cancel()
 void Submitter::plan(Target &target, const Submission &submission,
                      const std::function<void(const Plan &)> &use)
 {
-    if (isBusy())
-        return;
-    m_planning = new QObject(this);
-    emit busyChanged();
-    target.plan(submission, m_planning, [this, use](const Result<Plan> &made) {
-        std::exchange(m_planning, nullptr)->deleteLater();
-        emit busyChanged();
-        if (made)
-            use(*made);
-        else
-            emit failed(made.error());
-    });
+    prepare<Plan>([&](QObject *context,
+                      const Callback<Plan> &done) { target.plan(submission, context, done); },
+                  use);
 }
 
 } // namespace jobsmith

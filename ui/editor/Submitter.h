@@ -19,6 +19,7 @@ public:
     void preview(Target &target, const Submission &submission);
     void submit(Target &target, const Submission &submission);
     void submit(Target &target, const Plan &plan);
+    void submitHelloWorld(Target &target);
     void cancel();
 
 signals:
@@ -28,6 +29,10 @@ signals:
     void failed(const jobsmith::Error &error);
 
 private:
+    /// Calls `start` with the context of a step that can be cancelled.
+    template <typename T>
+    void prepare(const std::function<void(QObject *, const Callback<T> &)> &start,
+                 const std::function<void(const T &)> &use);
     void plan(Target &target, const Submission &submission,
               const std::function<void(const Plan &)> &use);
 

@@ -9,6 +9,7 @@
 #include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QMenu>
 
 namespace jobsmith {
 
@@ -84,6 +85,33 @@ void FieldEditor::resetText(const QString &text)
     m_line->setCursorPosition(0);
 }
 
+void FieldEditor::setChoices(const QStringList &choices)
+{
+    m_choices = choices;
+    if (!m_showChoices) {
+        m_showChoices = m_line->addAction(icon("down"_L1), QLineEdit::TrailingPosition);
+        m_showChoices->setText(tr("Choose"));
+        connect(m_showChoices, &QAction::triggered, this, &FieldEditor::showChoices);
+    }
+    m_showChoices->setVisible(!choices.isEmpty());
+}
+
+void FieldEditor::showChoices()
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setMinimumWidth(m_line->width());
+    for (const QString &choice : std::as_const(m_choices)) {
+        menu->addAction(asCaption(choice), this, [this, choice] {
+            m_line->setText(choice);
+            emit edited();
+            emit left();
+        });
+    }
+    menu->setActiveAction(menu->actions().value(std::max<qsizetype>(m_choices.indexOf(text()), 0)));
+    menu->popup(m_line->mapToGlobal(m_line->rect().bottomLeft()));
+}
+
 void FieldEditor::showProblem(Severity severity, const QString &message)
 {
     showRemark(message, toneOf(severity), toneOf(severity));
@@ -125,6 +153,10 @@ bool FieldEditor::eventFilter(QObject *watched, QEvent *event)
     // Undo belongs to the document, not to the line.
     if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
         return true;
+    if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Down && !m_choices.isEmpty()) {
+        showChoices();
+        return true;
+    }
     const bool isStep = key->key() == Qt::Key_Up || key->key() == Qt::Key_Down;
     if (event->type() == QEvent::KeyPress && isStep && m_spec.type == FieldSpec::Type::Integer) {
         step(key->key() == Qt::Key_Up ? 1 : -1);

@@ -28,6 +28,9 @@ public:
     /// For a value that has nothing to do with the one before, such as another role's.
     void resetText(const QString &text);
 
+    /// Values to pick from a menu, beside typing one.
+    void setChoices(const QStringList &choices);
+
     void showProblem(Severity severity, const QString &message);
     void clearProblem();
 
@@ -44,12 +47,15 @@ private:
     QWidget *makeCodeEditor();
     void showRemark(const QString &remark, Tone tone, Tone outline);
     void step(int by);
+    void showChoices();
 
     FieldSpec m_spec;
     QLineEdit *m_line = nullptr;
     CodeEditor *m_code = nullptr;
     Card *m_codeFrame = nullptr;
     Label *m_remark;
+    QStringList m_choices;
+    QAction *m_showChoices = nullptr;
 };
 
 } // namespace jobsmith

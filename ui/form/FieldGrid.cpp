@@ -5,15 +5,11 @@
 #include <QGridLayout>
 
 namespace jobsmith {
-namespace {
 
-constexpr int mostColumns = 3;
-
-} // namespace
-
-FieldGrid::FieldGrid(QList<QWidget *> fields)
+FieldGrid::FieldGrid(QList<QWidget *> fields, int mostColumns)
     : m_fields(std::move(fields))
     , m_layout(new QGridLayout(this))
+    , m_mostColumns(mostColumns)
 {
     m_layout->setContentsMargins({});
     m_layout->setHorizontalSpacing(2 * spacing);
@@ -22,9 +18,21 @@ FieldGrid::FieldGrid(QList<QWidget *> fields)
     arrange(mostColumns);
 }
 
+void FieldGrid::showOnly(const QList<QWidget *> &fields)
+{
+    if (fields == m_fields)
+        return;
+    for (QWidget *field : std::exchange(m_fields, fields)) {
+        m_layout->removeWidget(field);
+        field->setHidden(!fields.contains(field));
+    }
+    arrange(m_columns);
+    std::ranges::for_each(fields, &QWidget::show);
+}
+
 int FieldGrid::columnWidth() const
 {
-    return 11 * fontMetrics().height();
+    return 33 * fontMetrics().height() / m_mostColumns;
 }
 
 QSize FieldGrid::minimumSizeHint() const
@@ -34,18 +42,21 @@ QSize FieldGrid::minimumSizeHint() const
 
 void FieldGrid::resizeEvent(QResizeEvent * /*event*/)
 {
-    arrange(std::clamp(width() / columnWidth(), 1, mostColumns));
+    const int fitting = std::clamp(width() / columnWidth(), 1, m_mostColumns);
+    // Of four fields, one would be left alone in the second row.
+    const int columns = m_mostColumns == 4 && fitting == 3 ? 2 : fitting;
+    if (columns != m_columns)
+        arrange(columns);
 }
 
 void FieldGrid::arrange(int columns)
 {
-    if (std::exchange(m_columns, columns) == columns)
-        return;
+    m_columns = columns;
     for (int i = 0; i < m_fields.size(); ++i) {
         m_layout->removeWidget(m_fields[i]);
         m_layout->addWidget(m_fields[i], i / columns, i % columns);
     }
-    for (int column = 0; column < mostColumns; ++column)
+    for (int column = 0; column < m_mostColumns; ++column)
         m_layout->setColumnStretch(column, column < columns ? 1 : 0);
 }
 

@@ -6,11 +6,14 @@ class QGridLayout;
 
 namespace jobsmith {
 
-/// Lays fields out in three columns, or in fewer as it narrows.
+/// Lays fields out in columns, and in fewer as it narrows.
 class FieldGrid : public QWidget
 {
 public:
-    explicit FieldGrid(QList<QWidget *> fields);
+    explicit FieldGrid(QList<QWidget *> fields, int mostColumns = 3);
+
+    /// Hides its other fields, and closes the gaps.
+    void showOnly(const QList<QWidget *> &fields);
 
     /// That of one column, or it could never become narrow enough to change.
     QSize minimumSizeHint() const override;
@@ -24,6 +27,7 @@ private:
 
     QList<QWidget *> m_fields;
     QGridLayout *m_layout;
+    int m_mostColumns;
     int m_columns = 0;
 };
 

@@ -40,6 +40,7 @@ JobForm::JobForm(JobDocument &document)
     setFocusPolicy(Qt::NoFocus);
 
     connect(&document, &JobDocument::textChanged, this, [this] {
+        m_mark.reset();
         if (!m_beingApplied)
             followDocument();
     });
@@ -52,7 +53,7 @@ QWidget *JobForm::makeJobCard()
     auto *card = new Card;
     QVBoxLayout *layout = cardLayout(card);
     layout->addWidget(Label::heading(tr("Job information")));
-    layout->addWidget(new FieldGrid(makeEditors({Field::Name, Field::Queue, Field::Retries})));
+    layout->addWidget(makeGrid({Field::Name, Field::Queue, Field::Retries}));
     return card;
 }
 
@@ -60,9 +61,9 @@ QWidget *JobForm::makeRoleCard()
 {
     QToolButton *addRole = iconButton("plus"_L1, tr("Add role"));
     m_removeRole = iconButton("trash"_L1, tr("Remove role"));
-    connect(addRole, &QToolButton::clicked, this, [this] { changeRoles(AddRole()); });
+    connect(addRole, &QToolButton::clicked, this, [this] { applyStep(AddRole()); });
     connect(m_removeRole, &QToolButton::clicked, this,
-            [this] { changeRoles(RemoveRole{m_roleTabs->currentIndex()}); });
+            [this] { applyStep(RemoveRole{m_roleTabs->currentIndex()}); });
 
     auto *card = new Card;
     QVBoxLayout *layout = cardLayout(card);
@@ -78,8 +79,11 @@ QWidget *JobForm::makeRoleCard()
     m_roleFields = new QWidget;
     auto *fields = new QVBoxLayout(m_roleFields);
     fields->setContentsMargins({});
-    fields->addWidget(new FieldGrid(makeEditors({Field::RoleName, Field::Image, Field::Instances,
-                                                 Field::Gpu, Field::Cpu, Field::MemoryMB})));
+    fields->addWidget(makeGrid({Field::RoleName, Field::Image, Field::Instances}));
+    m_resources =
+        new ResourcePicker(makeEditors({Field::Gpu, Field::Cpu, Field::MemoryMB, Field::SkuCount}));
+    connect(m_resources, &ResourcePicker::editWanted, this, &JobForm::applyStep);
+    fields->addWidget(m_resources);
     for (QWidget *commands : makeEditors({Field::Commands}))
         fields->addWidget(commands, 1);
     layout->addWidget(m_roleFields, 1);
@@ -87,9 +91,15 @@ QWidget *JobForm::makeRoleCard()
     return card;
 }
 
-QList<QWidget *> JobForm::makeEditors(std::initializer_list<Field> fields)
+QWidget *JobForm::makeGrid(std::initializer_list<Field> fields)
 {
-    QList<QWidget *> made;
+    const QList<FieldEditor *> editors = makeEditors(fields);
+    return new FieldGrid({editors.begin(), editors.end()});
+}
+
+QList<FieldEditor *> JobForm::makeEditors(std::initializer_list<Field> fields)
+{
+    QList<FieldEditor *> made;
     for (const FieldSpec &spec : m_document.file().format().fields()) {
         if (std::ranges::count(fields, spec.field) == 0)
             continue;
@@ -107,13 +117,42 @@ FieldRef JobForm::refOf(const FieldEditor &editor) const
     return {editor.field(), belongsToRole(editor.field()) ? m_roleTabs->currentIndex() : 0};
 }
 
+QString JobForm::textOf(const FieldEditor &editor) const
+{
+    return editor.field() == Field::SkuCount ? m_resources->skuCountText()
+                                             : m_document.lastReadable().fieldText(refOf(editor));
+}
+
+void JobForm::setOffer(const QStringList &queues, const ResourcePicker::Offer &resources)
+{
+    for (FieldEditor *editor : std::as_const(m_editors)) {
+        if (editor->field() == Field::Queue)
+            editor->setChoices(queues);
+    }
+    if (std::exchange(m_offer, resources) != resources && !m_beingApplied)
+        followDocument();
+}
+
+void JobForm::markField(const FieldRef &field, const QString &message)
+{
+    m_mark = {field, message};
+    showProblems();
+}
+
 bool JobForm::focusField(const FieldRef &field)
 {
+    if (belongsToRole(field.field))
+        m_roleTabs->setCurrentIndex(int(field.role));
+    if (field.field == Field::SkuType) {
+        m_resources->setFocus();
+        ensureWidgetVisible(m_resources);
+        return true;
+    }
     const auto editor = std::ranges::find(m_editors, field.field, &FieldEditor::field);
     if (editor == m_editors.end())
         return false;
-    if (belongsToRole(field.field))
-        m_roleTabs->setCurrentIndex(int(field.role));
+    if (!(*editor)->isVisibleTo(this) || !(*editor)->isEnabledTo(widget()))
+        m_resources->showCustom();
     (*editor)->setFocus();
     ensureWidgetVisible(*editor);
     return true;
@@ -122,7 +161,10 @@ bool JobForm::focusField(const FieldRef &field)
 void JobForm::applyEdit(FieldEditor &editor)
 {
     const QScopedValueRollback applying(m_beingApplied, &editor);
-    const Result<> applied = m_document.apply(SetField{refOf(editor), editor.text()});
+    const Result<> applied =
+        m_resources->editFor({refOf(editor), editor.text()}).and_then([this](const JobEdit &edit) {
+            return m_document.apply(edit);
+        });
     followDocument(); // Even if the text is the same: another field may show refused input.
     if (applied)
         return;
@@ -131,9 +173,9 @@ void JobForm::applyEdit(FieldEditor &editor)
         emit editRefused(applied.error());
 }
 
-void JobForm::changeRoles(const JobEdit &edit)
+void JobForm::applyStep(const JobEdit &edit)
 {
-    if (const Result<> applied = m_document.apply(edit); !applied)
+    if (const Result<> applied = m_document.applyAsStep(edit); !applied)
         emit editRefused(applied.error());
     else if (std::holds_alternative<AddRole>(edit))
         focusField({Field::RoleName, m_roleTabs->count() - 1});
@@ -146,18 +188,26 @@ void JobForm::followDocument()
     m_roleFields->setVisible(m_roleTabs->count() > 0);
     m_removeRole->setEnabled(m_roleTabs->count() > 1);
     widget()->setEnabled(m_document.file().isReadable());
+    showResources();
     for (FieldEditor *editor : std::as_const(m_editors)) {
         if (editor != m_beingApplied)
-            editor->showText(file.fieldText(refOf(*editor)));
+            editor->showText(textOf(*editor));
     }
     setRefusal(std::nullopt);
+}
+
+void JobForm::showResources()
+{
+    const int role = m_roleTabs->currentIndex();
+    m_resources->showRole(m_document.lastReadable().jobs().value(0).roles.value(role),
+                          {Field::SkuType, role}, m_offer);
 }
 
 void JobForm::showRole()
 {
     for (FieldEditor *editor : std::as_const(m_editors)) {
         if (belongsToRole(editor->field()))
-            editor->resetText(m_document.lastReadable().fieldText(refOf(*editor)));
+            editor->resetText(textOf(*editor));
     }
     followDocument();
 }
@@ -182,6 +232,8 @@ void JobForm::showProblems()
         }
         if (m_refusal && m_refusal->field == field)
             editor->showProblem(Severity::Error, m_refusal->message);
+        else if (m_mark && m_mark->field == field)
+            editor->showProblem(Severity::Error, m_mark->message);
         else if (worst)
             editor->showProblem(worst->severity, worst->message);
         else

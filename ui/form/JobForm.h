@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/JobDocument.h"
+#include "ui/form/ResourcePicker.h"
 
 #include <QScrollArea>
 
@@ -21,6 +22,10 @@ public:
 
     /// False if the form does not have that field.
     bool focusField(const FieldRef &field);
+    /// Shows what a target has said of a field, until the text changes.
+    void markField(const FieldRef &field, const QString &message);
+    /// What the target offers. This never changes the document.
+    void setOffer(const QStringList &queues, const ResourcePicker::Offer &resources);
     /// Whether a field shows input that the document could not take.
     bool hasRefusedInput() const { return m_refusal.has_value(); }
 
@@ -38,11 +43,14 @@ private:
 
     QWidget *makeJobCard();
     QWidget *makeRoleCard();
-    QList<QWidget *> makeEditors(std::initializer_list<Field> fields);
+    QList<FieldEditor *> makeEditors(std::initializer_list<Field> fields);
+    QWidget *makeGrid(std::initializer_list<Field> fields);
+    QString textOf(const FieldEditor &editor) const;
     FieldRef refOf(const FieldEditor &editor) const;
 
     void applyEdit(FieldEditor &editor);
-    void changeRoles(const JobEdit &edit);
+    void applyStep(const JobEdit &edit);
+    void showResources();
     void followDocument();
     void showRole();
     void showProblems();
@@ -52,9 +60,12 @@ private:
     QList<FieldEditor *> m_editors;
     RoleTabs *m_roleTabs;
     QWidget *m_roleFields = nullptr;
+    ResourcePicker *m_resources = nullptr;
+    ResourcePicker::Offer m_offer;
     QToolButton *m_removeRole = nullptr;
     FieldEditor *m_beingApplied = nullptr;
     std::optional<Refusal> m_refusal;
+    std::optional<Refusal> m_mark;
 };
 
 } // namespace jobsmith

@@ -1,21 +1,31 @@
 #include "ui/runs/RunDetail.h"
 
+#include "targets/Reuse.h"
+#include "targets/RunWatcher.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/CodeEditor.h"
 #include "ui/controls/Label.h"
-#include "ui/runs/LogView.h"
+#include "ui/runs/HistoryView.h"
 #include "ui/runs/RunPresentation.h"
+#include "ui/runs/SecretsDialog.h"
+#include "ui/runs/TaskPane.h"
 
 #include <QBoxLayout>
 #include <QDesktopServices>
-#include <QListWidget>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QUrl>
 
+using namespace std::chrono_literals;
+
 namespace jobsmith {
+namespace {
+
+enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab };
+
+} // namespace
 
 RunDetail::RunDetail(Workspace &workspace)
     : m_workspace(workspace)
@@ -23,11 +33,14 @@ RunDetail::RunDetail(Workspace &workspace)
     , m_title(Label::heading({}, 1.2))
     , m_facts(Label::paragraph())
     , m_openFolder(new QPushButton(tr("Open work folder")))
+    , m_clone(new QPushButton(tr("Clone")))
     , m_stop(new QPushButton(tr("Stop")))
     , m_message(new Banner(tr("Run message")))
-    , m_tasks(new QListWidget)
-    , m_log(new LogView)
+    , m_tabs(new QTabBar)
+    , m_tasks(new TaskPane(workspace.runs()))
     , m_source(new CodeEditor(CodeEditor::Language::Yaml, tr("Submitted text")))
+    , m_histories{new HistoryView(workspace, HistoryView::Part::Attempts),
+                  new HistoryView(workspace, HistoryView::Part::Events)}
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, spacing / 2, 0, 0);
@@ -36,13 +49,18 @@ RunDetail::RunDetail(Workspace &workspace)
     layout->addLayout(makeBody(), 1);
 
     connect(m_stop, &QPushButton::clicked, this, &RunDetail::stop);
+    connect(m_clone, &QPushButton::clicked, this, &RunDetail::clone);
     connect(m_openFolder, &QPushButton::clicked, this, [this] {
         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(m_run.workFolder)))
             m_message->say(
                 Tone::Warning,
                 tr("No file manager could be started. The folder is %1").arg(m_run.workFolder));
     });
-    connect(m_tasks, &QListWidget::currentRowChanged, this, &RunDetail::showLog);
+    connect(m_tasks, &TaskPane::choiceChanged, this, &RunDetail::watch);
+    connect(&workspace, &Workspace::changed, this, &RunDetail::watch);
+    for (const HistoryView *history : std::as_const(m_histories))
+        connect(history, &HistoryView::failed, this,
+                [this](const Error &error) { emit contactChanged(m_run.target, error); });
 }
 
 QLayout *RunDetail::makeHeader()
@@ -58,65 +76,63 @@ QLayout *RunDetail::makeHeader()
     header->addWidget(m_stateIcon);
     header->addLayout(words, 1);
     header->addWidget(m_openFolder);
+    header->addWidget(m_clone);
     header->addWidget(m_stop);
     return header;
 }
 
 QLayout *RunDetail::makeBody()
 {
-    m_tasks->setAccessibleName(tr("Tasks"));
-    m_tasks->setFixedWidth(15 * fontMetrics().height());
-    m_tasks->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_tasks->setTextElideMode(Qt::ElideMiddle);
     m_source->setReadOnly(true);
-
-    auto *logs = new QWidget;
-    auto *logsLayout = new QHBoxLayout(logs);
-    logsLayout->setContentsMargins({});
-    logsLayout->addWidget(new Card(m_tasks));
-    logsLayout->addWidget(new Card(m_log), 1);
     auto *pages = new QStackedWidget;
-    pages->addWidget(logs);
+    pages->addWidget(m_tasks);
     pages->addWidget(new Card(m_source));
+    for (HistoryView *history : std::as_const(m_histories))
+        pages->addWidget(new Card(history));
 
-    auto *tabs = new QTabBar;
-    tabs->setAccessibleName(tr("Run views"));
-    tabs->setExpanding(false);
-    tabs->setDrawBase(false);
-    tabs->addTab(tr("Tasks and logs"));
-    tabs->addTab(tr("Submitted text"));
-    connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    m_tabs->setAccessibleName(tr("Run views"));
+    m_tabs->setExpanding(false);
+    m_tabs->setDrawBase(false);
+    for (const QString &caption :
+         {tr("Tasks and logs"), tr("Submitted text"), tr("Attempts"), tr("Events")})
+        m_tabs->addTab(caption);
+    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(m_tabs, &QTabBar::currentChanged, this, &RunDetail::showSource);
 
     auto *body = new QVBoxLayout;
-    body->addWidget(tabs);
+    body->addWidget(m_tabs);
     body->addWidget(pages, 1);
     return body;
 }
 
 void RunDetail::showRun(const Run &run)
 {
+    if (run == m_run)
+        return;
     const Run before = std::exchange(m_run, run);
-    if (run.id != before.id) {
-        m_tasks->clear();
-        const Result<RunSource> source = m_workspace.runs().source(run.id);
-        m_source->resetContent(source ? source->text : source.error().message.toUtf8());
-    }
     m_stateIcon->setIcon(stateIcon(run.state));
     m_title->setText(run.name);
     m_facts->setText(facts());
-    m_openFolder->setVisible(!run.workFolder.isEmpty());
+    m_openFolder->setHidden(run.workFolder.isEmpty());
     m_stop->setEnabled(!run.isFinished() && run.state != RunState::Stopping);
     if (run.message.isEmpty())
         m_message->hide();
     else if (run.id != before.id || run.message != before.message)
-        m_message->say(run.state == RunState::Failed ? Tone::Error : Tone::Warning, run.message);
-    showTasks();
-    // The reason for a failure is in the log of the task that failed.
-    if (const auto failed = std::ranges::find(run.tasks, RunState::Failed, &TaskStatus::state);
-        failed != run.tasks.end() && (run.id != before.id || run.state != before.state)) {
-        m_tasks->setCurrentRow(int(failed - run.tasks.begin()));
-    }
-    showLog();
+        m_message->say(run.state == RunState::Failed ? Tone::Error : Tone::Warning,
+                       run.remedy.isEmpty()
+                           ? run.message
+                           : tr("%1 What to do: %2.").arg(run.message, run.remedy));
+
+    if (run.remoteId.isEmpty() && m_tabs->currentIndex() > TextTab)
+        m_tabs->setCurrentIndex(TasksTab);
+    for (const int tab : {AttemptsTab, EventsTab})
+        m_tabs->setTabVisible(tab, !run.remoteId.isEmpty());
+    for (HistoryView *history : std::as_const(m_histories))
+        history->showRun(run);
+    m_tasks->showRun(run);
+    showSource();
+    if (run.id != before.id)
+        watch();
 }
 
 QString RunDetail::facts() const
@@ -128,33 +144,58 @@ QString RunDetail::facts() const
         parts << tr("attempt %1").arg(m_run.retries + 1);
     if (!m_run.isolation.isEmpty())
         parts << tr("isolation: %1").arg(m_run.isolation);
+    if (!m_run.remoteId.isEmpty())
+        parts << tr("user: %1").arg(m_run.user) << tr("virtual cluster: %1").arg(m_run.queue);
+    if (!m_run.tags.isEmpty())
+        parts << tr("tags: %1").arg(m_run.tags.join(u", ").left(300));
     return parts.join(u" · ");
 }
 
-void RunDetail::showTasks()
+void RunDetail::showSource()
 {
-    for (int row = 0; row < m_run.tasks.size(); ++row) {
-        const TaskStatus &task = m_run.tasks[row];
-        QString text = task.label() + u" · "_s + stateLabel(task.state);
-        if (task.exitCode.value_or(0) != 0)
-            text += tr(", exit code %1").arg(*task.exitCode);
-        if (task.retries > 0)
-            text += tr(", attempt %1").arg(task.retries + 1);
-        QListWidgetItem *item =
-            row < m_tasks->count() ? m_tasks->item(row) : new QListWidgetItem(m_tasks);
-        item->setText(text);
-        item->setToolTip(asToolTip(text));
-        item->setIcon(stateIcon(task.state));
-    }
-    if (m_tasks->currentRow() < 0)
-        m_tasks->setCurrentRow(0);
+    if (m_tabs->currentIndex() != TextTab || std::exchange(m_sourceShown, m_run.id) == m_run.id)
+        return;
+    m_source->resetContent({});
+    findJobText(m_workspace, m_run, Initiative::Background, this,
+                [this, id = m_run.id](const Result<QByteArray> &text) {
+                    if (id != m_sourceShown)
+                        return;
+                    m_source->resetContent(text ? *text : "# " + text.error().message.toUtf8());
+                    if (!text)
+                        m_sourceShown.clear();
+                });
 }
 
-void RunDetail::showLog()
+void RunDetail::showEvent(QShowEvent * /*event*/)
 {
-    if (m_tasks->currentRow() >= 0)
-        m_log->showLog(m_workspace.runs().logPath(m_run.id, m_tasks->currentRow()),
-                       !m_run.isFinished());
+    watch();
+}
+
+void RunDetail::hideEvent(QHideEvent * /*event*/)
+{
+    if (m_watcher)
+        m_watcher->stop();
+}
+
+void RunDetail::watch()
+{
+    if (RunWatcher *old = std::exchange(m_watcher, nullptr)) {
+        old->stop();
+        old->deleteLater(); // It may be what is calling.
+    }
+    emit contactChanged(m_run.target, {});
+    m_tasks->setFetching(isVisible() && !m_run.remoteId.isEmpty());
+    if (!isVisible() || m_run.remoteId.isEmpty())
+        return;
+    m_watcher = new RunWatcher(
+        m_workspace, m_run, [this](const Run &run) { return m_tasks->chosenLog(run); }, this);
+    connect(m_watcher, &RunWatcher::updated, this, [this](const Run &run) {
+        m_tasks->setFetching(!run.isFinished());
+        emit contactChanged(run.target, {});
+    });
+    connect(m_watcher, &RunWatcher::failed, this,
+            [this](const Error &error) { emit contactChanged(m_run.target, error); });
+    m_watcher->start(200ms); // This spares the runs that an arrow key passes over.
 }
 
 void RunDetail::stop()
@@ -163,6 +204,23 @@ void RunDetail::stop()
         if (!asked)
             m_message->say(Tone::Error, asked.error().message);
     });
+}
+
+void RunDetail::clone()
+{
+    m_clone->setEnabled(false);
+    cloneRun(m_workspace, m_run, this,
+             [this, target = m_run.target](const Result<Redaction> &made) {
+                 m_clone->setEnabled(true);
+                 if (!made)
+                     return m_message->say(Tone::Error, made.error().message);
+                 if (made->blanks.isEmpty())
+                     return emit cloned(made->text, target);
+                 auto *dialog = new SecretsDialog(*made, this);
+                 connect(dialog, &SecretsDialog::filled, this,
+                         [this, target](const QByteArray &text) { emit cloned(text, target); });
+                 dialog->open();
+             });
 }
 
 } // namespace jobsmith

@@ -4,18 +4,20 @@
 
 #include <QWidget>
 
-class QListWidget;
 class QPushButton;
+class QTabBar;
 
 namespace jobsmith {
 
 class Banner;
 class CodeEditor;
+class HistoryView;
 class IconLabel;
 class Label;
-class LogView;
+class RunWatcher;
+class TaskPane;
 
-/// One run: its state, its tasks with their logs, and the text that was submitted.
+/// One run: its state, tasks, logs, text and history. A job on a cluster is watched while in view.
 class RunDetail : public QWidget
 {
     Q_OBJECT
@@ -26,25 +28,39 @@ public:
     /// For news of the same run, the chosen task and the log's position stay.
     void showRun(const Run &run);
 
+signals:
+    void cloned(const QByteArray &text, const QString &target);
+    /// The run's cluster has failed to answer or, without a problem, has answered.
+    void contactChanged(const QString &target, const std::optional<jobsmith::Error> &problem);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
+
 private:
     QLayout *makeHeader();
     QLayout *makeBody();
     QString facts() const;
-    void showTasks();
-    void showLog();
+    void showSource();
+    void watch();
     void stop();
+    void clone();
 
     Workspace &m_workspace;
     Run m_run;
+    RunWatcher *m_watcher = nullptr;
+    QString m_sourceShown; ///< The id of the run whose text is there, or on its way.
     IconLabel *m_stateIcon;
     Label *m_title;
     Label *m_facts;
     QPushButton *m_openFolder;
+    QPushButton *m_clone;
     QPushButton *m_stop;
     Banner *m_message;
-    QListWidget *m_tasks;
-    LogView *m_log;
+    QTabBar *m_tabs;
+    TaskPane *m_tasks;
     CodeEditor *m_source;
+    QList<HistoryView *> m_histories;
 };
 
 } // namespace jobsmith

@@ -65,6 +65,8 @@ QVariant RunsModel::data(const QModelIndex &index, int role) const
         return run.name;
     case Target:
         return run.target;
+    case User:
+        return run.user;
     case Submitted:
         return run.submitted.toLocalTime().toString(u"yyyy-MM-dd HH:mm");
     case Duration:
@@ -80,8 +82,8 @@ QVariant RunsModel::headerData(int section, Qt::Orientation orientation, int rol
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("State"),    tr("Name"),      tr("Target"), tr("Submitted"),
-                       tr("Duration"), tr("Exit code"), tr("Id")}
+    return QStringList{tr("State"),     tr("Name"),     tr("Target"),    tr("User"),
+                       tr("Submitted"), tr("Duration"), tr("Exit code"), tr("Id")}
         .value(section);
 }
 

@@ -12,7 +12,7 @@ class RunsModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    enum Column { State, Name, Target, Submitted, Duration, ExitCode, Id, ColumnCount };
+    enum Column { State, Name, Target, User, Submitted, Duration, ExitCode, Id, ColumnCount };
 
     using QAbstractTableModel::QAbstractTableModel;
 

@@ -36,8 +36,9 @@ Actions::Actions(QWidget *window)
     showHome = make(Tr::tr("&Home"), u"Ctrl+1"_s, "home"_L1);
     showEditor = make(Tr::tr("&Editor"), u"Ctrl+2"_s, "edit"_L1);
     showJobs = make(Tr::tr("&Jobs"), u"Ctrl+3"_s, "jobs"_L1);
+    showTargets = make(Tr::tr("&Targets"), u"Ctrl+4"_s, "cluster"_L1);
     auto *pages = new QActionGroup(window);
-    for (QAction *page : {showHome, showEditor, showJobs})
+    for (QAction *page : {showHome, showEditor, showJobs, showTargets})
         pages->addAction(page)->setCheckable(true);
     showForm = make(Tr::tr("&Form"), u"Alt+1"_s);
     showYaml = make(Tr::tr("&YAML Config"), u"Alt+2"_s);
@@ -48,6 +49,7 @@ Actions::Actions(QWidget *window)
     preview = make(Tr::tr("&Preview"), u"Ctrl+Shift+Return"_s);
     submit = make(Tr::tr("&Submit"), u"Ctrl+Return"_s, "play"_L1);
     helloWorld = make(Tr::tr("Submit &hello world"));
+    addCluster = make(Tr::tr("&Add a cluster..."));
 }
 
 } // namespace jobsmith

@@ -14,9 +14,9 @@ struct Actions
     QAction *newSingle, *newDistributed, *open;
     QAction *save, *saveAs, *exportCopy, *closeTab, *quit;
     QAction *undo, *redo;
-    QAction *showHome, *showEditor, *showJobs;
+    QAction *showHome, *showEditor, *showJobs, *showTargets;
     QAction *showForm, *showYaml, *showSplit, *nextTab, *previousTab;
-    QAction *preview, *submit, *helloWorld;
+    QAction *preview, *submit, *helloWorld, *addCluster;
 };
 
 } // namespace jobsmith

@@ -5,11 +5,13 @@
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/shell/Actions.h"
+#include "ui/targets/TargetBox.h"
 
 #include <QAction>
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QListWidget>
+#include <QPushButton>
 
 namespace jobsmith {
 namespace {
@@ -25,17 +27,12 @@ ActionCard *makeCard(QAction *action, QLatin1StringView iconName, const QString 
 
 } // namespace
 
-HomePage::HomePage(const Target &target, Preferences &preferences, const Actions &actions)
-    : m_recentFiles(new QListWidget)
+HomePage::HomePage(Workspace &workspace, Preferences &preferences, const Actions &actions)
+    : m_target(new TargetBox(workspace, preferences))
+    , m_recentFiles(new QListWidget)
     , m_recentFrame(new Card(m_recentFiles))
     , m_noRecentFiles(Label::paragraph(tr("Files that you open or save will be listed here.")))
 {
-    ActionCard *helloWorld = makeCard(
-        actions.helloWorld, "play"_L1,
-        tr("Runs the template \"%1\", a small training job, and shows its log. Target: %2.")
-            .arg(target.helloWorldTemplate(), target.displayName()),
-        ActionCard::Rank::Primary);
-    setFocusProxy(helloWorld);
     m_recentFiles->setAccessibleName(tr("Recent files"));
     m_recentFiles->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_recentFiles->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
@@ -48,7 +45,7 @@ HomePage::HomePage(const Target &target, Preferences &preferences, const Actions
     layout->addWidget(
         Label::paragraph(tr("Write a job in a form or in YAML, check it, run it and follow it.")));
     layout->addSpacing(spacing);
-    layout->addWidget(helloWorld);
+    layout->addLayout(makeHelloWorld(actions));
     auto *starts = new QHBoxLayout;
     layout->addLayout(starts);
     starts->addWidget(
@@ -77,6 +74,38 @@ HomePage::HomePage(const Target &target, Preferences &preferences, const Actions
         &preferences, &Preferences::recentFilesChanged, this,
         [this, &preferences] { showRecentFiles(preferences.recentFiles()); }, Qt::QueuedConnection);
     showRecentFiles(preferences.recentFiles());
+    connect(&preferences, &Preferences::targetChanged, this,
+            [this, &preferences] { m_target->choose(preferences.target()); });
+}
+
+Target &HomePage::target() const
+{
+    return m_target->target();
+}
+
+QLayout *HomePage::makeHelloWorld(const Actions &actions)
+{
+    ActionCard *card = makeCard(actions.helloWorld, "play"_L1, {}, ActionCard::Rank::Primary);
+    setFocusProxy(card);
+    const auto describe = [this, card] {
+        card->setDescription(
+            tr("Runs the template \"%1\", a small training job, and shows its log. Target: %2.")
+                .arg(target().helloWorldTemplate(), target().displayName()));
+    };
+    connect(m_target, &TargetBox::targetChanged, this, describe);
+    describe();
+    auto *addCluster = new QPushButton(actions.addCluster->iconText());
+    connect(addCluster, &QPushButton::clicked, actions.addCluster, &QAction::trigger);
+
+    auto *choice = new QHBoxLayout;
+    choice->addWidget(new Label(tr("Target"), Tone::Muted));
+    choice->addWidget(m_target);
+    choice->addWidget(addCluster);
+    choice->addStretch();
+    auto *layout = new QVBoxLayout;
+    layout->addLayout(choice);
+    layout->addWidget(card);
+    return layout;
 }
 
 void HomePage::showRecentFiles(const QStringList &paths)

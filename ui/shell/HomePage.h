@@ -1,7 +1,7 @@
 #pragma once
 
 #include "settings/Preferences.h"
-#include "targets/Target.h"
+#include "targets/Workspace.h"
 
 #include <QWidget>
 
@@ -10,6 +10,7 @@ class QListWidget;
 namespace jobsmith {
 
 struct Actions;
+class TargetBox;
 
 /// The first page: hello world, the ways to start a job, and recent files.
 class HomePage : public QWidget
@@ -17,14 +18,19 @@ class HomePage : public QWidget
     Q_OBJECT
 
 public:
-    HomePage(const Target &target, Preferences &preferences, const Actions &actions);
+    HomePage(Workspace &workspace, Preferences &preferences, const Actions &actions);
+
+    /// Where hello world goes.
+    Target &target() const;
 
 signals:
     void fileChosen(const QString &path);
 
 private:
+    QLayout *makeHelloWorld(const Actions &actions);
     void showRecentFiles(const QStringList &paths);
 
+    TargetBox *m_target;
     QListWidget *m_recentFiles;
     QWidget *m_recentFrame;
     QWidget *m_noRecentFiles;

@@ -12,6 +12,8 @@
 #include "ui/shell/Menus.h"
 #include "ui/shell/NavigationBar.h"
 #include "ui/shell/Prompts.h"
+#include "ui/targets/SignInDialog.h"
+#include "ui/targets/TargetsPage.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -19,6 +21,9 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QTimer>
+
+using namespace std::chrono_literals;
 
 namespace jobsmith {
 namespace {
@@ -42,9 +47,10 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     , m_helloWorld(new Submitter(this))
     , m_banner(new Banner(tr("Window message")))
     , m_pages(new QStackedWidget)
-    , m_home(new HomePage(workspace.defaultTarget(), preferences, m_actions))
+    , m_home(new HomePage(workspace, preferences, m_actions))
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
     , m_runs(new RunsPage(workspace, m_actions))
+    , m_targets(new TargetsPage(workspace, preferences, prompts, m_actions))
 {
     setWindowIcon(icon("jobsmith"_L1).pixmap(128));
     setAcceptDrops(true);
@@ -56,8 +62,19 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
 
     connectActions(prompts);
     connectPages();
+    connectHelloWorld();
+    workspace.setSignInPrompt(SignInDialog::promptOver(this, prompts));
+    // The command line may add a target at any time.
+    auto *reloading = new QTimer(this);
+    connect(reloading, &QTimer::timeout, &workspace, &Workspace::reload);
+    reloading->start(2s);
     m_actions.showHome->trigger();
     m_editor->recoverDrafts();
+}
+
+MainWindow::~MainWindow()
+{
+    m_workspace.setSignInPrompt({});
 }
 
 QWidget *MainWindow::makeContent()
@@ -67,7 +84,8 @@ QWidget *MainWindow::makeContent()
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(new NavigationBar(
-        {m_actions.showHome, m_actions.showEditor, m_actions.showJobs}, m_preferences));
+        {m_actions.showHome, m_actions.showEditor, m_actions.showJobs, m_actions.showTargets},
+        m_preferences));
 
     auto *column = new QVBoxLayout;
     layout->addLayout(column, 1);
@@ -92,6 +110,7 @@ void MainWindow::connectPages()
     addPage(m_actions.showHome, m_home);
     addPage(m_actions.showEditor, m_editor);
     addPage(m_actions.showJobs, m_runs);
+    addPage(m_actions.showTargets, m_targets);
     m_home->setFocus();
 
     connect(m_home, &HomePage::fileChosen, this,
@@ -101,11 +120,33 @@ void MainWindow::connectPages()
     connect(m_editor, &EditorPage::openFailed, this,
             [this](const QString &message) { m_banner->say(Tone::Error, message); });
     connect(m_editor, &EditorPage::submitted, this, &MainWindow::showRun);
+    connect(m_runs, &RunsPage::cloned, m_editor, &EditorPage::openText);
+}
+
+void MainWindow::connectHelloWorld()
+{
+    connect(m_actions.helloWorld, &QAction::triggered, this,
+            [this] { m_helloWorld->submitHelloWorld(m_home->target()); });
+    connect(m_targets, &TargetsPage::helloWorldWanted, this,
+            [this](Target *target) { m_helloWorld->submitHelloWorld(*target); });
     connect(m_helloWorld, &Submitter::submitted, this, &MainWindow::showRun);
     connect(m_helloWorld, &Submitter::failed, this,
             [this](const Error &error) { m_banner->say(Tone::Error, error.message); });
-    connect(m_helloWorld, &Submitter::busyChanged, this,
-            [this] { m_actions.helloWorld->setEnabled(!m_helloWorld->isBusy()); });
+
+    // Only a wait that the user would notice is worth a banner.
+    auto *slowness = new QTimer(this);
+    slowness->setSingleShot(true);
+    connect(slowness, &QTimer::timeout, this, [this] {
+        QList<Banner::Choice> choices;
+        if (m_helloWorld->canCancel())
+            choices.append({tr("Cancel"), [this] { m_helloWorld->cancel(); }});
+        m_banner->say(Tone::Accent, tr("Submitting hello world…"), choices);
+    });
+    connect(m_helloWorld, &Submitter::busyChanged, this, [this, slowness] {
+        m_actions.helloWorld->setEnabled(!m_helloWorld->isBusy());
+        m_banner->hide();
+        m_helloWorld->isBusy() ? slowness->start(700ms) : slowness->stop();
+    });
 }
 
 void MainWindow::connectActions(Prompts &prompts)
@@ -118,7 +159,10 @@ void MainWindow::connectActions(Prompts &prompts)
         prompts.chooseFilesToOpen(this, [this](const QStringList &paths) { openFiles(paths); });
     });
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
-    connect(m_actions.helloWorld, &QAction::triggered, this, &MainWindow::submitHelloWorld);
+    connect(m_actions.addCluster, &QAction::triggered, this, [this] {
+        m_actions.showTargets->trigger();
+        m_targets->addCluster();
+    });
 
     using enum DocumentView::Mode;
     connectToDocument(m_actions.save, [this](DocumentView &view) { m_editor->save(view); });
@@ -158,13 +202,6 @@ void MainWindow::followCurrentDocument()
 void MainWindow::openFiles(const QStringList &paths)
 {
     m_editor->openFiles(paths);
-}
-
-void MainWindow::submitHelloWorld()
-{
-    Target &target = m_workspace.defaultTarget();
-    m_helloWorld->submit(target,
-                         Submission{JobFile::read(*templates::text(target.helloWorldTemplate()))});
 }
 
 void MainWindow::showRun(const QString &runId)

@@ -17,6 +17,7 @@ class HomePage;
 class Prompts;
 class RunsPage;
 class Submitter;
+class TargetsPage;
 
 /// The window: its pages, and what each action does. Its collaborators must outlive it.
 class MainWindow : public QMainWindow
@@ -26,6 +27,7 @@ class MainWindow : public QMainWindow
 public:
     /// Unsaved work that an earlier window left behind is opened again.
     MainWindow(Workspace &workspace, Preferences &preferences, Prompts &prompts);
+    ~MainWindow() override;
 
     void openFiles(const QStringList &paths);
 
@@ -41,7 +43,7 @@ private:
     /// `action` is enabled while a document is in view.
     void connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act);
     void followCurrentDocument();
-    void submitHelloWorld();
+    void connectHelloWorld();
     void showRun(const QString &runId);
 
     Workspace &m_workspace;
@@ -54,6 +56,7 @@ private:
     HomePage *m_home;
     EditorPage *m_editor;
     RunsPage *m_runs;
+    TargetsPage *m_targets;
 };
 
 } // namespace jobsmith

@@ -24,7 +24,7 @@ void addRecentFiles(QMenu &parent, Preferences &preferences,
 
 void addThemes(QMenu &parent, Preferences &preferences)
 {
-    QMenu *menu = parent.addMenu(Tr::tr("&Theme"));
+    QMenu *menu = parent.addMenu(Tr::tr("The&me"));
     auto *group = new QActionGroup(menu);
     const auto add = [&](const QString &caption, ThemeChoice theme) {
         QAction *action = group->addAction(menu->addAction(caption, menu, [&preferences, theme] {
@@ -55,7 +55,7 @@ void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences
     bar.addMenu(Tr::tr("&Edit"))->addActions({actions.undo, actions.redo});
 
     QMenu *view = bar.addMenu(Tr::tr("&View"));
-    view->addActions({actions.showHome, actions.showEditor, actions.showJobs});
+    view->addActions({actions.showHome, actions.showEditor, actions.showJobs, actions.showTargets});
     view->addSeparator();
     view->addActions({actions.showForm, actions.showYaml, actions.showSplit});
     view->addSeparator();
@@ -63,7 +63,8 @@ void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences
     view->addSeparator();
     addThemes(*view, preferences);
 
-    bar.addMenu(Tr::tr("&Job"))->addActions({actions.preview, actions.submit, actions.helloWorld});
+    bar.addMenu(Tr::tr("&Job"))
+        ->addActions({actions.preview, actions.submit, actions.helloWorld, actions.addCluster});
 }
 
 } // namespace jobsmith

@@ -3,8 +3,10 @@
 #include "core/Text.h"
 #include "core/Tr.h"
 
+#include <QDesktopServices>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 
 namespace jobsmith {
 namespace {
@@ -47,6 +49,33 @@ void Prompts::chooseFolder(QWidget *parent, const Then<QString> &then)
     dialog->setOption(QFileDialog::ShowDirsOnly);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
     dialog->open();
+}
+
+void Prompts::chooseCertificate(QWidget *parent, const Then<QString> &then)
+{
+    QFileDialog *dialog =
+        makeFileDialog(parent, Tr::tr("Choose a certificate authority"), QFileDialog::ExistingFile);
+    dialog->setNameFilters(
+        {Tr::tr("Certificates (*.crt *.pem *.cer *.der)"), Tr::tr("All files (*)")});
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
+    dialog->open();
+}
+
+void Prompts::confirm(QWidget *parent, const QString &question, const QString &verb,
+                      const std::function<void()> &then)
+{
+    auto *box = new QMessageBox(QMessageBox::NoIcon, verb, question, QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(box->addButton(verb, QMessageBox::AcceptRole), &QPushButton::clicked, parent,
+                     then);
+    box->open();
+}
+
+bool Prompts::openInBrowser(const QUrl &url)
+{
+    return QDesktopServices::openUrl(url);
 }
 
 void Prompts::askWhetherToSave(QWidget *parent, const QString &name, const Then<bool> &then)

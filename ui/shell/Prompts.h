@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+class QUrl;
 class QWidget;
 
 namespace jobsmith {
@@ -20,6 +21,12 @@ public:
     virtual void choosePathToSave(QWidget *parent, const QString &suggestion,
                                   const Then<QString> &then);
     virtual void chooseFolder(QWidget *parent, const Then<QString> &then);
+    virtual void chooseCertificate(QWidget *parent, const Then<QString> &then);
+    /// `verb` is the caption of the button that agrees.
+    virtual void confirm(QWidget *parent, const QString &question, const QString &verb,
+                         const std::function<void()> &then);
+    /// False if no browser could be started.
+    virtual bool openInBrowser(const QUrl &url);
     /// False means that the changes are to be thrown away.
     virtual void askWhetherToSave(QWidget *parent, const QString &name, const Then<bool> &then);
 };

@@ -24,7 +24,7 @@ void askForSkus(const Api &api, const QString &query, Skus &skus, const Callback
 {
     api.get("/cluster/sku-types"_L1 + query, [&skus, done](const Result<QJsonObject> &reply) {
         if (!reply)
-            return done(reply.error().code == "not-found"_L1 ? Result<>() : fail(reply.error()));
+            return done(isMissing(reply.error()) ? Result<>() : fail(reply.error()));
         for (const QString &name : reply->keys())
             skus.append({name, toResources((*reply)[name])});
         done({});

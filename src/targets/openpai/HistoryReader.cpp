@@ -2,6 +2,7 @@
 
 #include "core/Steps.h"
 #include "targets/openpai/JobReader.h"
+#include "targets/openpai/Replies.h"
 
 namespace jobsmith::openpai {
 namespace {
@@ -14,7 +15,7 @@ Step readingPart(const Api &api, const QString &path,
 {
     return [=](const Callback<> &next) {
         api.get(path, [=](const Result<QJsonObject> &reply) {
-            next(!reply && reply.error().code == "not-found"_L1 ? Result<>() : reply.map(use));
+            next(!reply && isMissing(reply.error()) ? Result<>() : reply.map(use));
         });
     };
 }

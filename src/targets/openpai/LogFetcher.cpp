@@ -106,8 +106,7 @@ void LogFetch::renewAddresses(const std::function<void()> &next)
             m_api.get(path, [=, this, self = shared_from_this()](const Result<QJsonObject> &list) {
                 m_order.addresses->clear();
                 if (!list)
-                    return m_done(list.error().code == "not-found"_L1 ? Result<>()
-                                                                      : fail(list.error()));
+                    return m_done(isMissing(list.error()) ? Result<>() : fail(list.error()));
                 for (const QJsonValue location : (*list)["locations"_L1].toArray()) {
                     const QUrl url = resolveLogAddress(server.api, location["uri"_L1].toString());
                     if (url.scheme() != "https"_L1 && url.scheme() != server.api.scheme())
@@ -166,8 +165,9 @@ void LogFetch::resume()
 /// The file is not the one that was being copied, so it has been rotated.
 void LogFetch::searchOn()
 {
-    const QByteArray gap =
-        "\n[jobsmith] " + Tr::tr("The cluster has dropped a part of the log here.").toUtf8() + '\n';
+    const QByteArray gap = "\n[jobsmith] "
+                           + Tr::tr("The cluster may have dropped a part of the log here.").toUtf8()
+                           + '\n';
     if (m_file == File::Rotated)
         return begin(File::Rotated, gap);
     renewAddresses([this, gap] {

@@ -45,8 +45,9 @@ void OpenPaiAccount::greet(QObject *context, const Callback<Greeting> &done)
 {
     m_connection.search(
         context, onSuccess(done, [done](const Connection::Server &server) {
-            done(Greeting{tr("OpenPAI %1 at %2").arg(server.version, server.api.toString()),
-                          server.usesSingleSignOn ? Method::Browser : Method::Password});
+            done(Greeting{
+                tr("OpenPAI %1 at %2").arg(server.version, server.api.toString()).simplified(),
+                server.usesSingleSignOn ? Method::Browser : Method::Password});
         }));
 }
 

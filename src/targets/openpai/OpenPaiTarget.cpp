@@ -140,7 +140,7 @@ void OpenPaiTarget::findRun(const QString &name, QObject *context, const Callbac
 void OpenPaiTarget::refresh(const Run &run, QObject *context, const Callback<> &done)
 {
     fetchRun(run.remoteId, context, [this, done, lost = run](const Result<Run> &fresh) mutable {
-        if (fresh || fresh.error().code != "not-found"_L1)
+        if (fresh || fresh.error().code != noJobCode)
             return done(fresh.map([](const Run &) {}));
         lost.isSummary = false;
         if (!lost.isFinished()) {

@@ -21,6 +21,29 @@ Result<Payload> withinLimit(const Payload &payload)
             .arg(maxPayloadBytes));
 }
 
+const yaml::Node *findMask(const yaml::Node &node)
+{
+    static const QRegularExpression mask(uR"((?<!\*)\*{6}(?!\*))"_s);
+    for (const yaml::Node *child : node.children) {
+        if (const yaml::Node *found = findMask(*child))
+            return found;
+    }
+    return node.isString() && node.string().contains(mask) ? &node : nullptr;
+}
+
+/// A stored text has masks where a secret was copied, say into a command.
+Result<Payload> withoutMasks(const Payload &payload)
+{
+    const yaml::Node *masked =
+        payload.file.secrets().isEmpty() ? nullptr : findMask(payload.file.tree().root());
+    if (!masked)
+        return payload;
+    return fail("secret-masked"_L1,
+                Tr::tr("****** stands where a secret was left out. Put a <% $secrets.NAME %> tag "
+                       "there. If the asterisks are meant, use more or fewer than six."),
+                masked->range);
+}
+
 Result<Payload> withInstances(Payload payload)
 {
     const QList<Role> roles = payload.file.jobs().first().roles;
@@ -101,6 +124,7 @@ Result<Payload> withSecretsMasked(Payload payload)
 Result<Payload> Payload::of(const JobFile &file)
 {
     return withinLimit({file, {}})
+        .and_then(withoutMasks)
         .and_then(withInstances)
         .and_then(withSecretsMasked)
         .and_then(withinLimit);

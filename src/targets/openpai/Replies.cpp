@@ -40,8 +40,16 @@ Error explainFailure(const QString &target, const net::Response &response)
     }
     if (response.status >= 500)
         return {"server"_L1, Tr::tr("%1 failed with status %2: %3.").arg(target, status, said)};
-    return {response.status == 404 ? "not-found"_L1 : "refused"_L1,
+    // A 404 without a code is the portal's, and says nothing of what was asked for.
+    const QString code = Complaint::of(response).code;
+    const QLatin1StringView missing = code == "NoJobError"_L1 ? noJobCode : notFoundCode;
+    return {response.status == 404 && !code.isEmpty() ? missing : "refused"_L1,
             Tr::tr("%1 refused: %2.").arg(target, said)};
+}
+
+bool isMissing(const Error &error)
+{
+    return error.code == noJobCode || error.code == notFoundCode;
 }
 
 Error unexpectedReply(const QString &target)

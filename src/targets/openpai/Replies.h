@@ -6,6 +6,9 @@
 
 namespace jobsmith::openpai {
 
+constexpr auto noJobCode = "no-job"_L1;
+constexpr auto notFoundCode = "not-found"_L1;
+
 /// What the REST server says of a failure. Both are empty if something else has answered.
 struct Complaint
 {
@@ -20,6 +23,8 @@ struct Complaint
 
 /// The error for a reply that is not the one hoped for. `target` is the cluster's name.
 Error explainFailure(const QString &target, const net::Response &response);
+/// Whether the server has said that it does not have something.
+bool isMissing(const Error &error);
 /// For a reply that is JSON, but lacks what it should have.
 Error unexpectedReply(const QString &target);
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "document/JobDocument.h"
+#include "job/Fit.h"
+#include "targets/Target.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QPushButton;
+
+namespace jobsmith {
+
+class IconLabel;
+class Label;
+class UsageBars;
+
+/// Says whether a document's job will start, and keeps the target's figures fresh while in view.
+class FitBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FitBar(JobDocument &document);
+
+    /// It needs one before it is shown.
+    void setTarget(Target &target);
+
+signals:
+    void fixWanted(const jobsmith::JobEdit &edit);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
+
+private:
+    void refresh();
+    void showFit();
+    void act();
+
+    JobDocument &m_document;
+    Target *m_target = nullptr;
+    std::unique_ptr<QObject> m_link; ///< The context of all that concerns the current target.
+    QTimer m_timer;
+    net::Backoff m_pauses;
+    bool m_isAsking = false;
+    bool m_needsSignIn = false;
+    std::optional<Fix> m_fix;
+    IconLabel *m_sign;
+    Label *m_verdict;
+    QPushButton *m_action;
+    UsageBars *m_bars;
+};
+
+} // namespace jobsmith

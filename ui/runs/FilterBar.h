@@ -1,0 +1,39 @@
+#pragma once
+
+#include "targets/Workspace.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLineEdit;
+
+namespace jobsmith {
+
+/// Chooses which runs the Jobs page shows. What only clusters have is hidden without one.
+class FilterBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FilterBar(Workspace &workspace);
+
+    RunQuery query() const;
+    void clear();
+    /// Adds to the queues on offer.
+    void offerQueue(const QString &name);
+
+signals:
+    void queryChanged();
+
+private:
+    QComboBox *addBox(const QString &accessibleName, const QString &whenUnset);
+    void showTargets(const Workspace &workspace);
+
+    QLineEdit *m_text;
+    QComboBox *m_target = nullptr;
+    QComboBox *m_owner = nullptr;
+    QComboBox *m_state = nullptr;
+    QComboBox *m_queue = nullptr;
+};
+
+} // namespace jobsmith

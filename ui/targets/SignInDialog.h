@@ -1,0 +1,44 @@
+#pragma once
+
+#include "targets/Account.h"
+#include "ui/controls/FormDialog.h"
+
+class QCheckBox;
+class QComboBox;
+
+namespace jobsmith {
+
+class Prompts;
+
+/// Signs in to one cluster. It is accepted once that has worked.
+class SignInDialog : public FormDialog
+{
+    Q_OBJECT
+
+public:
+    SignInDialog(Account &account, Prompts &prompts, QWidget *parent);
+
+    /// A prompt that shows this dialog over `window`, one for each account, and only for what the
+    /// user is waiting for.
+    static SignInPrompt promptOver(QWidget *window, Prompts &prompts);
+
+private:
+    void confirm() override;
+    void offer(Account::Method usual);
+    void showMethod();
+    void openBrowser(const QUrl &url);
+    void finish(const Result<> &signedIn);
+    Account::Method method() const;
+
+    Account &m_account;
+    Prompts &m_prompts;
+    QComboBox *m_method;
+    QLineEdit *m_user = nullptr;
+    QLineEdit *m_password = nullptr;
+    QLineEdit *m_token = nullptr;
+    QLineEdit *m_link = nullptr;
+    QCheckBox *m_keepInFile;
+    std::unique_ptr<QObject> m_attempt; ///< The context of the sign-in that is under way.
+};
+
+} // namespace jobsmith

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "settings/Preferences.h"
+#include "targets/Workspace.h"
+#include "ui/controls/Theme.h"
+
+#include <QComboBox>
+
+namespace jobsmith {
+
+/// Chooses among the targets. It starts at the one that the user chose last, in any such box.
+class TargetBox : public QComboBox
+{
+    Q_OBJECT
+
+public:
+    TargetBox(Workspace &workspace, Preferences &preferences);
+
+    Target &target() const { return *m_target; }
+    /// An unknown one stands for this computer.
+    void choose(const QString &id);
+
+signals:
+    void targetChanged();
+
+private:
+    void fill();
+
+    Workspace &m_workspace;
+    Target *m_target;
+};
+
+QIcon iconOf(const Target &target, Tone tone = Tone::Muted);
+
+} // namespace jobsmith

@@ -1,0 +1,148 @@
+#include "ui/targets/TargetCard.h"
+
+#include "ui/controls/Icons.h"
+#include "ui/controls/Label.h"
+#include "ui/targets/TargetBox.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace jobsmith {
+namespace {
+
+QString signedInText(const Account &account)
+{
+    const QString who = TargetCard::tr("Signed in as %1.").arg(account.user());
+    if (account.tokenPlace() == Vault::Place::Memory)
+        return TargetCard::tr("%1 There is no keychain, so this lasts until Jobsmith closes.")
+            .arg(who);
+    return TargetCard::tr("%1 The token is in %2.")
+        .arg(who, account.tokenPlace() == Vault::Place::File ? account.vault().filePath()
+                                                             : TargetCard::tr("the keychain"));
+}
+
+} // namespace
+
+TargetCard::TargetCard(Target &target)
+    : m_target(target)
+    , m_cluster(qobject_cast<Cluster *>(&target))
+    , m_server(Label::paragraph(m_cluster ? m_cluster->profile().address.toString() : QString()))
+    , m_sign(new IconLabel)
+    , m_state(Label::paragraph({}, Tone::Text))
+    , m_offer(Label::paragraph())
+    , m_buttons(new QHBoxLayout)
+{
+    setAccessibleName(target.displayName());
+    m_state->setAccessibleName(tr("State of %1").arg(target.displayName()));
+    m_offer->setAccessibleName(tr("Offer of %1").arg(target.displayName()));
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
+                               spacing + spacing / 2);
+    auto *header = new QHBoxLayout;
+    layout->addLayout(header);
+    header->addWidget(new IconLabel(iconOf(target, Tone::Accent), 1.5));
+    header->addWidget(Label::heading(target.displayName()));
+    header->addWidget(m_server, 1);
+    auto *state = new QHBoxLayout;
+    layout->addLayout(state);
+    state->addWidget(m_sign, 0, Qt::AlignTop);
+    state->addWidget(m_state, 1);
+    layout->addWidget(m_offer);
+    layout->addLayout(m_buttons);
+
+    addButton(tr("Submit hello world"), [this] { emit helloWorldWanted(); });
+    m_buttons->addStretch();
+    if (m_cluster) {
+        m_signIn = addButton(tr("Sign in"), [this] { signIn(); });
+        m_signOut = addButton(tr("Sign out"), [this] {
+            m_cluster->account().signOut(
+                this, [this](const Result<> &left) { left ? test() : finishTest(left.error()); });
+        });
+        addButton(tr("Test"), [this] { test(); });
+        addButton(tr("Edit"), [this] { emit editWanted(); });
+        addButton(tr("Remove"), [this] { emit removalWanted(); });
+        connect(&m_cluster->account(), &Account::changed, this, [this] {
+            m_cluster->account().isSignedIn() && m_problem && !m_isTesting ? test() : showState();
+        });
+    }
+    connect(&target, &Target::capacityChanged, this, &TargetCard::showState);
+    showState();
+}
+
+QPushButton *TargetCard::addButton(const QString &caption, const std::function<void()> &act)
+{
+    auto *button = new QPushButton(caption);
+    button->setAccessibleName(tr("%1: %2").arg(caption, m_target.displayName()));
+    connect(button, &QPushButton::clicked, this, act);
+    m_buttons->addWidget(button);
+    return button;
+}
+
+void TargetCard::showEvent(QShowEvent * /*event*/)
+{
+    if (!m_isTesting)
+        test();
+}
+
+void TargetCard::signIn()
+{
+    m_cluster->account().credentials(Initiative::User, this,
+                                     [this](const Result<Account::Credentials> &) { test(); });
+}
+
+void TargetCard::test()
+{
+    m_test = std::make_unique<QObject>();
+    m_isTesting = true;
+    showState();
+    const auto askForOffer = [this] {
+        m_target.refreshCapacity(m_test.get(), [this](const Result<> &asked) {
+            finishTest(asked ? std::nullopt : std::optional(asked.error()));
+        });
+    };
+    if (!m_cluster)
+        return askForOffer();
+    m_cluster->account().greet(m_test.get(),
+                               [this, askForOffer](const Result<Account::Greeting> &greeting) {
+                                   if (!greeting)
+                                       return finishTest(greeting.error());
+                                   m_server->setText(greeting->server);
+                                   askForOffer();
+                               });
+}
+
+void TargetCard::finishTest(const std::optional<Error> &problem)
+{
+    m_isTesting = false;
+    m_problem = problem;
+    showState();
+}
+
+void TargetCard::showState()
+{
+    m_offer->setText(m_target.capacity().describe().join(u'\n'));
+    m_offer->setVisible(!m_offer->text().isEmpty());
+    const auto say = [this](Tone tone, const QString &text) {
+        m_sign->setIcon(signOf(tone));
+        m_state->setText(text);
+    };
+    if (!m_cluster)
+        return say(Tone::Success, tr("Runs jobs with no account."));
+
+    const Account &account = m_cluster->account();
+    m_signIn->setVisible(!account.isSignedIn());
+    m_signOut->setVisible(account.isSignedIn());
+    const QString warning = account.transportWarning();
+    if (m_isTesting)
+        say(Tone::Accent, tr("Asking…"));
+    else if (m_problem)
+        say(m_problem->code == signInCode ? Tone::Warning : Tone::Error, m_problem->message);
+    else if (!account.isSignedIn())
+        say(Tone::Warning, tr("You are not signed in."));
+    else
+        say(warning.isEmpty() ? Tone::Success : Tone::Warning,
+            (signedInText(account) + u' ' + warning).trimmed());
+}
+
+} // namespace jobsmith

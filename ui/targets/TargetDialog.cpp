@@ -1,0 +1,129 @@
+#include "ui/targets/TargetDialog.h"
+
+#include "net/Address.h"
+#include "net/Certificates.h"
+#include "targets/ClusterKinds.h"
+#include "ui/controls/Label.h"
+#include "ui/shell/Prompts.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace jobsmith {
+namespace {
+
+QString nameFor(const QUrl &address)
+{
+    static const QRegularExpression label(u"^[a-z][a-z0-9-]{0,30}"_s);
+    const QString first = label.match(address.host()).captured();
+    return first.isEmpty() || first == "local"_L1 ? u"cluster"_s : first;
+}
+
+} // namespace
+
+TargetDialog::TargetDialog(Workspace &workspace, const TargetProfile &profile, Prompts &prompts,
+                           QWidget *parent)
+    : FormDialog(profile.key.isEmpty() ? tr("Add a cluster") : tr("Edit %1").arg(profile.name),
+                 tr("Save"), parent)
+    , m_workspace(workspace)
+    , m_profile(profile)
+    , m_kind(new QComboBox)
+    , m_authority(new QComboBox)
+{
+    for (const ClusterKind &kind : clusterKinds())
+        m_kind->addItem(kind.label, kind.id);
+    m_kind->setCurrentIndex(std::max(m_kind->findData(profile.kind), 0));
+    addField(tr("Kind"), m_kind);
+    m_address = addLine(tr("Address"), profile.address.toString());
+    m_address->setPlaceholderText(tr("Paste any page of the cluster's portal"));
+    m_name = addLine(tr("Name"), profile.name);
+    m_authority->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    addField(tr("Certificates"), m_authority);
+    m_warning = addNote(tr("Warning"), Tone::Warning);
+    m_kind->setEnabled(profile.key.isEmpty());
+    m_name->setEnabled(profile.key.isEmpty());
+    m_address->setFocus();
+
+    connect(buttons().addButton(tr("Test"), QDialogButtonBox::ResetRole), &QPushButton::clicked,
+            this, &TargetDialog::test);
+    connect(m_address, &QLineEdit::textEdited, this, &TargetDialog::showAddress);
+    connect(m_authority, &QComboBox::activated, this, [this, &prompts](int index) {
+        const bool wantsFile = index == m_authority->count() - 1;
+        if (index == 0)
+            m_profile.authorities.clear();
+        showAuthority();
+        if (wantsFile)
+            chooseAuthority(prompts);
+    });
+    showAuthority();
+    showAddress();
+}
+
+Result<TargetProfile> TargetDialog::entered() const
+{
+    return net::parseAddress(m_address->text()).map([this](const QUrl &address) {
+        const QString name = m_name->text().trimmed();
+        return TargetProfile{name.isEmpty() ? nameFor(address) : name,
+                             m_kind->currentData().toString(), address, m_profile.authorities,
+                             m_profile.key};
+    });
+}
+
+void TargetDialog::showAddress()
+{
+    const Result<TargetProfile> profile = entered();
+    auto made = profile.and_then(
+        [this](const TargetProfile &valid) { return m_workspace.makeCluster(valid); });
+    m_trial = made ? std::move(*made) : nullptr;
+    m_name->setPlaceholderText(profile ? nameFor(profile->address) : QString());
+    setNote(m_warning, m_trial ? m_trial->account().transportWarning() : QString());
+    report(Tone::Muted, {});
+}
+
+void TargetDialog::showAuthority()
+{
+    m_authority->clear();
+    m_authority->addItem(tr("Trust the system's authorities"));
+    if (!m_profile.authorities.isEmpty())
+        m_authority->addItem(
+            tr("Also trust %1").arg(net::certificateNames(m_profile.authorities).join(u", ")));
+    m_authority->setCurrentIndex(m_authority->count() - 1);
+    m_authority->addItem(tr("Add a private authority…"));
+}
+
+void TargetDialog::chooseAuthority(Prompts &prompts)
+{
+    prompts.chooseCertificate(this, [this](const QString &path) {
+        const Result<QByteArray> pem = net::readCertificates(path);
+        m_profile.authorities = pem.value_or(m_profile.authorities);
+        showAuthority();
+        report(Tone::Error, pem ? QString() : pem.error().message);
+    });
+}
+
+void TargetDialog::test()
+{
+    showAddress();
+    if (!m_trial)
+        return report(Tone::Error, entered().error().message);
+    report(Tone::Muted, tr("Looking for the API…"));
+    m_trial->account().greet(m_trial.get(), [this](const Result<Account::Greeting> &greeting) {
+        report(greeting ? Tone::Success : Tone::Error,
+               greeting ? tr("Found %1").arg(greeting->server) : greeting.error().message);
+    });
+}
+
+void TargetDialog::confirm()
+{
+    const Result<Cluster *> cluster = entered().and_then(
+        [this](const TargetProfile &profile) { return m_workspace.saveCluster(profile); });
+    if (!cluster)
+        return report(Tone::Error, cluster.error().message);
+    accept();
+    emit saved(*cluster);
+}
+
+} // namespace jobsmith
