@@ -38,17 +38,22 @@ void settle()
         QCoreApplication::processEvents();
 }
 
+/// With no window manager, nothing gives the focus back after a dialog or a menu.
+void activate(QWidget &window)
+{
+    if (QGuiApplication::focusWindow() != window.windowHandle()) {
+        window.activateWindow();
+        settle();
+    }
+}
+
 void clickAt(QWidget &widget, QPoint point)
 {
     for (QWidget *outer = widget.parentWidget(); outer; outer = outer->parentWidget()) {
         if (auto *area = qobject_cast<QScrollArea *>(outer))
             area->ensureWidgetVisible(&widget);
     }
-    // With no window manager, nothing gives the focus back after a dialog or a menu.
-    if (QGuiApplication::focusWindow() != widget.window()->windowHandle()) {
-        widget.activateWindow();
-        settle();
-    }
+    activate(*widget.window());
     // Through the window system, so that a control which is covered or cut off is missed.
     QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {},
                       widget.mapTo(widget.window(), point));
@@ -201,6 +206,7 @@ QString TestWindow::open(const QByteArray &text, const QString &fileName)
 {
     const QString path = writeFile(m_cli.path(fileName), text);
     m_prompts.path = path;
+    activate(m_window);
     press(Qt::CTRL | Qt::Key_O);
     return path;
 }

@@ -21,7 +21,6 @@ FormDialog::FormDialog(const QString &title, const QString &confirmCaption, QWid
     setAttribute(Qt::WA_DeleteOnClose);
     setFixedWidth(32 * fontMetrics().height());
     FlatStyle::makePrimary(m_confirm);
-    m_confirm->setDefault(true);
     m_outcome->setAccessibleName(tr("Outcome"));
     m_outcome->hide();
     m_form->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
@@ -35,6 +34,7 @@ FormDialog::FormDialog(const QString &title, const QString &confirmCaption, QWid
     layout->addWidget(m_outcome);
     layout->addStretch();
     layout->addWidget(m_buttons);
+    m_confirm->setDefault(true);
     connect(m_buttons, &QDialogButtonBox::accepted, this, &FormDialog::confirm);
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
@@ -88,6 +88,15 @@ void FormDialog::fit()
 
 void FormDialog::showEvent(QShowEvent *event)
 {
+    // The buttons were made before the fields, and would come first in the order of Tab.
+    QList<QWidget *> controls = findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
+    controls.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
+    for (int i = 0; i < m_buttons->layout()->count(); ++i) {
+        if (QWidget *button = m_buttons->layout()->itemAt(i)->widget())
+            controls.append(button);
+    }
+    for (qsizetype i = 1; i < controls.size(); ++i)
+        setTabOrder(controls[i - 1], controls[i]);
     fit();
     QDialog::showEvent(event);
 }

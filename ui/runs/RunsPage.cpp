@@ -44,7 +44,7 @@ RunsPage::RunsPage(Workspace &workspace, const Actions &actions)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeList());
     splitter->addWidget(m_detail);
-    splitter->setSizes({1250, 2600});
+    splitter->setSizes({1500, 2600});
     m_emptyOrFilled->addWidget(
         new EmptyState("jobs"_L1, tr("No runs yet"),
                        tr("Each job that you submit appears here, with its state and its log."),

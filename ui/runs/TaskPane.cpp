@@ -111,7 +111,9 @@ void TaskPane::showChoice()
     QStringList facts{task.node, task.address,
                       task.ports.isEmpty() ? QString() : tr("ports: %1").arg(task.portsText())};
     facts.removeAll(QString());
-    m_place->setText(facts.isEmpty() ? tr("The task has no node.") : facts.join(u" · "));
+    m_place->setText(facts.isEmpty() ? (m_run.tasks.isEmpty() ? tr("The job has no tasks.")
+                                                              : tr("The task has no node."))
+                                     : facts.join(u" · "));
     m_place->setHidden(m_run.remoteId.isEmpty());
     m_stream->setHidden(m_run.remoteId.isEmpty());
 
