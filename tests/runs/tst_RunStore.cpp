@@ -82,6 +82,58 @@ private slots:
         QCOMPARE(test::contentOf(path), before);
     }
 
+    void aHistoryOfVersionOneOpensWhole()
+    {
+        const QTemporaryDir folder;
+        const QStringList versionOne{
+            u"CREATE TABLE runs (id TEXT PRIMARY KEY, name TEXT, target TEXT, submitted_ms "
+            u"INTEGER, "
+            "isolation TEXT, work_folder TEXT, state TEXT, exit_code INTEGER, message TEXT, "
+            "retries INTEGER, finished_ms INTEGER, tasks TEXT, revision INTEGER)"_s,
+            u"CREATE TABLE sources (run_id TEXT PRIMARY KEY REFERENCES runs, format TEXT, text BLOB)"_s,
+            u"INSERT INTO runs VALUES ('a', 'n', 'local', 1000, 'none', '/w', 'failed', 3, 'm', 1, "
+            u"2000, "
+            "'[{\"role\":\"r\",\"index\":1,\"state\":\"failed\",\"exitCode\":3,\"retries\":2}]', 1)"_s,
+            u"INSERT INTO sources VALUES ('a', 'openpai', 'text')"_s};
+        VERIFY_OK(Database(folder.filePath(u"runs.sqlite"_s), {versionOne})
+                      .transaction(Database::Access::Read, [] { return Result<>(); }));
+
+        RunStore store(folder.path());
+        const auto at = [](qint64 ms) { return QDateTime::fromMSecsSinceEpoch(ms, Qt::UTC); };
+        const Run run{u"a"_s,   u"n"_s,    u"local"_s, RunState::Failed,
+                      3,        u"m"_s,    1,          at(1000),
+                      at(2000), u"none"_s, u"/w"_s,    {{u"r"_s, 1, RunState::Failed, 3, 2}}};
+        QCOMPARE(store.changesSince(0)->runs, QList{run});
+        QCOMPARE(store.source(run.id)->text, "text");
+        QCOMPARE(store.logPath(run, LogRef::of(run, run.tasks.first())),
+                 folder.filePath(u"runs/a/task-0.log"_s));
+        VERIFY_OK(store.add(sampleRun(), {}));
+    }
+
+    void aListKeepsWhatADetailHasTold()
+    {
+        const QTemporaryDir folder;
+        RunStore store(folder.path());
+        Run detail = sampleRun();
+        detail.remoteId = u"alice~j"_s;
+        detail.state = RunState::Failed;
+        detail.finished = detail.submitted;
+        Run row = detail;
+        row.tasks.clear();
+        row.isSummary = true;
+        detail.exitCode = 3;
+        detail.tags = {u"t"_s};
+        row.tags = detail.tags;
+        detail.tasks.last().ports = {{u"ssh"_s, u"1,2"_s}};
+        const QList<Run> stored = store.mirror({detail}).value();
+
+        Run late = row;
+        late.state = RunState::Running;
+        late.finished = {};
+        QCOMPARE(store.mirror({row, late})->last(), stored.first());
+        QCOMPARE(store.changesSince(0)->runs, stored);
+    }
+
     void aDamagedFileIsReportedAndKept()
     {
         const QTemporaryDir folder;

@@ -74,14 +74,14 @@ Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) 
     QStringList texts;
     for (const QByteArray &argument : arguments)
         texts.append(QString::fromUtf8(argument));
+    // The test's own servers need it. On a new thread, it has to be there before the process.
+    QEventLoop loop;
     QProcess process;
     process.setProcessEnvironment(m_environment);
     process.setWorkingDirectory(m_folder.path());
     process.start(cliProgram(), texts);
     process.write(input);
     process.closeWriteChannel();
-    // The test's own servers need the event loop.
-    QEventLoop loop;
     QObject::connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);
     QTimer::singleShot(120'000, &process, &QProcess::kill);
     if (process.waitForStarted())

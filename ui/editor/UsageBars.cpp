@@ -46,11 +46,11 @@ QString UsageBars::figures(Resource resource) const
         const double value = all[resource] / (isMemory ? 1024 : 1);
         return amountText(value >= 10 ? std::round(value) : value);
     };
-    const QString text =
-        m_queue ? tr("%1 + %2 used of %3")
-                      .arg(amount(m_demand), amount(m_queue->used), amount(m_queue->total))
-                : amount(m_demand);
-    return isMemory ? tr("%1 GB").arg(text) : text;
+    const QString needed = isMemory ? tr("%1 GB").arg(amount(m_demand)) : amount(m_demand);
+    if (!m_queue)
+        return tr("%1 needed").arg(needed);
+    return tr("%1 needed, %2 of %3 used")
+        .arg(needed, amount(m_queue->used), amount(m_queue->total));
 }
 
 int UsageBars::figuresWidth() const
@@ -58,7 +58,7 @@ int UsageBars::figuresWidth() const
     int width = 0;
     for (const Resource resource : allResources)
         width = std::max(width, fontMetrics().horizontalAdvance(figures(resource)));
-    return std::min(width, 16 * fontMetrics().height());
+    return std::min(width, 18 * fontMetrics().height());
 }
 
 QSize UsageBars::sizeHint() const
