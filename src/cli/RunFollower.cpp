@@ -1,7 +1,6 @@
 #include "cli/RunFollower.h"
 
 #include "core/Tr.h"
-#include "targets/RunWatcher.h"
 
 namespace jobsmith::cli {
 namespace {
@@ -38,23 +37,32 @@ QList<LogRef> RunFollower::chosenLogs(const Run &run)
     return logs.value_or(QList<LogRef>());
 }
 
-void RunFollower::show(const Run &run, const QList<LogRef> &logs)
+void RunFollower::show(const RunWatcher::Round &round)
 {
-    m_run = run;
-    m_lastProblem = {};
-    for (const LogRef &log : logs)
+    m_run = round.run;
+    for (const LogRef &log : round.logs)
         printNews(log);
-    if (run.isFinished() || m_order.looksOnce)
-        m_session.finish(m_order.ending(run));
+    const bool isOver = round.isLast || m_order.looksOnce;
+    if (!round.logProblem)
+        m_lastProblem = {};
+    else if (isOver && m_order.needsWholeLogs)
+        m_session.finish(fail(*round.logProblem));
+    else
+        warn(*round.logProblem);
+    if (isOver)
+        m_session.finish(m_order.ending(m_run));
+}
+
+void RunFollower::warn(const Error &error)
+{
+    if (std::exchange(m_lastProblem, error.code) != error.code)
+        Session::tell(Tr::tr("warning: %1 Jobsmith keeps trying.").arg(error.message));
 }
 
 void RunFollower::complain(const Error &error)
 {
-    if (isPassing(error) && !m_order.looksOnce) {
-        if (std::exchange(m_lastProblem, error.code) != error.code)
-            Session::tell(Tr::tr("warning: %1 Trying on.").arg(error.message));
-        return;
-    }
+    if (isPassing(error) && !m_order.looksOnce)
+        return warn(error);
     for (const LogRef &log : chosenLogs(m_run))
         printNews(log);
     m_session.finish(fail(m_session.asStale(error, m_run.target)));

@@ -2,6 +2,7 @@
 
 #include "cli/Session.h"
 #include "runs/LogReader.h"
+#include "targets/RunWatcher.h"
 
 namespace jobsmith::cli {
 
@@ -16,7 +17,8 @@ public:
         /// The logs to print; an error ends the session.
         std::function<Result<QList<LogRef>>(const Run &)> chooseLogs = {};
         bool labelsLines = false;
-        bool looksOnce = false; ///< Ends after the first look, finished or not.
+        bool needsWholeLogs = false; ///< Otherwise one that cannot be fetched is only a warning.
+        bool looksOnce = false;      ///< Ends after the first look, finished or not.
     };
 
     static Exit follow(Session &session, const Run &run, Order order);
@@ -31,7 +33,8 @@ private:
     RunFollower(Session &session, Run run, Order order);
 
     QList<LogRef> chosenLogs(const Run &run);
-    void show(const Run &run, const QList<LogRef> &logs);
+    void show(const RunWatcher::Round &round);
+    void warn(const Error &error);
     void complain(const Error &error);
     void printNews(const LogRef &ref);
 

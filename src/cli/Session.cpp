@@ -36,13 +36,18 @@ Session::Session(Arguments arguments, Workspace &workspace)
         });
 }
 
-void Session::offerSignIn(Account &account, const std::function<void(bool)> &done)
+void Session::offerSignIn(Account &account, const std::function<void(bool)> &done, int tries)
 {
     if (!isInteractive() || !m_cluster || &m_cluster->account() != &account)
         return done(false);
     tell(Tr::tr("%1 needs you to sign in.").arg(m_cluster->id()));
-    signIn(*this, account, [this, done](const Result<> &signedIn) {
-        signedIn ? done(true) : finish(fail(signedIn.error()));
+    signIn(*this, account, [=, this, &account](const Result<> &signedIn) {
+        if (signedIn)
+            return done(true);
+        if (tries == 1 || !signedIn.error().code.startsWith(signInCode))
+            return finish(fail(signedIn.error()));
+        tell(signedIn.error().message);
+        offerSignIn(account, done, tries - 1);
     });
 }
 
@@ -63,6 +68,11 @@ void Session::dealWith(Cluster &cluster)
 bool Session::hasConsent(const QString &question) const
 {
     return has(u"--yes"_s) || askYesOrNo(question);
+}
+
+bool Session::meetsObjection(const QString &question) const
+{
+    return isInteractive() && !hasConsent(question);
 }
 
 Error Session::asStale(Error error, const QString &target) const
@@ -96,7 +106,7 @@ Result<Exit> Session::withRun(const std::function<Result<Exit>(const Run &)> &us
         return fail("unknown-run"_L1,
                     Tr::tr("The run %1 is on the target %2.").arg(stored->id, stored->target));
     return stored.and_then([&](const Run &run) {
-        if (const Result<Cluster *> cluster = m_workspace.cluster(run.target))
+        if (const Result<Cluster *> cluster = m_workspace.clusterOf(run))
             dealWith(**cluster);
         return use(run);
     });

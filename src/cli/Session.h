@@ -39,6 +39,8 @@ public:
     Error asStale(Error error, const QString &target) const;
     /// Given by --yes, or asked for on a terminal.
     bool hasConsent(const QString &question) const;
+    /// For what a script may do unasked: only a user at a terminal can object.
+    bool meetsObjection(const QString &question) const;
 
     /// Results go to stdout, and messages to stderr.
     void print(const QByteArray &bytes);
@@ -51,7 +53,7 @@ public:
     Callback<> finisher();
 
 private:
-    void offerSignIn(Account &account, const std::function<void(bool)> &done);
+    void offerSignIn(Account &account, const std::function<void(bool)> &done, int tries = 3);
 
     Arguments m_arguments;
     Workspace &m_workspace;

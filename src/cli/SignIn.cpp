@@ -24,7 +24,8 @@ void openBrowser(const QUrl &url)
 void askForCredentials(Session &session, Account &account, Account::Method usual,
                        const Callback<> &done)
 {
-    if (session.has(u"--token"_s))
+    if (session.has(u"--token"_s)
+        || (account.hasExpired() && account.lastMethod() == Account::Method::Token))
         return account.signInWithToken(askSecretly(Tr::tr("Token:")), &session, done);
     if (session.has(u"--browser"_s))
         return account.signInWithBrowser(openBrowser, &session, done);
@@ -37,9 +38,11 @@ void askForCredentials(Session &session, Account &account, Account::Method usual
         if (!isInteractive())
             return done(misuse(Tr::tr("Without a terminal, give --user NAME or --token, and the "
                                       "password or token on stdin.")));
-        user = ask(Tr::tr("User name on %1:").arg(account.profile().name));
+        user = account.hasExpired() ? account.user()
+                                    : ask(Tr::tr("User name on %1:").arg(account.profile().name));
     }
-    account.signInWithPassword(user, askSecretly(Tr::tr("Password:")), &session, done);
+    account.signInWithPassword(user, askSecretly(Tr::tr("Password of %1:").arg(user)), &session,
+                               done);
 }
 
 Result<> offerFile(const Session &session, Account &account)

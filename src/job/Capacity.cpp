@@ -39,8 +39,11 @@ QStringList Capacity::describe() const
                       ? Tr::tr("Default scheduler.")
                       : Tr::tr("Hived scheduler, with the SKUs %1.").arg(sizes.join(u", ")));
     for (const Queue &queue : queues) {
-        lines << (reserves ? Tr::tr("Virtual cluster \"%1\": %2 free of %3.")
-                                 .arg(queue.name, queue.free().describe(), queue.total.describe())
+        QStringList shares;
+        for (const Resource resource : allResources)
+            shares << Tr::tr("%1 of %2")
+                          .arg(amountText(queue.free()[resource]), queue.total.describe(resource));
+        lines << (reserves ? Tr::tr("Free in \"%1\": %2.").arg(queue.name, shares.join(u", "))
                            : queue.total.describe());
     }
     return lines;

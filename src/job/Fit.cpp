@@ -50,6 +50,8 @@ private:
     std::optional<Fit> checkTotal() const;
     std::optional<Fit> checkFree() const;
     std::optional<Fit> checkDoubts() const;
+    QString doubtAboutKind(const Claim &claim) const;
+    QString doubtAboutSize(const Claim &claim) const;
 
     Resources judgedDemand() const;
     std::optional<Resource> shortfall(const Resources &room) const;
@@ -141,10 +143,11 @@ std::optional<Fit> Judge::checkQueue() const
                    {},
                    field};
     const QStringList names = m_capacity.queueNames();
-    return Fit{Verdict::NeverFits,
-               Tr::tr("The virtual cluster \"%1\" is not among yours: %2.")
-                   .arg(m_job.queue.isEmpty() ? m_capacity.defaultQueue : m_job.queue, names.join(u", ")),
-               Fix{Tr::tr("Use %1").arg(names.first()), {{{field, names.first()}}}}, field};
+    return Fit{
+        Verdict::NeverFits,
+        Tr::tr("The virtual cluster \"%1\" is not among yours: %2.")
+            .arg(m_job.queue.isEmpty() ? m_capacity.defaultQueue : m_job.queue, names.join(u", ")),
+        Fix{Tr::tr("Use %1").arg(names.first()), {{{field, names.first()}}}}, field};
 }
 
 std::optional<Fit> Judge::roundToSkus()
@@ -156,12 +159,15 @@ std::optional<Fit> Judge::roundToSkus()
         const std::optional<Sku> sku = type.isEmpty() ? smallestOf(m_skus) : findSku(m_skus, type);
         const Result<Grant> grant =
             sku ? Grant::of(claim.each, *sku)
-                : fail("sku"_L1, Tr::tr("%1 has no SKU %2, only %3.").arg(place(), type, skuNames(m_skus).join(u", ")));
+                : fail("sku"_L1, Tr::tr("%1 has no SKU %2, only %3.")
+                                     .arg(place(), type, skuNames(m_skus).join(u", ")));
         if (!grant) {
-            const QString cause = type.isEmpty() && m_skus.size() > 1
-                ? Tr::tr("It names no SKU type, and not all SKUs of %1 have what it asks for.").arg(place())
-                : grant.error().message;
-    return Fit{Verdict::NeverFits, Tr::tr("Role %1: %2").arg(claim.role->name, cause),
+            const QString cause =
+                type.isEmpty() && m_skus.size() > 1
+                    ? Tr::tr("It names no SKU type, and not all SKUs of %1 have what it asks for.")
+                          .arg(place())
+                    : grant.error().message;
+            return Fit{Verdict::NeverFits, Tr::tr("Role %1: %2").arg(claim.role->name, cause),
                        Sizing::of(*claim.role, claim.where, m_skus).fix,
                        claim.field(type.isEmpty() ? Field::Gpu : Field::SkuType)};
         }
@@ -208,9 +214,15 @@ std::optional<Fit> Judge::checkMachineSize() const
                        fix, claim.field(fieldOf(resource))};
         };
         if (!m_capacity.machines.isEmpty() && claim.each.gpu > most(&Machine::gpus)) {
-            return tooLarge(Resource::Gpu,
-                            Tr::tr("the largest node has %1").arg(amountText(most(&Machine::gpus))),
-                            split(claim, most(&Machine::gpus)));
+            Fit fit =
+                tooLarge(Resource::Gpu,
+                         Tr::tr("the largest node has %1").arg(amountText(most(&Machine::gpus))),
+                         split(claim, most(&Machine::gpus)));
+            if (m_job.isGang && !m_job.isOpportunistic && shortfall(m_queue->total))
+                fit.reason += u' '
+                              + shortfallText(m_queue->total,
+                                              Tr::tr("Even split, it needs %1, and %2 has %3."));
+            return fit;
         }
         if (const auto over = claim.each.exceeds(m_queue->total); over && !m_job.isOpportunistic)
             return tooLarge(*over,
@@ -318,31 +330,52 @@ std::optional<Fit> Judge::checkFree() const
 std::optional<Fit> Judge::checkDoubts() const
 {
     for (const Claim &claim : m_claims) {
-        const auto alike = std::ranges::count_if(m_queue->skus, [&](const Sku &sku) {
-            return (sku.size.gpu > 0) == (claim.each.gpu > 0);
-        });
-        if (alike > 1 && !claim.role->skuType.isEmpty())
-            return Fit{Verdict::Unknown,
-                       Tr::tr("%1 has room for %2, but does not tell how much of "
-                              "it is of the SKU %3.")
-                           .arg(place(), demand().describe(), claim.role->skuType)};
-        if (m_capacity.reserves && m_capacity.machines.isEmpty() && claim.each.gpu > 1)
-            return Fit{Verdict::Unknown, Tr::tr("%1 has room for %2, but the cluster does not tell "
-                                                "whether one node has %3 free.")
-                                             .arg(place(), demand().describe(Resource::Gpu),
-                                                  amountText(claim.each.gpu))};
-        if (!m_skus.isEmpty() || m_capacity.machines.isEmpty())
-            continue;
-        Resources average = m_queue->total * (1.0 / double(m_capacity.machines.size()));
-        average.gpu = claim.each.gpu;
-        if (const std::optional<Resource> over = claim.each.exceeds(average))
-            return Fit{Verdict::Unknown,
-                       Tr::tr("Each instance of %1 needs %2. The average node has %3, and the "
-                              "cluster does not tell the largest.")
-                           .arg(claim.role->name, claim.each.describe(*over),
-                                amountText(std::floor(average[*over])))};
+        for (const QString &doubt : {doubtAboutKind(claim), doubtAboutSize(claim)}) {
+            if (!doubt.isEmpty() && m_capacity.reserves)
+                return Fit{
+                    Verdict::Unknown,
+                    Tr::tr("%1 has room for %2, but %3.").arg(place(), demand().describe(), doubt)};
+        }
     }
     return std::nullopt;
+}
+
+QString Judge::doubtAboutKind(const Claim &claim) const
+{
+    if (claim.role->isPinned && claim.grant)
+        return Tr::tr("does not tell of pinned cells");
+    const auto alike = std::ranges::count_if(
+        m_queue->skus, [&](const Sku &sku) { return (sku.size.gpu > 0) == (claim.each.gpu > 0); });
+    if (alike > 1 && !claim.role->skuType.isEmpty())
+        return Tr::tr("does not tell how much of it is of the SKU %1").arg(claim.role->skuType);
+    return {};
+}
+
+QString Judge::doubtAboutSize(const Claim &claim) const
+{
+    const auto doubt = [&](Resource resource) {
+        return Tr::tr("does not tell whether one of its nodes has %1")
+            .arg(claim.each.describe(resource));
+    };
+    const QList<Machine> &machines = m_capacity.machines;
+    if (machines.isEmpty())
+        return claim.each.gpu > 1 ? doubt(Resource::Gpu) : QString();
+
+    // The large nodes may all belong to other queues.
+    double freeOnSmallNodes = 0;
+    for (const Machine &machine : machines)
+        freeOnSmallNodes += machine.gpus < claim.each.gpu ? machine.freeGpus : 0;
+    if (claim.grant && claim.each.gpu > 0)
+        return m_queue->free().gpu - freeOnSmallNodes < claim.each.gpu * claim.count
+                   ? doubt(Resource::Gpu)
+                   : QString();
+    if (claim.grant && claim.grant->count <= 1)
+        return {};
+
+    Resources average = m_queue->total * (1.0 / double(machines.size()));
+    average.gpu = claim.each.gpu;
+    const std::optional<Resource> over = claim.each.exceeds(average);
+    return over ? doubt(*over) : QString();
 }
 
 } // namespace

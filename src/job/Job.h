@@ -38,6 +38,7 @@ struct Role
     std::optional<qint64> memoryMB;
     std::optional<qint64> shmMB;
     QString skuType;
+    bool isPinned = false; ///< To particular machines.
     QList<Port> ports;
 
     QString script; ///< With parameters filled in and secrets left as tags; hooks likewise.

@@ -67,12 +67,12 @@ Result<Grant> Grant::of(const Resources &asked, const Sku &sku)
         if (sku.size[resource] <= 0)
             return fail("sku"_L1,
                         Tr::tr("The SKU %1 has no %2.").arg(sku.name, resourceName(resource)));
-        if (const double needed = std::ceil(asked[resource] / sku.size[resource]);
-            needed > grant.count) {
+        if (const double needed = asked[resource] / sku.size[resource]; needed > grant.count) {
             grant.count = needed;
             grant.forcedBy = resource;
         }
     }
+    grant.count = std::ceil(grant.count);
     return grant;
 }
 

@@ -54,6 +54,7 @@ struct Run
     QList<TaskStatus> tasks = {};
 
     QString remoteId = {}; ///< What its cluster calls it. This and all below are of cluster jobs.
+    QString server = {};   ///< Which cluster that is, since a target can be given another address.
     QString user = {};
     bool isForeign = false; ///< It is someone else's.
     QString queue = {};

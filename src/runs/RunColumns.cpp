@@ -93,6 +93,7 @@ Run toRun(const QSqlQuery &row)
             .workFolder = row.value(u"work_folder"_s).toString(),
             .tasks = toTasks(row.value(u"tasks"_s)),
             .remoteId = row.value(u"remote_id"_s).toString(),
+            .server = row.value(u"server"_s).toString(),
             .user = facts["user"_L1].toString(),
             .isForeign = facts["foreign"_L1].toBool(),
             .queue = facts["queue"_L1].toString(),

@@ -26,8 +26,9 @@ Database::Migrations migrations()
         },
         {
             u"ALTER TABLE runs ADD remote_id TEXT"_s,
+            u"ALTER TABLE runs ADD server TEXT"_s,
             u"ALTER TABLE runs ADD cluster_facts TEXT"_s,
-            u"CREATE UNIQUE INDEX runs_by_remote_id ON runs (target, remote_id)"_s,
+            u"CREATE UNIQUE INDEX runs_by_remote_id ON runs (target, server, remote_id)"_s,
         }};
 }
 
@@ -58,6 +59,13 @@ Run withNews(const Run &stored, Run seen)
     return seen;
 }
 
+QString copyName(const LogRef &log)
+{
+    return u"task-%1-%2.%3-%4.%5.log"_s.arg(
+        QString::fromLatin1(QUrl::toPercentEncoding(log.role)), QString::number(log.index),
+        QString::number(log.jobAttempt), QString::number(log.taskAttempt), streamName(log.stream));
+}
+
 Error unknownRun(const QString &runId)
 {
     return {
@@ -86,16 +94,28 @@ QString RunStore::logPath(const QString &runId, qsizetype task) const
 QString RunStore::logPath(const Run &run, const LogRef &log) const
 {
     if (!run.remoteId.isEmpty()) {
-        return folderOf(run.id)
-               + u"/task-%1-%2.%3-%4.%5.log"_s.arg(
-                   QString::fromLatin1(QUrl::toPercentEncoding(log.role)),
-                   QString::number(log.index), QString::number(log.jobAttempt),
-                   QString::number(log.taskAttempt), streamName(log.stream));
+        const QString path = folderOf(run.id) + u'/' + copyName(log);
+        return m_passingLogs.value(path, path);
     }
     const auto task = std::ranges::find_if(run.tasks, [&](const TaskStatus &candidate) {
         return candidate.role == log.role && candidate.index == log.index;
     });
     return logPath(run.id, task - run.tasks.begin());
+}
+
+Result<> RunStore::keepOffDisk(const Run &run, const LogRef &log)
+{
+    if (!m_passingFolder)
+        m_passingFolder.emplace(qEnvironmentVariable("XDG_RUNTIME_DIR", u"/dev/shm"_s)
+                                + "/jobsmith-XXXXXX"_L1);
+    if (!m_passingFolder->isValid())
+        m_passingFolder.emplace();
+    if (!m_passingFolder->isValid())
+        return fail("log"_L1, Tr::tr("There is no temporary folder for the log: %1.")
+                                  .arg(m_passingFolder->errorString()));
+    m_passingLogs.insert(folderOf(run.id) + u'/' + copyName(log),
+                         m_passingFolder->filePath(run.id + copyName(log)));
+    return {};
 }
 
 Result<> RunStore::add(const Run &run, const RunSource &source)
@@ -129,7 +149,8 @@ Result<QList<Run>> RunStore::mirror(const QList<Run> &seen, const std::optional<
 
 Result<Run> RunStore::mirrorOne(Run seen)
 {
-    return select(u"target = ? AND remote_id = ?"_s, {seen.target, seen.remoteId})
+    return select(u"target = ? AND server = ? AND remote_id = ?"_s,
+                  {seen.target, seen.server, seen.remoteId})
         .and_then([&](const Changes &found) -> Result<Run> {
             if (found.runs.isEmpty()) {
                 seen.id = Run::newId();
@@ -140,23 +161,37 @@ Result<Run> RunStore::mirrorOne(Run seen)
         });
 }
 
-Result<> RunStore::retire(const QString &target, const QString &remoteId)
+Result<> RunStore::retire(const Run &namesake)
 {
-    return m_database.transaction(Access::Write, [&] {
-        // No cluster has a job of such an id, so the run is found to be gone.
-        return m_database.execute(uR"(UPDATE runs SET remote_id = remote_id || '~' || id,
-                    revision = (SELECT max(revision) + 1 FROM runs)
-                WHERE target = ? AND remote_id = ?)"_s,
-                                  {target, remoteId});
-    });
+    // No cluster has a job of such an id, so the run is found to be gone.
+    return updateWhere(u"remote_id = remote_id || '~' || id"_s,
+                       u"target = ? AND server = ? AND remote_id = ?"_s,
+                       {namesake.target, namesake.server, namesake.remoteId});
+}
+
+Result<> RunStore::setOwner(const QString &target, const QString &server, const QString &user)
+{
+    return updateWhere(
+        u"cluster_facts = json_set(cluster_facts, '$.foreign', json(iif(cluster_facts ->> 'foreign', 'false', 'true')))"_s,
+        u"target = ? AND server = ? AND (cluster_facts ->> 'user' = ?) = (cluster_facts ->> 'foreign')"_s,
+        {target, server, user});
+}
+
+Result<> RunStore::updateWhere(const QString &change, const QString &condition,
+                               const QVariantList &values)
+{
+    const QString sql =
+        u"UPDATE runs SET %1, revision = (SELECT max(revision) + 1 FROM runs) WHERE %2"_s.arg(
+            change, condition);
+    return m_database.transaction(Access::Write, [&] { return m_database.execute(sql, values); });
 }
 
 Result<> RunStore::insert(const Run &run)
 {
     return m_database
         .execute(
-            u"INSERT INTO runs (id, name, target, isolation, work_folder, remote_id) VALUES (?, ?, ?, ?, ?, ?)"_s,
-            {run.id, run.name, run.target, run.isolation, run.workFolder,
+            u"INSERT INTO runs (id, name, target, isolation, work_folder, server, remote_id) VALUES (?, ?, ?, ?, ?, ?, ?)"_s,
+            {run.id, run.name, run.target, run.isolation, run.workFolder, run.server,
              run.remoteId.isEmpty() ? QVariant() : run.remoteId})
         .and_then([&] { return writeState(run); });
 }

@@ -3,6 +3,9 @@
 #include "runs/Database.h"
 #include "runs/Run.h"
 
+#include <QHash>
+#include <QTemporaryDir>
+
 namespace jobsmith {
 
 /// The text that a run was submitted from, without its secret values.
@@ -29,6 +32,8 @@ public:
     /// `task` is an index into the run's tasks.
     QString logPath(const QString &runId, qsizetype task) const;
     QString logPath(const Run &run, const LogRef &log) const;
+    /// From now on this store has the copy of that log in a folder in memory, which goes with it.
+    [[nodiscard]] Result<> keepOffDisk(const Run &run, const LogRef &log);
 
     [[nodiscard]] Result<> add(const Run &run, const RunSource &source);
     /// A finished run stays as it is, so that a late observer cannot undo its end.
@@ -38,7 +43,10 @@ public:
     [[nodiscard]] Result<QList<Run>> mirror(const QList<Run> &seen,
                                             const std::optional<RunSource> &source = {});
     /// Makes way for a new job of that id, once the cluster has said that it knows none.
-    [[nodiscard]] Result<> retire(const QString &target, const QString &remoteId);
+    [[nodiscard]] Result<> retire(const Run &namesake);
+    /// Marks the jobs there of all other users as foreign.
+    [[nodiscard]] Result<> setOwner(const QString &target, const QString &server,
+                                    const QString &user);
 
     [[nodiscard]] Result<Run> find(const QString &runId);
     [[nodiscard]] Result<QList<Run>> unfinishedOn(const QString &target);
@@ -47,6 +55,8 @@ public:
     [[nodiscard]] Result<Changes> changesSince(qint64 revision);
 
 private:
+    Result<> updateWhere(const QString &change, const QString &condition,
+                         const QVariantList &values);
     Result<Changes> read(const QString &condition, const QVariantList &values);
 
     // These are for use inside a transaction.
@@ -58,6 +68,8 @@ private:
 
     QString m_dataFolder;
     Database m_database;
+    std::optional<QTemporaryDir> m_passingFolder;
+    QHash<QString, QString> m_passingLogs; ///< By the path that they would otherwise have.
 };
 
 } // namespace jobsmith

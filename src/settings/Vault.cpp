@@ -85,7 +85,16 @@ void Vault::remove(const QString &key, QObject *context, const Callback<> &done)
     m_memory.remove(key);
     auto *job = makeJob<QKeychain::DeletePasswordJob>(key);
     connect(job, &QKeychain::Job::finished, context,
-            [done, removed = putInFile(key, QJsonValue::Undefined)] { done(removed); });
+            [job, done, removed = putInFile(key, QJsonValue::Undefined)] {
+                using namespace QKeychain;
+                const bool isKept =
+                    QList{AccessDenied, AccessDeniedByUser, CouldNotDeleteEntry}.contains(
+                        job->error());
+                done(isKept ? fail("keychain"_L1, tr("The keychain keeps what Jobsmith has stored "
+                                                     "there: %1. Unlock it, and try again.")
+                                                      .arg(job->errorString()))
+                            : removed);
+            });
     job->start();
 }
 

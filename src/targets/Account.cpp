@@ -116,7 +116,7 @@ void Account::signOut(QObject *context, const Callback<> &done)
 void Account::forgetToken(QObject *context, const Callback<> &done)
 {
     m_vault.remove(vaultKey(), context, done);
-    setCurrent({.user = user()}, Vault::Place::Nowhere);
+    setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
 }
 
 Result<> Account::keepTokenInFile()
@@ -153,7 +153,7 @@ void Account::reject(const QString &token)
     m_rejectedToken = token;
     m_rejection.setRemainingTime(60s);
     if (m_current.token == token)
-        setCurrent({.user = user()}, Vault::Place::Nowhere);
+        setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
 }
 
 void Account::identifyGivenToken(QObject *context, const Callback<Credentials> &done)

@@ -50,6 +50,8 @@ public:
     bool isSignedIn() const { return !m_current.token.isEmpty(); }
     /// Whoever was signed in last.
     const QString &user() const { return m_current.user; }
+    Method lastMethod() const { return m_current.method; }
+    bool hasExpired() const { return !isSignedIn() && !m_rejectedToken.isEmpty(); }
     Vault::Place tokenPlace() const { return m_place; }
     Vault &vault() const { return m_vault; }
 

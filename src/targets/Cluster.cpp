@@ -3,6 +3,7 @@
 #include "core/Steps.h"
 #include "formats/Redaction.h"
 #include "formats/Runtime.h"
+#include "runs/LogMirror.h"
 
 #include <QFileInfo>
 #include <QSet>
@@ -101,14 +102,14 @@ Result<Run> Cluster::mirror(const Run &seen, const std::optional<RunSource> &sou
     });
 }
 
-void Cluster::record(const Plan &plan, const Run &accepted, QObject *context,
+void Cluster::record(const Plan &plan, const Run &sent, QObject *context,
                      const Callback<QString> &done)
 {
     const JobFile &file = plan.submission.file;
-    const Result<Run> run = mirror(accepted, RunSource{file.format().id(), redact(file).text});
+    const Result<Run> run = mirror(sent, RunSource{file.format().id(), redact(file).text});
     if (!run)
         return done(
-            fail(run.error().code, tr("%1 has accepted the job, so do not submit it again. %2")
+            fail(run.error().code, tr("The job has been sent to %1, so do not submit it again. %2")
                                        .arg(id(), run.error().message)));
     if (file.secrets().isEmpty())
         return done(run->id);
@@ -116,21 +117,22 @@ void Cluster::record(const Plan &plan, const Run &accepted, QObject *context,
                            [done, runId = run->id](Vault::Place) { done(runId); });
 }
 
-void Cluster::findSecrets(const Run &run, QObject *context,
-                          const std::function<void(const QByteArrayList &)> &done)
+void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
+                         const Callback<QByteArrayList> &done)
 {
-    if (m_secrets.contains(run.id)
-        || !contains(viewOf(runs().source(run.id).value_or(RunSource()).text), secretMask))
-        return done(QByteArrayList(m_secrets[run.id]));
-    m_services.vault.read(
-        jobTextKey(run.id), context, [this, done, runId = run.id](const Vault::Entry &text) {
-            const JobFile file = JobFile::read(text.value.toUtf8());
-            const QByteArrayList secrets =
-                file.isReadable() ? file.format().runtime().secretSpellings(file.tree())
-                                  : QByteArrayList();
-            m_secrets.insert(runId, secrets);
-            done(secrets);
-        });
+    if (m_secrets.contains(run.id))
+        return done(m_secrets.value(run.id));
+    const QByteArray source = runs().source(run.id).value_or(RunSource()).text;
+    if (!contains(viewOf(source), secretMask) || JobFile::read(source).secrets().isEmpty()
+        || LogMirror(runs().logPath(run, log)).mark().isComplete)
+        return done(QByteArrayList());
+    m_services.vault.read(jobTextKey(run.id), context, [=, this](const Vault::Entry &text) {
+        const JobFile file = JobFile::read(text.value.toUtf8());
+        if (text.value.isEmpty() || !file.isReadable())
+            return done(runs().keepOffDisk(run, log).map([] { return QByteArrayList(); }));
+        m_secrets.insert(run.id, file.format().runtime().secretSpellings(file.tree()));
+        done(m_secrets.value(run.id));
+    });
 }
 
 /// A list has no exit codes, and says nothing of a job that has moved on or slipped off its end.
@@ -144,7 +146,7 @@ QList<Run> Cluster::needingDetail(const RunQuery &query, const QList<Run> &liste
             wanted.append(run);
     }
     for (const Run &run : runs().unfinishedOn(id()).value_or(QList<Run>())) {
-        if (query.matches(run) && !listedIds.contains(run.id))
+        if (run.server == server() && query.matches(run) && !listedIds.contains(run.id))
             wanted.append(run);
     }
     std::ranges::stable_sort(wanted, {},
@@ -155,27 +157,22 @@ QList<Run> Cluster::needingDetail(const RunQuery &query, const QList<Run> &liste
     return wanted;
 }
 
-void Cluster::listRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done)
+void Cluster::listRuns(const RunQuery &query, QObject *context, const Callback<qint64> &done)
 {
-    readRuns(
-        query, context, onSuccess(done, [=, this](const RunPage &seen) {
-            noteContact();
-            const Result<QList<Run>> listed = runs().mirror(seen.runs);
-            if (!listed)
-                return done(fail(listed.error()));
-            QList<Step> details;
-            for (const Run &run : needingDetail(query, *listed))
-                details.append([=, this](const Callback<> &next) { refresh(run, context, next); });
-            // The list is good even if a detail is not to be had.
-            inSequence(details,
-                       [this, done, page = RunPage{*listed, seen.total}](const Result<> &) mutable {
-                           for (Run &run : page.runs) {
-                               if (m_lastTurn.contains(run.id))
-                                   run = runs().find(run.id).value_or(run);
-                           }
-                           done(page);
-                       });
-        }));
+    const auto take = [=, this](const RunPage &page) {
+        noteContact();
+        if (m_owner != account().user() && runs().setOwner(id(), server(), account().user()))
+            m_owner = account().user();
+        const Result<QList<Run>> listed = runs().mirror(page.runs);
+        if (!listed)
+            return done(fail(listed.error()));
+        QList<Step> details;
+        for (const Run &run : needingDetail(query, *listed))
+            details.append([=, this](const Callback<> &next) { refresh(run, context, next); });
+        // The list is good even if a detail is not to be had.
+        inSequence(details, [done, total = page.total](const Result<> &) { done(total); });
+    };
+    readRuns(query, context, onSuccess(done, take));
 }
 
 } // namespace jobsmith

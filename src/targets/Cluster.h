@@ -66,11 +66,14 @@ public:
     net::Backoff pace() const override;
     const TargetProfile &profile() const { return m_profile; }
     virtual Account &account() = 0;
+    /// The same for every address of one cluster, as far as can be told without asking it.
+    virtual QString server() const = 0;
 
     void refreshCapacity(QObject *context, const Callback<> &done) override;
 
     /// Brings the history up to date for `query`, also for the runs that have dropped out of it.
-    void listRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done);
+    /// Yields how many jobs the cluster has for it, whatever its limit.
+    void listRuns(const RunQuery &query, QObject *context, const Callback<qint64> &done);
     /// Finds a job by the name that the cluster has for it.
     virtual void findRun(const QString &name, QObject *context, const Callback<Run> &done) = 0;
     virtual void fetchHistory(const Run &run, QObject *context,
@@ -91,12 +94,12 @@ protected:
 
     RunStore &runs() const { return m_services.runs; }
     Result<Run> mirror(const Run &seen, const std::optional<RunSource> &source = {});
-    /// Puts a job that has been accepted into the history, and its secrets into the keychain.
-    void record(const Plan &plan, const Run &accepted, QObject *context,
-                const Callback<QString> &done);
-    /// Yields the spellings of the run's secrets, if the vault has them.
-    void findSecrets(const Run &run, QObject *context,
-                     const std::function<void(const QByteArrayList &)> &done);
+    /// Puts a job that has been sent into the history, and its secrets into the keychain.
+    void record(const Plan &plan, const Run &sent, QObject *context, const Callback<QString> &done);
+    /// Yields the spellings of the secrets that must be masked in the copy of a log. If the run has
+    /// some that the vault does not know, the copy is kept off the disk instead.
+    void protectLog(const Run &run, const LogRef &log, QObject *context,
+                    const Callback<QByteArrayList> &done);
 
 private:
     QString cachePath(QLatin1StringView suffix) const;
@@ -107,6 +110,7 @@ private:
     ClusterServices m_services;
     QHash<QString, qint64> m_lastTurn; ///< Of each run whose detail was asked for, by its id.
     qint64 m_turn = 0;
+    QString m_owner; ///< The user for whom the history tells own jobs from others'.
     QHash<QString, QByteArrayList> m_secrets; ///< By the id of their run.
 };
 

@@ -42,10 +42,10 @@ void ListPoller::poll()
 {
     m_earliest.setRemainingTime(shortestPause);
     m_request = std::make_unique<QObject>();
-    m_cluster.listRuns(m_query, m_request.get(), [this](const Result<RunPage> &page) {
-        m_problem = page ? std::nullopt : std::optional(page.error());
-        if (page) {
-            m_remaining = std::max<qint64>(page->total - m_query.limit, 0);
+    m_cluster.listRuns(m_query, m_request.get(), [this](const Result<qint64> &total) {
+        m_problem = total ? std::nullopt : std::optional(total.error());
+        if (total) {
+            m_remaining = std::max<qint64>(*total - m_query.limit, 0);
             m_pauses.reset();
         }
         m_timer.start(m_pauses.next());

@@ -42,11 +42,11 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
 }
 
 void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
-              const Callback<QByteArray> &done)
+                 const Callback<QByteArray> &done)
 {
     if (const Result<RunSource> source = workspace.runs().source(run.id))
         return done(source->text);
-    const Result<Cluster *> cluster = workspace.cluster(run.target);
+    const Result<Cluster *> cluster = workspace.clusterOf(run);
     if (!cluster)
         return done(fail(cluster.error()));
     (*cluster)->fetchJobText(run, initiative, context, done);
@@ -64,15 +64,16 @@ void cloneRun(Workspace &workspace, const Run &run, QObject *context,
             done(isWhole ? Redaction{clone.text(), {}} : findBlanks(clone));
         });
     };
-    findJobText(workspace, run, Initiative::User, context, onSuccess(done, [=, &workspace](const QByteArray &masked) {
-                 if (run.remoteId.isEmpty() || !contains(viewOf(masked), secretMask))
-                     return finish(masked, false);
-                 workspace.vault().read(
-                     jobTextKey(run.id), context, [=](const Vault::Entry &whole) {
-                         finish(whole.value.isEmpty() ? masked : whole.value.toUtf8(),
-                                !whole.value.isEmpty());
-                     });
-             }));
+    findJobText(workspace, run, Initiative::User, context,
+                onSuccess(done, [=, &workspace](const QByteArray &masked) {
+                    if (run.remoteId.isEmpty() || !contains(viewOf(masked), secretMask))
+                        return finish(masked, false);
+                    workspace.vault().read(
+                        jobTextKey(run.id), context, [=](const Vault::Entry &whole) {
+                            finish(whole.value.isEmpty() ? masked : whole.value.toUtf8(),
+                                   !whole.value.isEmpty());
+                        });
+                }));
 }
 
 } // namespace jobsmith

@@ -13,7 +13,8 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
 
 /// Yields a run's text with its secrets masked: as it was submitted from here, or else as its
 /// cluster gives it back.
-void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context, const Callback<QByteArray> &done);
+void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
+                 const Callback<QByteArray> &done);
 
 /// Yields the text of a run under a free name. Its secrets come from the keychain; those that are
 /// not there are blanks, which the user has to fill.

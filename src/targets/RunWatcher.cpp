@@ -8,6 +8,9 @@ namespace {
 /// However many tasks are followed, a cluster gets about two requests a second.
 constexpr auto pauseForEachLog = 500ms;
 
+/// A log that has ended is given up after that many, since its node may be gone for good.
+constexpr int mostRoundsForALog = 3;
+
 } // namespace
 
 RunWatcher::RunWatcher(Workspace &workspace, Run run, LogChoice chooseLogs, QObject *parent)
@@ -52,32 +55,40 @@ void RunWatcher::fetchLogs(const Run &run)
     logs.removeIf([&](const LogRef &log) { return wanted.contains(log); });
     logs += wanted;
 
+    const auto round = std::make_shared<Round>(Round{run, logs});
     QList<Step> steps;
-    if (const Result<Target *> target = m_workspace.target(run.target)) {
+    if (const Result<Target *> target = m_workspace.targetOf(run)) {
         for (const LogRef &log : std::as_const(logs))
-            steps.append(
-                [=, this](const Callback<> &next) { (*target)->fetchLog(run, log, this, next); });
+            steps.append([=, this](const Callback<> &next) {
+                (*target)->fetchLog(run, log, this, [round, next](const Result<> &fetched) {
+                    if (!fetched)
+                        round->logProblem = fetched.error();
+                    next({});
+                });
+            });
     }
-    inSequence(steps, [=, this](const Result<> &fetched) {
-        if (!fetched)
-            return retry(fetched.error());
-        m_logs = wanted;
-        finishRound(run, logs);
-    });
+    inSequence(steps, [=, this](const Result<> &) { finishRound(*round, wanted); });
 }
 
-void RunWatcher::finishRound(const Run &run, const QList<LogRef> &fetched)
+void RunWatcher::finishRound(Round round, const QList<LogRef> &wanted)
 {
     if (m_isStopped)
         return;
-    m_retries.reset();
-    if (std::exchange(m_run, run).state != run.state)
-        m_pace.reset();
-    if (!run.isFinished()) {
-        const qsizetype remoteLogs = run.remoteId.isEmpty() ? 0 : fetched.size();
-        m_timer.start(std::max<net::Backoff::Pause>(m_pace.next(), remoteLogs * pauseForEachLog));
+    if (m_run.state != round.run.state || m_run.retries != round.run.retries || !round.logProblem) {
+        m_roundsWithLogProblem = 0;
+        m_retries.reset();
     }
-    emit updated(run, fetched);
+    if (std::exchange(m_run, round.run).state != round.run.state)
+        m_pace.reset();
+    const bool triesAgain = round.logProblem && ++m_roundsWithLogProblem < mostRoundsForALog;
+    m_logs = triesAgain ? round.logs : wanted;
+    round.isLast = round.run.isFinished() && !triesAgain;
+    if (!round.isLast) {
+        const qsizetype remoteLogs = m_run.remoteId.isEmpty() ? 0 : round.logs.size();
+        m_timer.start(std::max<net::Backoff::Pause>(
+            round.logProblem ? m_retries.next() : m_pace.next(), remoteLogs * pauseForEachLog));
+    }
+    emit updated(round);
 }
 
 void RunWatcher::retry(const Error &error)

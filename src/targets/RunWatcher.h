@@ -16,6 +16,15 @@ public:
     /// Says which logs are wanted, as tasks appear and start again.
     using LogChoice = std::function<QList<LogRef>(const Run &)>;
 
+    /// One look. The state is read before the logs, so those of a finished run are whole.
+    struct Round
+    {
+        Run run;
+        QList<LogRef> logs; ///< First any that were wanted earlier, and have now ended.
+        std::optional<Error> logProblem = {};
+        bool isLast = false;
+    };
+
     RunWatcher(Workspace &workspace, Run run, LogChoice chooseLogs, QObject *parent);
 
     void start(std::chrono::milliseconds delay = {});
@@ -23,15 +32,13 @@ public:
     void stop();
 
 signals:
-    /// The state is read before the logs, so those of a finished run are whole. `logs` begins
-    /// with any that were wanted last time and have now ended.
-    void updated(const jobsmith::Run &run, const QList<jobsmith::LogRef> &logs);
-    /// It tries again, less and less often.
+    void updated(const jobsmith::RunWatcher::Round &round);
+    /// The state is not to be had. It tries again, less and less often.
     void failed(const jobsmith::Error &error);
 
 private:
     void fetchLogs(const Run &run);
-    void finishRound(const Run &run, const QList<LogRef> &fetched);
+    void finishRound(Round round, const QList<LogRef> &wanted);
     void retry(const Error &error);
 
     Workspace &m_workspace;
@@ -41,6 +48,7 @@ private:
     net::Backoff m_pace;
     net::Backoff m_retries;
     QTimer m_timer;
+    int m_roundsWithLogProblem = 0;
     bool m_isStopped = false;
 };
 

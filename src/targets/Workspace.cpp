@@ -73,6 +73,24 @@ Result<Cluster *> Workspace::cluster(const QString &id) const
     });
 }
 
+Result<Target *> Workspace::targetOf(const Run &run) const
+{
+    if (run.remoteId.isEmpty())
+        return target(run.target);
+    return clusterOf(run).map([](Cluster *found) -> Target * { return found; });
+}
+
+Result<Cluster *> Workspace::clusterOf(const Run &run) const
+{
+    return cluster(run.target).and_then([&](Cluster *found) -> Result<Cluster *> {
+        if (found->server() == run.server)
+            return found;
+        return fail("unknown-target"_L1,
+                    tr("This job is on %1, and the target \"%2\" now has another address.")
+                        .arg(run.server, run.target));
+    });
+}
+
 Result<std::unique_ptr<Cluster>> Workspace::makeCluster(const TargetProfile &profile)
 {
     const ClusterKind *kind = findClusterKind(profile.kind);
@@ -88,14 +106,26 @@ Result<Cluster *> Workspace::saveCluster(const TargetProfile &profile)
             "bad-name"_L1,
             tr("The name \"%1\" stands for this computer. Choose another.").arg(profile.name));
     const Result<Cluster *> old = cluster(profile.name);
+    const auto edited = makeCluster(profile);
     return m_profiles.save(profile).and_then([&] {
-        if (old && net::originOf((*old)->profile().address) != net::originOf(profile.address)) {
-            (*old)->forgetCache();
+        if (old && edited && (*old)->server() != (*edited)->server())
+            abandon(**old);
+        if (old && net::originOf((*old)->profile().address) != net::originOf(profile.address))
             (*old)->account().forgetToken(this, [](const Result<> &) {});
-        }
         reload();
         return cluster(profile.name);
     });
+}
+
+void Workspace::abandon(Cluster &cluster)
+{
+    cluster.forgetCache();
+    for (Run run : m_runs.unfinishedOn(cluster.id()).value_or(QList<Run>())) {
+        run.state = RunState::Unknown;
+        run.message = tr("Its target has been removed or changed. The job may still be running.");
+        run.isSummary = true;
+        std::ignore = m_runs.update(run);
+    }
 }
 
 QList<Step> Workspace::forgettingSecretsOf(const Cluster &cluster, QObject *context)
@@ -115,13 +145,7 @@ void Workspace::removeCluster(Cluster &cluster, QObject *context, const Callback
 {
     if (const Result<> removed = m_profiles.removeTarget(cluster.id()); !removed)
         return done(removed);
-    cluster.forgetCache();
-    for (Run run : m_runs.unfinishedOn(cluster.id()).value_or(QList<Run>())) {
-        run.state = RunState::Unknown;
-        run.message = tr("Its target has been removed. The job may still be running there.");
-        run.isSummary = true;
-        std::ignore = m_runs.update(run);
-    }
+    abandon(cluster);
     QList<Step> steps = forgettingSecretsOf(cluster, context);
     steps.append(
         [&cluster, context](const Callback<> &next) { cluster.account().signOut(context, next); });
@@ -147,7 +171,7 @@ Skus Workspace::skusFor(const Target &target, const Job &job) const
 
 void Workspace::refresh(const Run &run, QObject *context, const Callback<Run> &done)
 {
-    const Result<Target *> owner = target(run.target);
+    const Result<Target *> owner = targetOf(run);
     if (run.isFinished() && (!run.isSummary || !owner))
         return done(run);
     if (!owner)
@@ -158,7 +182,7 @@ void Workspace::refresh(const Run &run, QObject *context, const Callback<Run> &d
 
 void Workspace::stop(const Run &run, QObject *context, const Callback<> &done) const
 {
-    const Result<Target *> owner = target(run.target);
+    const Result<Target *> owner = targetOf(run);
     if (!owner)
         return done(fail(owner.error()));
     (*owner)->stop(run, context, done);

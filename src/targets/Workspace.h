@@ -31,6 +31,9 @@ public:
     Target &defaultTarget() const { return *m_local; }
     [[nodiscard]] Result<Target *> target(const QString &id) const;
     [[nodiscard]] Result<Cluster *> cluster(const QString &id) const;
+    /// Fails if the run's target is gone, or now stands for another cluster.
+    [[nodiscard]] Result<Target *> targetOf(const Run &run) const;
+    [[nodiscard]] Result<Cluster *> clusterOf(const Run &run) const;
 
     /// Takes up what other processes have changed.
     void reload();
@@ -58,6 +61,7 @@ signals:
     void changed();
 
 private:
+    void abandon(Cluster &cluster);
     QList<Step> forgettingSecretsOf(const Cluster &cluster, QObject *context);
 
     Folders m_folders;

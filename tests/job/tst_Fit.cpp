@@ -32,6 +32,12 @@ Capacity hived()
     return capacity;
 }
 
+Capacity withMachines(Capacity capacity, const QList<Machine> &machines)
+{
+    capacity.machines = machines;
+    return capacity;
+}
+
 Fit judge(const QByteArray &text, const Capacity &capacity)
 {
     return Fit::of(JobFile::read(text).jobs().first(), capacity);
@@ -88,7 +94,15 @@ private slots:
         row("in turns", sizedJob(9, 1, 1, 512, "extras: {gangAllocation: false}\n"), plain(),
             "Must wait: It needs 9 GPUs");
         row("more CPUs than the average node", sizedJob(1, 0, 30), plain(),
-            "Unknown: Each instance of main needs 30 CPUs. The average node has 24");
+            R"(Unknown: "default" has room for 0 GPUs, 30 CPUs, 512 MB, but does not tell whether one of its nodes has 30 CPUs.)");
+        row("a large instance of CPU SKUs", sizedJob(1, 0, 16, 512, typed("CPU", mixed)),
+            withMachines(hived(), {{4, 4}, {4, 4}, {0, 0}}), "Unknown");
+        row("the large node may be another queue's", sizedJob(1, 4, 1, 512, typed("DT", mixed)),
+            withMachines(hived(), {{2, 2}, {2, 2}, {4, 4}}), "Unknown");
+        row("a pinned cell", sizedJob(1, 1, 1, 512, typed("x").replace("skuType", "pinnedCellId")),
+            hived(), "Unknown");
+        row("a split that will not do", sizedJob(1, 8), hived(),
+            R"(Never fits: Each instance of main needs 8 GPUs, and the largest node has 4. Even split, it needs 8 GPUs, and "default" has 4.)");
         row("one MB costs a SKU", sizedJob(1, 1, 1, 4 * 53914 + 1), hived(),
             "Never fits: Each instance of main needs 5 GPUs");
         row("SKUs in use", sizedJob(4, 0), hived(),

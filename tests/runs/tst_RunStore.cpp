@@ -116,7 +116,9 @@ private slots:
         RunStore store(folder.path());
         Run detail = sampleRun();
         detail.remoteId = u"alice~j"_s;
+        detail.server = u"pai.test"_s;
         detail.state = RunState::Failed;
+        detail.tasks.first().state = RunState::Stopped;
         detail.finished = detail.submitted;
         Run row = detail;
         row.tasks.clear();

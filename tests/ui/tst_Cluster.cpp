@@ -143,6 +143,17 @@ private slots:
                  test::job().replace("sample", "typed"));
     }
 
+    void aJobOnItsWayKeepsItsTabAndWindowOpen()
+    {
+        ClusterScene scene;
+        scene.openOnCluster(test::job());
+        scene.pai.intercept("POST /jobs", test::Reply{.fault = test::Reply::Fault::Stall});
+        scene.ui.click("Submit");
+        scene.ui.press(Qt::CTRL | Qt::Key_W);
+        VERIFY_CONTAINS(scene.ui.remarkOf("Document message"), u"on its way"_s);
+        QVERIFY(!scene.ui.window().close());
+    }
+
     void theCalculatorExplainsRoundingAndFixesItInOneStep()
     {
         ClusterScene scene;

@@ -38,6 +38,22 @@ void drawButton(const QStyleOption *option, QPainter &painter, const QWidget *wi
     else
         drawBox(painter, option->rect, tintOf(Tone::Muted, emphasis(option)),
                 colorOf(Tone::Border));
+    if (!has(option, QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange))
+        return;
+    if (isPrimary(option, widget))
+        drawFocusRing(painter, option->rect.adjusted(2, 2, -2, -2), Tone::OnAccent);
+    else
+        drawFocusRing(painter, option->rect);
+}
+
+void drawCheckBox(const QStyleOption *option, QPainter &painter)
+{
+    const bool isOn = has(option, QStyle::State_On);
+    painter.fillRect(option->rect, colorOf(isOn ? Tone::Accent : Tone::Muted));
+    if (isOn)
+        icon("check"_L1, Tone::OnAccent).paint(&painter, option->rect);
+    else
+        painter.fillRect(option->rect.adjusted(1, 1, -1, -1), colorOf(Tone::Surface));
 }
 
 void drawToolButton(const QStyleOption *option, QPainter &painter)
@@ -134,6 +150,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
             drawFocusRing(*painter, option->rect,
                           isPrimary(option, widget) ? Tone::OnAccent : Tone::Accent);
         return;
+    case PE_IndicatorCheckBox:
+        return drawCheckBox(option, *painter);
     case PE_FrameTabBarBase:
         return drawUnderline(option->rect, *painter);
     case PE_IndicatorTabClose:

@@ -195,8 +195,10 @@ void EditorPage::showTitle(DocumentView &view)
     const QString title = asCaption(fontMetrics().elidedText(
                               document.displayName(), Qt::ElideMiddle, 16 * fontMetrics().height()))
                           + (document.hasUnsavedWork() ? u" •"_s : QString());
-    if (m_tabs->tabText(index) != title)
+    if (m_tabs->tabText(index) != title) {
         m_tabs->setTabText(index, title);
+        m_tabs->updateGeometry(); // While it is hidden, it would not tell its layout.
+    }
     m_tabs->setTabToolTip(index, asToolTip(document.path()));
     emit currentChanged();
 }
@@ -248,6 +250,10 @@ void EditorPage::exportCopy(DocumentView &view)
 
 void EditorPage::closeView(DocumentView &view, const std::function<void()> &then)
 {
+    if (view.submitBar().isSending())
+        return view.banner().say(
+            Tone::Warning,
+            tr("The job is on its way. Close the tab once the target has answered."));
     const auto finish = [this, &view, then] {
         removeView(view);
         if (then)

@@ -68,6 +68,11 @@ Submission SubmitBar::submission() const
     return {m_document.file(), 0, m_options->values()};
 }
 
+bool SubmitBar::isSending() const
+{
+    return m_submitter->isSending();
+}
+
 void SubmitBar::preview()
 {
     if (m_preview->isEnabled())
@@ -104,7 +109,7 @@ void SubmitBar::showState()
         showStatus(Tone::Warning,
                    warnings == 1 ? tr("1 warning") : tr("%1 warnings").arg(warnings));
     else
-        showStatus(Tone::Success, tr("No problems"));
+        showStatus(Tone::Success, tr("No problems in the text"));
 
     const bool isReady = errors == 0 && m_waitingFor.isEmpty() && !m_submitter->isBusy();
     m_preview->setEnabled(isReady);

@@ -28,6 +28,7 @@ public:
     void setTarget(Target &target);
     /// Makes Submit wait, and says what for. An empty reason lifts that.
     void setWaitingFor(const QString &reason);
+    bool isSending() const;
     void preview();
     void submit();
 

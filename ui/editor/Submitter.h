@@ -13,6 +13,7 @@ public:
     using QObject::QObject;
 
     bool isBusy() const { return m_planning || m_isSending; }
+    bool isSending() const { return m_isSending; }
     /// Only planning can be cancelled: what has been sent may have arrived.
     bool canCancel() const { return m_planning != nullptr; }
 

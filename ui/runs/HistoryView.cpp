@@ -40,7 +40,7 @@ void HistoryView::showEvent(QShowEvent *event)
 
 void HistoryView::fetch()
 {
-    const Result<Cluster *> cluster = m_workspace.cluster(m_run.target);
+    const Result<Cluster *> cluster = m_workspace.clusterOf(m_run);
     if (!isVisible() || !cluster)
         return;
     m_request = std::make_unique<QObject>();

@@ -60,6 +60,15 @@ void LogView::showLog(const QString &path, bool isGrowing)
         m_timer.stop();
 }
 
+void LogView::resizeEvent(QResizeEvent *event)
+{
+    QScrollBar *bar = verticalScrollBar();
+    const bool isFollowing = bar->value() == bar->maximum();
+    QPlainTextEdit::resizeEvent(event);
+    if (isFollowing)
+        bar->setValue(bar->maximum());
+}
+
 void LogView::catchUp()
 {
     QString text = m_lastLine;

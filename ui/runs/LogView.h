@@ -19,6 +19,9 @@ public:
     /// Showing the same log again only catches up with it.
     void showLog(const QString &path, bool isGrowing);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     void catchUp();
 

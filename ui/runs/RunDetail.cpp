@@ -10,6 +10,7 @@
 #include "ui/runs/RunPresentation.h"
 #include "ui/runs/SecretsDialog.h"
 #include "ui/runs/TaskPane.h"
+#include "ui/shell/Prompts.h"
 
 #include <QBoxLayout>
 #include <QDesktopServices>
@@ -27,8 +28,9 @@ enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab };
 
 } // namespace
 
-RunDetail::RunDetail(Workspace &workspace)
+RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     : m_workspace(workspace)
+    , m_prompts(prompts)
     , m_stateIcon(new IconLabel({}, 1.8))
     , m_title(Label::heading({}, 1.2))
     , m_facts(Label::paragraph())
@@ -189,9 +191,9 @@ void RunDetail::watch()
         return;
     m_watcher = new RunWatcher(
         m_workspace, m_run, [this](const Run &run) { return m_tasks->chosenLog(run); }, this);
-    connect(m_watcher, &RunWatcher::updated, this, [this](const Run &run) {
-        m_tasks->setFetching(!run.isFinished());
-        emit contactChanged(run.target, {});
+    connect(m_watcher, &RunWatcher::updated, this, [this](const RunWatcher::Round &round) {
+        m_tasks->setFetching(round.logProblem.has_value());
+        emit contactChanged(round.run.target, round.logProblem);
     });
     connect(m_watcher, &RunWatcher::failed, this,
             [this](const Error &error) { emit contactChanged(m_run.target, error); });
@@ -200,10 +202,19 @@ void RunDetail::watch()
 
 void RunDetail::stop()
 {
-    m_workspace.stop(m_run, this, [this](const Result<> &asked) {
-        if (!asked)
-            m_message->say(Tone::Error, asked.error().message);
-    });
+    const auto carryOut = [this, run = m_run] {
+        m_workspace.stop(run, this, [this](const Result<> &asked) {
+            if (!asked)
+                m_message->say(Tone::Error, asked.error().message);
+        });
+    };
+    if (m_run.remoteId.isEmpty())
+        return carryOut();
+    // Its place in the queue is lost, and an administrator can stop anyone's job.
+    m_prompts.confirm(this,
+                      tr("Stop the job \"%1\" of %2 on %3? It cannot be resumed.")
+                          .arg(m_run.name, m_run.user, m_run.target),
+                      tr("Stop"), carryOut);
 }
 
 void RunDetail::clone()

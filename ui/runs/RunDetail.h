@@ -14,6 +14,7 @@ class CodeEditor;
 class HistoryView;
 class IconLabel;
 class Label;
+class Prompts;
 class RunWatcher;
 class TaskPane;
 
@@ -23,7 +24,7 @@ class RunDetail : public QWidget
     Q_OBJECT
 
 public:
-    explicit RunDetail(Workspace &workspace);
+    RunDetail(Workspace &workspace, Prompts &prompts);
 
     /// For news of the same run, the chosen task and the log's position stay.
     void showRun(const Run &run);
@@ -47,6 +48,7 @@ private:
     void clone();
 
     Workspace &m_workspace;
+    Prompts &m_prompts;
     Run m_run;
     RunWatcher *m_watcher = nullptr;
     QString m_sourceShown; ///< The id of the run whose text is there, or on its way.

@@ -22,7 +22,7 @@ using namespace std::chrono_literals;
 
 namespace jobsmith {
 
-RunsPage::RunsPage(Workspace &workspace, const Actions &actions)
+RunsPage::RunsPage(Workspace &workspace, Prompts &prompts, const Actions &actions)
     : m_workspace(workspace)
     , m_tracker(new RunTracker(
           workspace.runs(),
@@ -38,7 +38,7 @@ RunsPage::RunsPage(Workspace &workspace, const Actions &actions)
     , m_more(new QPushButton)
     , m_emptyOrFilled(new QStackedWidget)
     , m_table(new QTreeView)
-    , m_detail(new RunDetail(workspace))
+    , m_detail(new RunDetail(workspace, prompts))
 {
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -69,6 +69,7 @@ RunsPage::RunsPage(Workspace &workspace, const Actions &actions)
             &RunsPage::showCurrent);
     connect(m_filterBar, &FilterBar::queryChanged, this, &RunsPage::applyQuery);
     connect(m_more, &QPushButton::clicked, m_contact, &ClusterContact::askForMore);
+    connect(m_more, &QPushButton::clicked, m_table, &QTreeView::scrollToBottom);
     connect(m_contact, &ClusterContact::polled, m_tracker, &RunTracker::poll);
     connect(m_contact, &ClusterContact::polled, this, &RunsPage::showList);
     connect(m_detail, &RunDetail::contactChanged, m_contact, &ClusterContact::setRunProblem);
@@ -148,6 +149,7 @@ void RunsPage::applyQuery()
     m_table->setColumnHidden(RunsModel::User, !query.isEveryones);
     m_table->setColumnHidden(RunsModel::Id, query.isEveryones);
     showList();
+    m_table->scrollToTop();
 }
 
 void RunsPage::showList()
@@ -156,7 +158,7 @@ void RunsPage::showList()
         m_model->rowCount() > 0 || !m_workspace.clusters().isEmpty() ? 1 : 0);
     m_noMatch->setHidden(m_filter->rowCount() > 0);
     m_detail->setHidden(m_filter->rowCount() == 0);
-    m_more->setText(tr("%1 more…").arg(m_contact->remaining()));
+    m_more->setText(tr("Load older (%1)").arg(m_contact->remaining()));
     m_more->setHidden(m_contact->remaining() == 0);
     if (m_table->currentIndex().isValid())
         showCurrent();

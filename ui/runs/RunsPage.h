@@ -15,6 +15,7 @@ struct Actions;
 class ClusterContact;
 class FilterBar;
 class Label;
+class Prompts;
 class RunDetail;
 class RunsFilter;
 class RunsModel;
@@ -25,7 +26,7 @@ class RunsPage : public QWidget
     Q_OBJECT
 
 public:
-    RunsPage(Workspace &workspace, const Actions &actions);
+    RunsPage(Workspace &workspace, Prompts &prompts, const Actions &actions);
 
     void selectRun(const QString &runId);
 

@@ -111,19 +111,20 @@ void TaskPane::showChoice()
     QStringList facts{task.node, task.address,
                       task.ports.isEmpty() ? QString() : tr("ports: %1").arg(task.portsText())};
     facts.removeAll(QString());
-    m_place->setText(facts.isEmpty() ? (m_run.tasks.isEmpty() ? tr("The job has no tasks.")
-                                                              : tr("The task has no node."))
-                                     : facts.join(u" · "));
+    const QString absence =
+        m_run.tasks.isEmpty() ? tr("The job has no tasks.") : tr("The task has no node.");
+    m_place->setText(facts.isEmpty() && !m_run.isSummary ? absence : facts.join(u" · "));
     m_place->setHidden(m_run.remoteId.isEmpty());
     m_stream->setHidden(m_run.remoteId.isEmpty());
 
     const QList<LogRef> logs = chosenLog(m_run);
     m_log->showLog(logs.isEmpty() ? QString() : m_runs.logPath(m_run, logs.first()),
                    !m_run.isFinished() || m_isFetching);
-    if (m_run.isFinished() && !m_run.remoteId.isEmpty())
+    if (m_isFetching)
+        m_log->setPlaceholderText(tr("The log has not been fetched yet."));
+    else if (m_run.isFinished() && !m_run.remoteId.isEmpty())
         m_log->setPlaceholderText(
-            m_isFetching ? tr("Fetching the log…")
-                         : tr("The task printed nothing, or the cluster no longer has its log."));
+            tr("The task printed nothing, or the cluster no longer has its log."));
 }
 
 } // namespace jobsmith

@@ -24,7 +24,7 @@ public:
     void showRun(const Run &run);
     /// The log that is in view, as `run` has it.
     QList<LogRef> chosenLog(const Run &run) const;
-    /// Whether the stored log of a finished run is still being fetched.
+    /// Whether the stored log is behind, because a fetch is under way or has failed.
     void setFetching(bool isFetching);
 
 signals:

@@ -49,7 +49,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     , m_pages(new QStackedWidget)
     , m_home(new HomePage(workspace, preferences, m_actions))
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
-    , m_runs(new RunsPage(workspace, m_actions))
+    , m_runs(new RunsPage(workspace, prompts, m_actions))
     , m_targets(new TargetsPage(workspace, preferences, prompts, m_actions))
 {
     setWindowIcon(icon("jobsmith"_L1).pixmap(128));
@@ -212,6 +212,11 @@ void MainWindow::showRun(const QString &runId)
 
 void MainWindow::closeEvent(QCloseEvent *event)
 {
+    if (std::ranges::any_of(findChildren<Submitter *>(), &Submitter::isSending)) {
+        m_banner->say(Tone::Warning,
+                      tr("A job is on its way. Close the window once the target has answered."));
+        return event->ignore();
+    }
     if (DocumentView *unsaved = m_editor->firstUnsavedView()) {
         event->ignore();
         // Queued, because a window ignores close() while it is handling one.

@@ -39,7 +39,11 @@ SignInDialog::SignInDialog(Account &account, Prompts &prompts, QWidget *parent)
     connect(m_method, &QComboBox::activated, this, &SignInDialog::showMethod);
     connect(this, &QDialog::finished, this, [this] { m_attempt.reset(); });
     offer(Method::Password);
-    setNote(server, net::originOf(account.profile().address));
+    const QString origin = net::originOf(account.profile().address);
+    setNote(server, account.hasExpired() ? tr("Your sign-in to %1 has expired. Jobsmith goes on "
+                                              "where it was once you have renewed it.")
+                                               .arg(origin)
+                                         : origin);
     account.greet(this, [this](const Result<Account::Greeting> &greeting) {
         if (!greeting)
             report(Tone::Error, greeting.error().message);

@@ -103,13 +103,14 @@ void TargetCard::test()
     };
     if (!m_cluster)
         return askForOffer();
-    m_cluster->account().greet(m_test.get(),
-                               [this, askForOffer](const Result<Account::Greeting> &greeting) {
-                                   if (!greeting)
-                                       return finishTest(greeting.error());
-                                   m_server->setText(greeting->server);
-                                   askForOffer();
-                               });
+    m_cluster->account().greet(
+        m_test.get(), [this, askForOffer](const Result<Account::Greeting> &greeting) {
+            if (!greeting)
+                return finishTest(greeting.error());
+            m_server->setText(
+                tr("%1, tested at %2").arg(greeting->server, QTime::currentTime().toString()));
+            askForOffer();
+        });
 }
 
 void TargetCard::finishTest(const std::optional<Error> &problem)

@@ -48,16 +48,16 @@ Step listing(Session &session, Cluster &cluster, const RunQuery &query)
         if (query.target.isEmpty())
             Session::warnOfTransport(cluster);
         cluster.listRuns(
-            query, &session, [&session, &cluster, query, next](const Result<RunPage> &page) {
-                if (page && page->total > query.limit)
+            query, &session, [&session, &cluster, query, next](const Result<qint64> &total) {
+                if (total && *total > query.limit)
                     Session::tell(
                         Tr::tr("%1 was asked for the latest %2 of %3 jobs; --limit asks for more.")
                             .arg(cluster.id())
                             .arg(query.limit)
-                            .arg(page->total));
-                if (page)
+                            .arg(*total));
+                if (total)
                     return next({});
-                const Error error = session.asStale(page.error(), cluster.id());
+                const Error error = session.asStale(total.error(), cluster.id());
                 if (!query.target.isEmpty())
                     return next(fail(error));
                 Session::tell(Tr::tr("warning: %1").arg(error.message));

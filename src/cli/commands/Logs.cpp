@@ -44,6 +44,7 @@ Result<Exit> logs(Session &session)
             session, stored,
             {.ending = [](const Run &) { return Exit::Success; },
              .chooseLogs = [&session](const Run &run) { return chosenLog(session, run); },
+             .needsWholeLogs = true,
              .looksOnce = !session.has(u"--follow"_s)});
     });
 }

@@ -47,8 +47,8 @@ QByteArray describe(const RunHistory &history)
     QList<QStringList> attempts{{u"JOB-ATTEMPT"_s, u"ROLE"_s, u"INDEX"_s, u"TASK-ATTEMPT"_s,
                                  u"STATE"_s, u"EXIT"_s, u"NODE"_s, u"REASON"_s}};
     for (const auto &[jobAttempt, task, reason] : history.attempts)
-        attempts.append({cellOf(jobAttempt), task.role, QString::number(task.index),
-                         cellOf(task.retries), stateName(task.state), cellOf(task.exitCode),
+        attempts.append({cellOf(jobAttempt + 1), task.role, QString::number(task.index),
+                         cellOf(task.retries + 1), stateName(task.state), cellOf(task.exitCode),
                          task.node, reason});
     QList<QStringList> events{{u"TIME"_s, u"TYPE"_s, u"TASK"_s, u"REASON"_s, u"MESSAGE"_s}};
     for (const RunHistory::Event &event : history.events)
@@ -69,7 +69,7 @@ Result<Exit> printFresh(Session &session, const Run &run)
 {
     if (!session.has(u"--history"_s))
         return printStatus(session, run);
-    return session.workspace().cluster(run.target).map([&](Cluster *cluster) {
+    return session.workspace().clusterOf(run).map([&](Cluster *cluster) {
         cluster->fetchHistory(run, &session, [&session, run](const Result<RunHistory> &history) {
             session.finish(history.map(
                 [&](const RunHistory &found) { return printStatus(session, run, found); }));

@@ -69,18 +69,29 @@ void warnOfFit(Session &session, Target &target, const Job &job, const std::func
 {
     if (&target == &session.workspace().defaultTarget())
         return next();
-    target.refreshCapacity(&session, [&target, job, next](const Result<> &) {
+    target.refreshCapacity(&session, [&session, &target, job, next](const Result<> &) {
         const Fit fit = Fit::of(job, target.capacity());
         if (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait)
             Session::tell(Tr::tr("warning: %1").arg(fit.describe()));
+        if (fit.verdict == Verdict::NeverFits
+            && session.meetsObjection(Tr::tr("Submit it anyway?")))
+            return session.finish(Exit::Failure);
         next();
     });
 }
 
 void carryOut(Session &session, Target &target, const Input &input, qsizetype job)
 {
-    const Callback<> report = [&session, input](const Result<> &outcome) {
-        session.finish(fail(input.located(outcome.error())));
+    const Callback<> report = [&session, &target, input, job](const Result<> &outcome) {
+        const Error error = input.located(outcome.error());
+        const Result<JobFile> renamed = input.file.edited(SetField{{.job = job}, error.suggestion});
+        if (error.suggestion.isEmpty() || !renamed)
+            return session.finish(fail(error));
+        Session::tell(error.message);
+        if (session.hasConsent(Tr::tr("Submit it under that name?")))
+            return carryOut(session, target, {input.name, input.encoding, *renamed}, job);
+        session.finish(
+            fail(error.code, Tr::tr("The job was not sent. With --yes it takes that name.")));
     };
     const auto send = [&session, &target, report](const Plan &plan) {
         target.submit(plan, &session, onSuccess(report, [&session, plan](const QString &runId) {

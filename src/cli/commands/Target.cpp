@@ -38,7 +38,11 @@ Result<Exit> saveProfile(Session &session, TargetProfile profile)
 
 Result<Exit> addTarget(Session &session)
 {
-    return saveProfile(session, {session.value(u"NAME"_s), session.value(u"--kind"_s), {}});
+    const QString name = session.value(u"NAME"_s);
+    return saveProfile(session, {name, session.value(u"--kind"_s), {}}).map([&](Exit exit) {
+        Session::tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(name));
+        return exit;
+    });
 }
 
 Result<Exit> editTarget(Session &session)
@@ -122,6 +126,9 @@ Result<Exit> logOut(Session &session)
 Result<Exit> removeTarget(Session &session)
 {
     return namedCluster(session).map([&](Cluster *cluster) {
+        if (session.meetsObjection(
+                Tr::tr("Forget %1, its token and its jobs' secrets?").arg(cluster->id())))
+            return Exit::Failure;
         session.workspace().removeCluster(*cluster, &session, session.finisher());
         return Exit::Later;
     });
@@ -148,8 +155,7 @@ Command targetCommand()
                          {name,
                           {u"--kind"_s, Required, Tr::tr("What it runs."), u"KIND"_s, kinds},
                           {u"--url"_s, Required, aboutUrl, u"URL"_s},
-                          authority,
-                          consentParameter()},
+                          authority},
                          addTarget},
                         {u"edit"_s,
                          Tr::tr("Change a profile. Another server needs a new sign-in."),

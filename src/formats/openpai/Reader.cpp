@@ -50,6 +50,7 @@ Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &rend
               .memoryMB = resources["memoryMB"].integer(),
               .shmMB = node.body["extraContainerOptions"]["shmMB"].integer(),
               .skuType = outline.root().at(hivedRoles())[node.key.text]["skuType"].string(),
+              .isPinned = outline.root().at(hivedRoles())[node.key.text]["pinnedCellId"].hasValue(),
               .script = renderer.roleScript(node)};
     for (const auto &[label, count] : resources["ports"].entries)
         role.ports.append({label->string(), count->integer().value_or(0)});

@@ -2,6 +2,7 @@
 
 #include "core/Steps.h"
 #include "net/Address.h"
+#include "targets/Cluster.h"
 #include "targets/openpai/Replies.h"
 
 #include <QJsonArray>
@@ -35,8 +36,9 @@ void askForSkus(const Api &api, const QString &query, Skus &skus, const Callback
 class CapacityReading
 {
 public:
-    explicit CapacityReading(const Api &api)
+    CapacityReading(const Api &api, bool expectsMachines)
         : m_api(api)
+        , m_expectsMachines(expectsMachines)
     {
     }
 
@@ -49,6 +51,7 @@ public:
 
 private:
     Api m_api;
+    bool m_expectsMachines;
     Capacity m_capacity{.updated = QDateTime::currentDateTimeUtc(), .defaultQueue = defaultQueue};
 };
 
@@ -101,8 +104,10 @@ void CapacityReading::use(const Callback<> &done)
 
 void CapacityReading::machines(const Callback<> &done)
 {
-    // Without nodes, the verdict says what it cannot know.
+    // If a cluster never tells of its nodes, the verdict says what it cannot know.
     m_api.get(u"/virtual-clusters?nodes"_s, [this, done](const Result<QJsonObject> &reply) {
+        if (!reply && m_expectsMachines && isPassing(reply.error()))
+            return done(fail(reply.error()));
         for (const QJsonValue node : reply.value_or(QJsonObject())) {
             if (node["gpuTotal"_L1].isDouble())
                 m_capacity.machines.append({node["gpuTotal"_L1].toDouble(),
@@ -114,9 +119,9 @@ void CapacityReading::machines(const Callback<> &done)
 
 } // namespace
 
-void askForCapacity(const Api &api, const Callback<Capacity> &done)
+void askForCapacity(const Api &api, const Capacity &before, const Callback<Capacity> &done)
 {
-    const auto reading = std::make_shared<CapacityReading>(api);
+    const auto reading = std::make_shared<CapacityReading>(api, !before.machines.isEmpty());
     QList<Step> steps;
     for (const auto part :
          {&CapacityReading::queues, &CapacityReading::skus, &CapacityReading::skusOfQueues,

@@ -6,6 +6,6 @@
 namespace jobsmith::openpai {
 
 /// Asks for the user's virtual clusters, their use, their SKUs and the nodes.
-void askForCapacity(const Api &api, const Callback<Capacity> &done);
+void askForCapacity(const Api &api, const Capacity &before, const Callback<Capacity> &done);
 
 } // namespace jobsmith::openpai

@@ -86,7 +86,10 @@ void Connection::tryCandidates(QList<QUrl> candidates, const std::optional<Error
                         info["authnMethod"_L1] == "OIDC"_L1};
             return done(*m_server);
         }
-        const bool isTelling = !clue && (response.status / 100 == 3 || response.status >= 500);
+        // Searching on past a server that is down could find another cluster on the same host.
+        if (response.status >= 500)
+            return done(fail(explainFailure(net::originOf(api), response)));
+        const bool isTelling = !clue && response.status / 100 == 3;
         tryCandidates(candidates, isTelling ? explainFailure(net::originOf(api), response) : clue,
                       context, done);
     };
@@ -116,9 +119,11 @@ void Connection::sendWithin(Limit limit, const net::Request &request, QObject *c
 {
     const auto refuse = [this, limit, done] {
         const qint64 ms = std::max(m_holds[limit], m_holds[AnyRequest]).remainingTime();
-        done(fail("rate-limited"_L1, Tr::tr("%1 has had too many requests. Try again in %2 s.")
-                                         .arg(m_name)
-                                         .arg((ms + 999) / 1000)));
+        done(fail(
+            "rate-limited"_L1,
+            Tr::tr("%1 has had too many requests, and takes more from %2 on (a pause of %3 s).")
+                .arg(m_name, QTime::currentTime().addMSecs(int(ms) + 999).toString(),
+                     QString::number((ms + 999) / 1000))));
     };
     if (!m_holds[limit].hasExpired() || !m_holds[AnyRequest].hasExpired())
         return refuse();

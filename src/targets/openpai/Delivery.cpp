@@ -9,6 +9,7 @@
 #include "targets/openpai/Replies.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QTimer>
 
 using namespace std::chrono_literals;
@@ -47,10 +48,12 @@ bool isCopyOf(const yaml::Node &sent, const QJsonValue &copy)
                       return isCopyOf(*item, copy[index++]);
                   });
     }
-    if (sent.isString())
-        return copy.toString() == sent.string();
-    return !copy.isUndefined()
-           && (!sent.number() || !copy.isDouble() || copy.toDouble() == *sent.number());
+    // The fork's YAML reader takes 010 for 10, and 1:30 for text.
+    static const QRegularExpression decimal(uR"(^-?(0|[1-9]\d*)(\.\d+)?$)"_s);
+    if (sent.number() && sent.string().contains(decimal))
+        return copy.toDouble() == *sent.number();
+    const bool isInDoubt = sent.style == yaml::Style::Plain && yaml::someDialectRetypes(sent.text);
+    return sent.isString() && !isInDoubt ? copy.toString() == sent.string() : !copy.isUndefined();
 }
 
 /// The search for a job whose fate the reply to its submission did not tell.
@@ -107,20 +110,21 @@ void Inquiry::lookAgain(const std::optional<Error> &obstacle) const
     }
     const QString finding = obstacle ? Tr::tr("It is not known whether the job has arrived.")
                                      : Tr::tr("The job has not arrived so far.");
-    done(fail(
-        "submit-unconfirmed"_L1,
-        Tr::tr(
-            "%1 %2 Submitting it again under the same name is safe: that cannot make a second one.")
-            .arg(cause.message, finding)));
+    done(fail(unconfirmedCode, Tr::tr("%1 %2 The list of runs has \"%3\" as unknown until it turns "
+                                      "up. Look there before you submit it under another name.")
+                                   .arg(cause.message, finding, name())));
 }
 
 } // namespace
 
 void requireFreeName(const Api &api, const JobFile &file, const Callback<> &done)
 {
-    isNameTaken(api, file.jobs().first().name, onSuccess(done, [=](bool isTaken) {
-                    isTaken ? refuseTakenName(api, file, done) : done({});
-                }));
+    isNameTaken(api, file.jobs().first().name, [=](const Result<bool> &isTaken) {
+        if (!isTaken)
+            return done(fail(isTaken.error().code,
+                             Tr::tr("%1 The job was not sent.").arg(isTaken.error().message)));
+        *isTaken ? refuseTakenName(api, file, done) : done({});
+    });
 }
 
 void deliver(const Api &api, const Plan &plan, const Callback<> &done)

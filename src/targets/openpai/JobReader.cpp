@@ -182,7 +182,9 @@ QList<RunHistory::Event> eventsFromPage(const QJsonObject &page)
 
 Result<QByteArray> textFromConfig(const QByteArray &config)
 {
-    static const QRegularExpression tag(uR"(<%\s*\$secrets((?:\.[\w-]+)+)\s*%>)"_s);
+    static const QRegularExpression tag(uR"(<%\s*\$secrets((?:\.[\w-]+|\[\d+\])+)\s*%>)"_s);
+    // A tag reads [0] of a map with the key "0" just as it does of a list.
+    static const QRegularExpression separators(uR"([.\[\]])"_s);
     if (config.size() > maxJobFileBytes)
         return fail(fileTooLarge());
     const auto listSecrets = [&](const yaml::Tree &tree) {
@@ -192,7 +194,7 @@ Result<QByteArray> textFromConfig(const QByteArray &config)
         edits.push_back(yaml::Edit::remove({"secrets"}));
         for (const QRegularExpressionMatch &match : tag.globalMatch(QString::fromUtf8(config))) {
             yaml::Path path{"secrets"};
-            for (const QString &key : match.captured(1).split(u'.', Qt::SkipEmptyParts))
+            for (const QString &key : match.captured(1).split(separators, Qt::SkipEmptyParts))
                 path.emplace_back(key.toStdString());
             edits.push_back(yaml::Edit::set(path, yaml::Value::string(secretMask)));
         }

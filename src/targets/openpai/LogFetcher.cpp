@@ -135,9 +135,9 @@ void LogFetch::read(qint64 begin, const Use &use, bool mayRenew)
         const bool isPage = response.headers["content-type"].startsWith("text/html");
         if (response.status == 416)
             use({});
-        else if (response.status == 403 && mayRenew)
+        else if ((response.status == 403 || response.status == 404) && mayRenew)
             renewAddresses([=, this] { read(begin, use, false); });
-        else if (response.status == 404 && response.body.isEmpty())
+        else if (response.status == 404 && response.body.isEmpty() && !m_order.hasEnded)
             m_done({}); // In the middle of a rotation.
         else if (response.isSuccess() && !isPage)
             use(response.status == 206 ? response.body : response.body.mid(begin, chunkBytes));

@@ -34,10 +34,18 @@ QString listPath(const RunQuery &query, const QString &user)
     return path;
 }
 
+/// Without the scheme, so that a move to https keeps the history.
+QString serverOf(const QUrl &address)
+{
+    const QUrl api = apiCandidates(address).first();
+    return net::originOf(api).section("://"_L1, 1) + api.path().section("/rest-server"_L1, 0, 0);
+}
+
 } // namespace
 
 OpenPaiTarget::OpenPaiTarget(const TargetProfile &profile, const ClusterServices &services)
     : Cluster(profile, services)
+    , m_server(serverOf(profile.address))
     , m_connection(profile)
     , m_account(profile, services.vault, services.prompt, m_connection)
 {
@@ -59,7 +67,7 @@ QString OpenPaiTarget::helloWorldTemplate() const
 
 void OpenPaiTarget::readCapacity(QObject *context, const Callback<Capacity> &done)
 {
-    askForCapacity(api(context), done);
+    askForCapacity(api(context), capacity(), done);
 }
 
 void OpenPaiTarget::findFreeName(const QString &name, QObject *context,
@@ -87,20 +95,31 @@ void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*conte
 void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
 {
     const Api asked = api(context, Initiative::User);
-    const Job job = plan.submission.job();
+    const auto expected = [this, plan] {
+        return claimed(runFromJob(plan.submission.job(), m_account.user()));
+    };
+    const auto conclude = [=, this](const Result<> &delivered) {
+        if (delivered)
+            return record(plan, expected(), context, done);
+        if (delivered.error().code != unconfirmedCode)
+            return done(fail(delivered.error()));
+        // Should the job turn up after all, it has its text and its secrets.
+        Run doubtful = expected();
+        doubtful.state = RunState::Unknown;
+        doubtful.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
+        record(plan, doubtful, context,
+               [=](const Result<QString> &) { done(fail(delivered.error())); });
+    };
     inSequence({[=](const Callback<> &next) { requireFreeName(asked, plan.submission.file, next); },
-                [=, this](const Callback<> &next) {
-                    next(runs().retire(id(), jobId(m_account.user(), job.name)));
-                },
+                [=, this](const Callback<> &next) { next(runs().retire(expected())); },
                 [=](const Callback<> &next) { deliver(asked, plan, next); }},
-               onSuccess(done, [=, this] {
-                   record(plan, claimed(runFromJob(job, m_account.user())), context, done);
-               }));
+               conclude);
 }
 
 Run OpenPaiTarget::claimed(Run run) const
 {
     run.target = id();
+    run.server = m_server;
     run.isForeign = run.user != m_account.user();
     return run;
 }
@@ -146,7 +165,7 @@ void OpenPaiTarget::refresh(const Run &run, QObject *context, const Callback<> &
         if (!lost.isFinished()) {
             lost.state = RunState::Unknown;
             lost.finished = QDateTime::currentDateTimeUtc();
-            lost.message = tr("%1 no longer knows this job.").arg(id());
+            lost.message = tr("%1 does not know this job.").arg(id());
         }
         done(mirror(lost).map([](const Run &) {}));
     });
@@ -182,18 +201,19 @@ void OpenPaiTarget::fetchLog(const Run &run, const LogRef &log, QObject *context
     };
     if (std::ranges::any_of(run.tasks, isWithoutNode))
         return done({});
-    const QString path = runs().logPath(run, log);
-    std::shared_ptr<LogAddresses> &addresses = m_logAddresses[path];
-    if (!addresses)
-        addresses = std::make_shared<LogAddresses>();
     const bool isLatest = std::ranges::any_of(run.tasks, [&](const TaskStatus &task) {
         return LogRef::of(run, task, log.stream) == log;
     });
-    findSecrets(run, context, [=, this](const QByteArrayList &secrets) {
-        fetchLogNews(api(context),
-                     {run.remoteId, log, run.isFinished() || !isLatest, path, secrets, addresses},
-                     done);
-    });
+    protectLog(run, log, context, onSuccess(done, [=, this](const QByteArrayList &secrets) {
+                   const QString path = runs().logPath(run, log);
+                   std::shared_ptr<LogAddresses> &addresses = m_logAddresses[path];
+                   if (!addresses)
+                       addresses = std::make_shared<LogAddresses>();
+                   fetchLogNews(
+                       api(context),
+                       {run.remoteId, log, run.isFinished() || !isLatest, path, secrets, addresses},
+                       done);
+               }));
 }
 
 void OpenPaiTarget::fetchHistory(const Run &run, QObject *context, const Callback<RunHistory> &done)

@@ -16,6 +16,7 @@ public:
     QList<TargetOption> options() const override { return {}; }
     QString helloWorldTemplate() const override;
     Account &account() override { return m_account; }
+    QString server() const override { return m_server; }
 
     void findFreeName(const QString &name, QObject *context,
                       const Callback<QString> &done) override;
@@ -40,6 +41,7 @@ private:
     Run claimed(Run run) const;
     void fetchRun(const QString &remoteId, QObject *context, const Callback<Run> &done);
 
+    QString m_server;
     Connection m_connection;
     OpenPaiAccount m_account;
     QHash<QString, std::shared_ptr<LogAddresses>> m_logAddresses; ///< By the path of the copy.

@@ -46,23 +46,26 @@ Result<Payload> withoutMasks(const Payload &payload)
 
 Result<Payload> withInstances(Payload payload)
 {
+    SetFields additions;
     const QList<Role> roles = payload.file.jobs().first().roles;
     for (qsizetype index = 0; index < roles.size(); ++index) {
         if (roles[index].instances)
             continue;
-        // A role that is merged from another may have got the key along with that one.
-        if (!payload.file.jobs().first().roles[index].instances) {
-            const Result<JobFile> edited =
-                payload.file.edited(SetField{{Field::Instances, index}, u"1"_s});
-            if (!edited)
-                return fail(edited.error());
-            payload.file = *edited;
-        }
+        additions.edits.append(SetField{{Field::Instances, index}, u"1"_s});
         payload.changes
             << Tr::tr("Added \"instances: 1\" to the role %1, since the server fails without it.")
                    .arg(roles[index].name);
     }
-    return payload;
+    if (additions.edits.isEmpty())
+        return payload;
+    Result<JobFile> edited = payload.file.edited(additions);
+    if (!edited) {
+        payload.changes << Tr::tr("Wrote out the aliases, so that each role can have that key.");
+        edited = yaml::inBlockStyle(payload.file.tree()).and_then([&](const yaml::Tree &tree) {
+            return JobFile::read(tree.text()).edited(additions);
+        });
+    }
+    return edited.map([&](const JobFile &file) { return Payload{file, payload.changes}; });
 }
 
 /// Masks as the server does before it shows a job to other users, and checks what is left.

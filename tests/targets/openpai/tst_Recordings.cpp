@@ -1,4 +1,5 @@
 #include "formats/Redaction.h"
+#include "formats/Runtime.h"
 #include "job/Fit.h"
 #include "support/Checks.h"
 #include "support/FakePai.h"
@@ -173,6 +174,19 @@ private slots:
         QCOMPARE(payload->file.text() == file.text(), change.isEmpty());
         QVERIFY(sameMeaning(payload->file.tree().root(), file.tree().root()));
         VERIFY_CONTAINS('\n' + payload->file.text(), "\nsecrets:");
+    }
+
+    void aSecretInAListIsAskedForToo()
+    {
+        const QByteArray config =
+            test::recordedReply("config-secrets").body.replace("$secrets.key", "$secrets.keys[0]");
+        const Redaction clone = findBlanks(JobFile::read(openpai::textFromConfig(config).value()));
+        const JobFile file = JobFile::read(refill(clone, {{u"secrets.keys.0"_s, u"v"_s}}));
+        QCOMPARE(file.format()
+                     .runtime()
+                     .withSecrets(file.jobs().first().roles.first(), file.tree())
+                     .script,
+                 u"echo v"_s);
     }
 
     void aConfigBecomesAValidJobThatAsksForItsSecrets()

@@ -114,6 +114,17 @@ private slots:
                         "OpenPAI v1.8.1 at " + direct.origin().toUtf8() + "/api/v2\n");
     }
 
+    void aClusterThatIsDownIsNotExchangedForItsNeighbour()
+    {
+        FakePai neighbour;
+        neighbour.intercept("GET /staging/", Reply{503, "<html>"}, 100);
+        const test::Cli cli;
+        addTarget(cli, neighbour.address() + "/staging/home.html");
+        VERIFY_CONTAINS(cli.run({"target", "login", "pai", "--token"}, neighbour.token).err,
+                        "status 503");
+        QCOMPARE(neighbour.received("").size(), 1);
+    }
+
     void httpsIsAssumedAndNeverGivenUp()
     {
         FakePai pai;
@@ -161,13 +172,18 @@ private slots:
         QCOMPARE(proxy.received("").size(), 0);
         QCOMPARE(cli.run({"target", "login", "pai", "--token", "--yes"}, proxy.token).status, 0);
         QCOMPARE(proxy.received("").last().url.host(), u"pai.test"_s);
+
+        cli.setVariable("https_proxy", proxy.server().origin());
+        cli.run({"target", "edit", "pai", "--url", "pai.test"});
+        QCOMPARE(cli.run({"target", "test", "pai"}).status, 1);
+        QCOMPARE(proxy.received("").last().method, "CONNECT");
     }
 
     void withoutAKeychainTheTokenIsKeptOnlyByChoice()
     {
         FakePai pai;
         const test::Cli cli;
-        QCOMPARE(addTarget(cli, pai.address()).err, "");
+        QVERIFY(!addTarget(cli, pai.address()).err.contains("warning"));
         const auto logIn = [&](const QByteArrayList &options,
                                const QByteArray &password = "canary pass&word\r\n") {
             return cli.run(QByteArrayList{"target", "login", "pai", "--user"} + options, password);

@@ -89,6 +89,8 @@ private slots:
         VERIFY_CONTAINS(outcome.err, "-:2:7: You have a job named \"sample\"");
         VERIFY_CONTAINS(outcome.err, "The next free one is \"sample-3\".");
         QCOMPARE(scene.posts().size(), 0);
+        QCOMPARE(scene.submit(test::job(), {"--yes"}).status, 0);
+        QCOMPARE(scene.posts().last().body, test::job().replace("sample", "sample-3"));
     }
 
     void aForkThatFailsOnUnknownJobsIsAskedForItsList()
@@ -140,6 +142,28 @@ private slots:
         QCOMPARE(scene.cli.status(outcome.out.trimmed())["name"_L1].toString(), u"sample"_s);
     }
 
+    void aForkThatReadsNumbersOtherwiseStillHasTheSameJob()
+    {
+        Scene scene;
+        scene.pai.intercept("POST /jobs", [&](test::Request request) {
+            request.body.replace("010", "10").replace("1:30", "'1:30'");
+            scene.pai.answer(request);
+            return Reply{.fault = Fault::Drop};
+        });
+        const auto outcome = scene.submit(test::job() + "parameters:\n  fold: 010\n  time: 1:30\n");
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.err.count('\n'), 1 + outcome.err.count("warning"));
+    }
+
+    void rolesThatAreAliasesGetTheirInstancesToo()
+    {
+        const Scene scene;
+        const QByteArray text =
+            test::job().replace("main:\n    instances: 1", "main: &role") + "  other: *role\n";
+        QCOMPARE(scene.submit(text).status, 0);
+        QCOMPARE(scene.posts().first().body.count("instances: 1"), 2);
+    }
+
     void aJobThatArrivesLateIsStillFound()
     {
         Scene scene;
@@ -163,6 +187,13 @@ private slots:
         QCOMPARE(outcome.status, 1);
         VERIFY_CONTAINS(outcome.err, "The job has not arrived so far.");
         QCOMPARE(scene.posts().size(), 1);
+
+        const auto only = [&] { return scene.cli.run({"list", "--json"}).json()[0]; };
+        const QJsonValue doubtful = only();
+        QCOMPARE(doubtful["state"_L1].toString(), u"unknown"_s);
+        scene.pai.answer(scene.posts().first());
+        QCOMPARE(only()["state"_L1].toString(), u"waiting"_s);
+        QCOMPARE(only()["id"_L1], doubtful["id"_L1]);
     }
 
     void aClusterThatGoesSilentLeavesItOpen()
@@ -210,7 +241,7 @@ private slots:
         VERIFY_CONTAINS(outcome.err, "warning: Never fits: It needs 5 GPUs");
         VERIFY_CONTAINS(outcome.err, "error: -:8:16: The job needs 5 SKUs");
         scene.pai.intercept("POST /jobs", test::recordedReply("rate-limited-submit"));
-        VERIFY_CONTAINS(scene.submit().err, "too many requests. Try again in 346");
+        VERIFY_CONTAINS(scene.submit().err, "(a pause of 346");
     }
 
     void validatePrintsTheVerdict()
@@ -228,8 +259,12 @@ private slots:
                  u"must-wait"_s);
         const auto never = validate(test::sizedJob(1, 8));
         QCOMPARE(never.status, 1);
-        VERIFY_CONTAINS(never.out, "error: Never fits: Each instance of main needs 8 GPUs, and the "
-                                   "largest node has 4. Use 2 × 4 GPUs.");
+        VERIFY_CONTAINS(
+            never.out,
+            "error: Never fits: Each instance of main needs 8 GPUs, and the largest node has 4.");
+        VERIFY_CONTAINS(never.out, "Use 2 × 4 GPUs.");
+        scene.pai.intercept("GET /virtual-clusters?nodes", Reply{502, "<html>"});
+        VERIFY_CONTAINS(validate(test::sizedJob(1, 8)).out, "the largest node has 4.");
 
         const auto here = validate(test::sizedJob(1, 999), {"--target", "local"});
         QCOMPARE(here.status, 0);

@@ -125,7 +125,7 @@ private slots:
         QTest::newRow("endless") << Reply{.fault = Reply::Fault::Endless} << "limit of 256 MiB"_qba;
         QTest::newRow("stall") << Reply{.fault = Reply::Fault::Stall}
                                << "did not answer within 2 s"_qba;
-        QTest::newRow("429") << test::recordedReply("rate-limited-list") << "Try again in 44 s"_qba;
+        QTest::newRow("429") << test::recordedReply("rate-limited-list") << "a pause of 44 s"_qba;
         QTest::newRow("401") << test::recordedReply("token-expired") << "has expired"_qba;
     }
 
@@ -155,7 +155,7 @@ private slots:
         LogScene scene;
         scene.pai.intercept("GET /jobs?", test::recordedReply("rate-limited-list"));
         for (int round = 0; round < 3; ++round) {
-            const auto page = test::await<RunPage>([&](QObject *context, auto done) {
+            const auto page = test::await<qint64>([&](QObject *context, auto done) {
                 scene.here.cluster().listRuns({}, context, done);
             });
             QCOMPARE(test::errorCode(page), u"rate-limited"_s);
@@ -191,6 +191,85 @@ private slots:
         QCOMPARE(outcome.status, 1);
         VERIFY_CONTAINS(outcome.err, "status 503");
         VERIFY_CONTAINS(outcome.err, "What to do: Check container log");
+    }
+
+    void aLogThatIsNotToBeHadDoesNotHoldUpTheEnd()
+    {
+        FakePai pai;
+        const test::Cli cli;
+        pai.addTo(cli);
+        pai.logs[u"all"_s] = "second attempt\n";
+        pai.setJob(u"j"_s, "job-detail-running");
+        pai.intercept("GET /jobs/alice~j/attempts/0/", [&](const test::Request &) {
+            pai.setJob(u"j"_s, "job-detail-retried");
+            return Reply{502, "<html>"};
+        });
+        pai.intercept("GET /jobs/alice~j/attempts/0/", Reply{502, "<html>"}, 100);
+        pai.intercept("GET /log-manager", [&](const test::Request &request) {
+            pai.setJob(u"j"_s, "job-detail-succeeded");
+            return pai.answer(request);
+        });
+        const auto outcome = cli.run({"logs", "j", "--target", "pai", "--follow"});
+        QCOMPARE(outcome.out, "second attempt\n");
+        QCOMPARE(outcome.status, 1);
+    }
+
+    void aFileThatIsMissingForAMomentDoesNotCutTheEndOff()
+    {
+        FakePai pai;
+        const test::Cli cli;
+        pai.addTo(cli);
+        pai.logs[u"all"_s] = "last\n";
+        pai.setJob(u"j"_s, "job-detail-succeeded");
+        pai.intercept("GET /log-manager", test::recordedReply("log-content-rotated-missing"), 2);
+        QCOMPARE(cli.run({"logs", "j", "--target", "pai", "--follow"}).out, "last\n");
+    }
+
+    void aLogThatCannotBeMaskedIsNotStored()
+    {
+        FakePai pai;
+        const test::Cli cli;
+        pai.addTo(cli);
+        const QByteArray id =
+            cli.submit(test::job() + "secrets: {key: CANARY}\n", {"--target", "pai"});
+        pai.setJob(u"sample"_s, "job-detail-succeeded");
+        pai.logs[u"all"_s] = "CANARY\n";
+        QCOMPARE(cli.log(id), "CANARY\n");
+        QCOMPARE(test::filesHolding(cli.home(), "CANARY"), QStringList());
+    }
+
+    void aRunStaysWithItsServerWhenTheTargetMoves()
+    {
+        FakePai pai;
+        FakePai other;
+        const test::Cli cli;
+        pai.addTo(cli);
+        const QByteArray id = cli.submit(test::job(), {"--target", "pai"});
+        other.setJob(u"sample"_s, "job-detail-running");
+        cli.run({"target", "edit", "pai", "--url", other.address()});
+        other.addTo(cli);
+        VERIFY_CONTAINS(cli.run({"stop", id}).err, "now has another address");
+        QCOMPARE(other.received("PUT").size(), 0);
+        QCOMPARE(listedNames(cli, {"--state", "unknown"})
+                     + listedNames(cli, {"--state", "running"}),
+                 QStringList(2, u"sample"_s));
+
+        cli.run({"target", "remove", "pai"});
+        pai.addTo(cli);
+        QCOMPARE(cli.status(id)["state"_L1].toString(), u"waiting"_s);
+    }
+
+    void mineFollowsWhoIsSignedIn()
+    {
+        FakePai pai;
+        test::Cli cli;
+        pai.addTo(cli);
+        pai.setJob(u"hers"_s, "job-detail-succeeded");
+        pai.setJob(u"his"_s, "job-detail-succeeded", u"bob"_s);
+        QCOMPARE(listedNames(cli, {"--everyone"}).size(), 2);
+        cli.setVariable("JOBSMITH_TOKEN", QString::fromUtf8(pai.token));
+        pai.intercept("GET /tokens/check", Reply{200, R"({"username":"bob"})"});
+        QCOMPARE(listedNames(cli, {"--target", "pai"}), QStringList{u"his"_s});
     }
 
     void logsHaveNoGapOrRepeatThroughExpiryAndRotation()
@@ -347,7 +426,7 @@ private slots:
         pai.addTo(cli);
         const QByteArray id = cli.submit(test::job(), {"--target", "pai"});
         pai.intercept("GET /jobs/", test::recordedReply("job-detail-unknown"));
-        VERIFY_CONTAINS(cli.run({"wait", id}).err, "unknown. pai no longer knows this job.");
+        VERIFY_CONTAINS(cli.run({"wait", id}).err, "unknown. pai does not know this job.");
     }
 
     void aCloneWithoutItsSecretsCannotBeSent()
