@@ -18,9 +18,9 @@ SetField numberEdit(FieldRef where, Field field, double number)
 
 QString explainRounding(const Resources &asked, const Grant &grant, bool isSettled)
 {
-    const QString words = (isSettled ? Tr::tr("Asked: %1. Granted: %2 = %3.")
-                                     : Tr::tr("Asked: %1. Closest: %2 = %3."))
-                              .arg(asked.describe(), grant.label(), grant.granted().describe());
+    QString words = (isSettled ? Tr::tr("Asked: %1. Granted: %2 = %3.")
+                               : Tr::tr("Asked: %1. Closest: %2 = %3."))
+                        .arg(asked.describe(), grant.label(), grant.granted().describe());
     if (asked == grant.granted())
         return words;
     return words + u' ' + Tr::tr("The count is forced by %1.").arg(resourceName(grant.forcedBy));

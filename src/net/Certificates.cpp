@@ -15,7 +15,8 @@ Result<QByteArray> readCertificates(const QString &path)
                     Tr::tr("Cannot read %1: %2.").arg(path, file.errorString()));
     const QByteArray bytes = file.read(4 << 20);
     // Windows tools write UTF-16, and pasting leaves blanks at the ends of lines.
-    QByteArrayList lines = QByteArray(bytes).replace('\0', "").split('\n');
+    QByteArrayList lines =
+        QByteArray(bytes).replace('\0', "").replace("\r\n", "\n").replace('\r', '\n').split('\n');
     for (QByteArray &line : lines)
         line = line.trimmed();
 

@@ -156,7 +156,7 @@ Result<Run> RunStore::mirrorOne(Run seen)
                 seen.id = Run::newId();
                 return insert(seen).map([&] { return seen; });
             }
-            const Run now = withNews(found.runs.first(), seen);
+            Run now = withNews(found.runs.first(), seen);
             return now == found.runs.first() ? now : writeState(now).map([&] { return now; });
         });
 }

@@ -27,8 +27,8 @@ Result<QJsonObject> JsonFile::read() const
     if (!file.open(QIODevice::ReadOnly))
         return unusable(file.errorString());
     QJsonParseError error;
-    const QJsonObject content = QJsonDocument::fromJson(file.readAll(), &error).object();
-    const int version = content["version"_L1].toInt();
+    QJsonObject content = QJsonDocument::fromJson(file.readAll(), &error).object();
+    const int version = content.value("version"_L1).toInt();
     if (version > m_version)
         return unusable(
             Tr::tr("a newer Jobsmith wrote it. Use that one, or another JOBSMITH_HOME"));

@@ -5,6 +5,8 @@
 #include "targets/ClusterKinds.h"
 #include "targets/local/LocalTarget.h"
 
+#include <QCoreApplication>
+
 namespace jobsmith {
 
 Workspace::Workspace(const Folders &folders, const QString &cliProgram)

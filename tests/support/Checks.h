@@ -14,8 +14,8 @@
 /// Fails the test with the text that was searched.
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const auto searched = (text);                                                              \
-        QVERIFY2(searched.contains(part), jobsmith::test::printable(searched).constData());        \
+        const auto miss = jobsmith::test::missOf((text), (part));                                  \
+        QVERIFY2(!miss, miss ? miss->constData() : "");                                            \
     } while (false)
 
 namespace jobsmith::test {
@@ -33,6 +33,13 @@ inline QByteArray printable(const QString &text)
 inline QByteArray printable(const QStringList &lines)
 {
     return lines.join(u'\n').toUtf8();
+}
+
+/// The text, if it does not hold `part`.
+template <typename Text, typename Part>
+std::optional<QByteArray> missOf(const Text &text, const Part &part)
+{
+    return text.contains(part) ? std::nullopt : std::optional(printable(text));
 }
 
 /// The code of the error, or nothing on success.

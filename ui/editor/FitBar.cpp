@@ -108,7 +108,7 @@ void FitBar::showFit()
 
     m_fix = m_document.file().isReadable() ? fit.fix : std::nullopt;
     m_action->setText(m_fix ? asCaption(m_fix->caption.left(60)) : tr("Sign in"));
-    m_action->setHidden(!m_fix && !(m_needsSignIn && !capacity.problem.isEmpty()));
+    m_action->setHidden(!m_fix && (!m_needsSignIn || capacity.problem.isEmpty()));
 }
 
 void FitBar::act()

@@ -41,7 +41,7 @@ void ClusterContact::restart()
 {
     std::ranges::for_each(std::exchange(m_active, {}), &ListPoller::stop);
     for (Cluster *cluster : m_workspace.clusters()) {
-        if (!isVisible() || !(m_query.target.isEmpty() || m_query.target == cluster->id()))
+        if (!isVisible() || (!m_query.target.isEmpty() && m_query.target != cluster->id()))
             continue;
         ListPoller *&poller = m_pollers[cluster];
         if (!poller) {

@@ -66,7 +66,7 @@ Result<Tree> removeField(const Tree &tree, Path path)
     if (!tree.root().at(path).exists())
         return tree;
     while (isAloneInItsMap(tree, path)
-           && !(path.size() == 3 && path[0] == yaml::PathStep("taskRoles")))
+           && (path.size() != 3 || path[0] != yaml::PathStep("taskRoles")))
         path = path.parent();
     return yaml::apply(tree, Edit::remove(path));
 }

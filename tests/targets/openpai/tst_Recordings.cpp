@@ -95,8 +95,9 @@ private slots:
     {
         test::FakePai pai;
         test::TestWorkspace here(pai);
-        VERIFY_OK(test::await<void>(
-            [&](QObject *context, auto done) { here.cluster().refreshCapacity(context, done); }));
+        VERIFY_OK(test::await<void>([&](QObject *context, const auto &done) {
+            here.cluster().refreshCapacity(context, done);
+        }));
         int judged = 0;
         for (const QByteArray &name : recordedSubmissions()) {
             const test::Reply reply = test::recordedReply(name.constData());

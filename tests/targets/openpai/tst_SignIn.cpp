@@ -26,7 +26,7 @@ Result<net::Response> browse(const QUrl &url)
 {
     net::HttpClient browser({});
     return test::await<net::Response>(
-        [&](QObject *context, auto done) { browser.send({url}, context, done); });
+        [&](QObject *context, const auto &done) { browser.send({url}, context, done); });
 }
 
 /// GNOME's keyring on a bus of its own, which starts nothing else.

@@ -127,7 +127,7 @@ private slots:
 
     void aJobThatWasAcceptedIsFoundAndNotSentAgain()
     {
-        QFETCH(const Reply, reply);
+        QFETCH(Reply, reply);
         Scene scene;
         scene.pai.intercept("POST /jobs", [&](const test::Request &request) {
             scene.pai.answer(request);

@@ -27,7 +27,7 @@ struct LogScene
     LogScene()
     {
         pai.setJob(u"j"_s, "job-detail-running");
-        run = test::await<Run>([&](QObject *context, auto done) {
+        run = test::await<Run>([&](QObject *context, const auto &done) {
                   here.cluster().findRun(u"j"_s, context, done);
               }).value();
     }
@@ -35,8 +35,9 @@ struct LogScene
     QByteArray fetch()
     {
         const LogRef log = LogRef::of(run, run.tasks.first());
-        const Result<> fetched = test::await<void>(
-            [&](QObject *context, auto done) { here.cluster().fetchLog(run, log, context, done); });
+        const Result<> fetched = test::await<void>([&](QObject *context, const auto &done) {
+            here.cluster().fetchLog(run, log, context, done);
+        });
         return fetched ? test::contentOf(here.workspace().runs().logPath(run, log))
                        : fetched.error().message.toUtf8();
     }
@@ -155,7 +156,7 @@ private slots:
         LogScene scene;
         scene.pai.intercept("GET /jobs?", test::recordedReply("rate-limited-list"));
         for (int round = 0; round < 3; ++round) {
-            const auto page = test::await<qint64>([&](QObject *context, auto done) {
+            const auto page = test::await<qint64>([&](QObject *context, const auto &done) {
                 scene.here.cluster().listRuns({}, context, done);
             });
             QCOMPARE(test::errorCode(page), u"rate-limited"_s);
@@ -382,13 +383,13 @@ private slots:
         Cluster &cluster = scene.here.cluster();
         const JobFile file = JobFile::read(test::job(
             test::role("main", {"echo <% $secrets.key %>"}), "secrets: {key: CANARY-VALUE}\n"));
-        const Plan plan = test::await<Plan>([&](QObject *context, auto done) {
+        const Plan plan = test::await<Plan>([&](QObject *context, const auto &done) {
                               cluster.plan({file}, context, done);
                           }).value();
         VERIFY_OK(test::await<QString>(
-            [&](QObject *context, auto done) { cluster.submit(plan, context, done); }));
+            [&](QObject *context, const auto &done) { cluster.submit(plan, context, done); }));
         scene.pai.setJob(u"sample"_s, "job-detail-running");
-        scene.run = test::await<Run>([&](QObject *context, auto done) {
+        scene.run = test::await<Run>([&](QObject *context, const auto &done) {
                         cluster.findRun(u"sample"_s, context, done);
                     }).value();
         scene.print("key\nCANARY");
