@@ -64,7 +64,7 @@ void Validation::checkNext()
 
     m_target->plan({input->file, *job}, this, [=, this](const Result<Plan> &plan) mutable {
         if (plan) {
-            Session::tell(path + ": "_L1 + plan->summary);
+            Session::tell(Tr::tr("%1: If submitted: %2").arg(path, plan->summary));
             judge(plan->submission, findings);
         } else {
             findings.diagnostics.append(asDiagnostic(plan.error(), input->file.text()));

@@ -42,6 +42,8 @@ std::optional<qint64> threshold(const Node &node, qint64 byDefault)
 Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &renderer)
 {
     const Node &resources = node.body["resourcePerInstance"];
+    static const yaml::Path hivedPath = hivedRoles();
+    const Node &hived = outline.root().at(hivedPath)[node.key.text];
     Role role{.name = toQString(node.key.text),
               .instances = node.body["instances"].integer(),
               .image = outline.imageOf(node)["uri"].string(),
@@ -49,8 +51,8 @@ Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &rend
               .gpu = resources["gpu"].integer(),
               .memoryMB = resources["memoryMB"].integer(),
               .shmMB = node.body["extraContainerOptions"]["shmMB"].integer(),
-              .skuType = outline.root().at(hivedRoles())[node.key.text]["skuType"].string(),
-              .isPinned = outline.root().at(hivedRoles())[node.key.text]["pinnedCellId"].hasValue(),
+              .skuType = hived["skuType"].string(),
+              .isPinned = hived["pinnedCellId"].hasValue(),
               .script = renderer.roleScript(node)};
     for (const auto &[label, count] : resources["ports"].entries)
         role.ports.append({label->string(), count->integer().value_or(0)});
