@@ -56,7 +56,7 @@ void RunFollower::show(const RunWatcher::Round &round)
 void RunFollower::warn(const Error &error)
 {
     if (std::exchange(m_lastProblem, error.code) != error.code)
-        Session::tell(Tr::tr("warning: %1 Jobsmith keeps trying.").arg(error.message));
+        Session::warn(Tr::tr("%1 Jobsmith keeps trying.").arg(error.message));
 }
 
 void RunFollower::complain(const Error &error)

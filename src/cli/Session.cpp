@@ -44,7 +44,8 @@ void Session::offerSignIn(Account &account, const std::function<void(bool)> &don
     signIn(*this, account, [=, this, &account](const Result<> &signedIn) {
         if (signedIn)
             return done(true);
-        if (tries == 1 || !signedIn.error().code.startsWith(signInCode))
+        const QLatin1StringView code = signedIn.error().code;
+        if (tries == 1 || (code != signInCode && code != signInFailedCode))
             return finish(fail(signedIn.error()));
         tell(signedIn.error().message);
         offerSignIn(account, done, tries - 1);
@@ -54,7 +55,7 @@ void Session::offerSignIn(Account &account, const std::function<void(bool)> &don
 void Session::warnOfTransport(Cluster &cluster)
 {
     if (const QString warning = cluster.account().transportWarning(); !warning.isEmpty())
-        tell(Tr::tr("warning: %1").arg(warning));
+        warn(warning);
 }
 
 void Session::dealWith(Cluster &cluster)
@@ -117,7 +118,7 @@ Result<Exit> Session::withCapacity(const std::function<Result<Exit>(const Target
     return target().map([&](Target *asked) {
         asked->refreshCapacity(this, [this, asked, use](const Result<> &refreshed) {
             if (!refreshed)
-                tell(Tr::tr("warning: %1").arg(asked->capacity().problem));
+                warn(asked->capacity().problem);
             finish(use(*asked));
         });
         return Exit::Later;
@@ -138,6 +139,16 @@ void Session::tell(const QString &message)
     std::fprintf(stderr, "%s\n", qUtf8Printable(oneLine(message)));
 }
 
+void Session::warn(const QString &message)
+{
+    tell(Tr::tr("warning: %1").arg(message));
+}
+
+void Session::tellHowToSignIn(const QString &target)
+{
+    tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(target));
+}
+
 void Session::finish(const Result<Exit> &result)
 {
     if (result == Exit::Later || std::exchange(m_isFinished, true))
@@ -146,7 +157,7 @@ void Session::finish(const Result<Exit> &result)
         return QCoreApplication::exit(int(*result));
     tell(Tr::tr("error: %1").arg(result.error().message));
     if (result.error().code == signInCode && m_cluster && givenToken().isEmpty())
-        tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(m_cluster->id()));
+        tellHowToSignIn(m_cluster->id());
     QCoreApplication::exit(int(result.error().code == usageCode ? Exit::Usage : Exit::Failure));
 }
 

@@ -46,6 +46,8 @@ public:
     void print(const QByteArray &bytes);
     void printLine(const QString &line) { print(line.toUtf8() + '\n'); }
     static void tell(const QString &message);
+    static void warn(const QString &message);
+    static void tellHowToSignIn(const QString &target);
 
     /// Ends the program, unless the result is Exit::Later. Only the first end counts.
     void finish(const Result<Exit> &result);

@@ -1,6 +1,7 @@
 #include "cli/Table.h"
 
 #include "cli/Session.h"
+#include "core/Time.h"
 
 namespace jobsmith::cli {
 
@@ -30,7 +31,7 @@ QString cellOf(std::optional<int> number)
 
 QString cellOf(const QDateTime &time)
 {
-    return time.toLocalTime().toString(u"yyyy-MM-dd HH:mm:ss");
+    return timeText(time);
 }
 
 } // namespace jobsmith::cli

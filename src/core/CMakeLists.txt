@@ -7,5 +7,6 @@ jobsmith_add_layer(core
         Splice.cpp Splice.h
         Steps.h
         Text.h
+        Time.h
         Tr.h
     PUBLIC Qt6::Core tl::expected)

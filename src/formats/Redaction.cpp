@@ -83,6 +83,13 @@ QList<Secret> withQuotedSpellings(const QList<Secret> &secrets)
     return all;
 }
 
+/// A longer row of asterisks is a decoration.
+const QRegularExpression &maskPattern()
+{
+    static const QRegularExpression mask(uR"((?<!\*)\*{6}(?!\*))"_s);
+    return mask;
+}
+
 } // namespace
 
 Redaction redact(const JobFile &file, const QList<Secret> &earlier)
@@ -131,9 +138,13 @@ QByteArray refill(const Redaction &redaction, const JobFile &source)
     return spliced(redaction.text, splices);
 }
 
+bool holdsMask(const QString &text)
+{
+    return text.contains(maskPattern());
+}
+
 Redaction findBlanks(const JobFile &file)
 {
-    static const QRegularExpression mask(uR"((?<!\*)\*{6}(?!\*))"_s);
     const QList<Secret> secrets = file.secrets();
     Redaction found{file.text(), {}};
     if (secrets.isEmpty())
@@ -141,7 +152,7 @@ Redaction findBlanks(const JobFile &file)
     LineCounter lines(viewOf(file.text()));
     // Latin-1 keeps offsets in bytes.
     for (const QRegularExpressionMatch &match :
-         mask.globalMatch(QString::fromLatin1(file.text()))) {
+         maskPattern().globalMatch(QString::fromLatin1(file.text()))) {
         const TextRange range{match.capturedStart(), match.capturedEnd()};
         const auto secret = std::ranges::find_if(secrets, [&](const Secret &candidate) {
             return candidate.range.begin <= range.begin && range.end <= candidate.range.end;

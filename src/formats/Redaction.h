@@ -28,6 +28,7 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier = {});
 /// Fills blanks with the secrets of the same names in `source`. The rest stay masked.
 QByteArray refill(const Redaction &redaction, const JobFile &source);
 
+bool holdsMask(const QString &text);
 /// The masks in a text that was stored without its blanks. A copy is named after its line.
 Redaction findBlanks(const JobFile &file);
 

@@ -46,7 +46,7 @@ Result<> checkToken(const QString &token)
     if (token.contains(printable))
         return {};
     return fail(
-        "sign-in-failed"_L1,
+        signInFailedCode,
         Account::tr("That is not a token. Copy one from your profile in the cluster's portal."));
 }
 
@@ -78,6 +78,12 @@ void Account::setCurrent(const Credentials &credentials, Vault::Place place)
     m_current = credentials;
     m_place = place;
     emit changed();
+}
+
+/// Who was signed in, and how, is the default of the next sign-in.
+void Account::dropCurrentToken()
+{
+    setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
 }
 
 void Account::keep(const Credentials &credentials, QObject *context, const Callback<> &done)
@@ -116,7 +122,7 @@ void Account::signOut(QObject *context, const Callback<> &done)
 void Account::forgetToken(QObject *context, const Callback<> &done)
 {
     m_vault.remove(vaultKey(), context, done);
-    setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
+    dropCurrentToken();
 }
 
 Result<> Account::keepTokenInFile()
@@ -153,7 +159,7 @@ void Account::reject(const QString &token)
     m_rejectedToken = token;
     m_rejection.setRemainingTime(60s);
     if (m_current.token == token)
-        setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
+        dropCurrentToken();
 }
 
 void Account::identifyGivenToken(QObject *context, const Callback<Credentials> &done)

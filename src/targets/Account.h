@@ -17,6 +17,7 @@ using SignInPrompt = std::function<void(Account &, Initiative, QObject *context,
                                         const std::function<void(bool isSignedIn)> &)>;
 
 constexpr auto signInCode = "sign-in"_L1;
+constexpr auto signInFailedCode = "sign-in-failed"_L1;
 
 /// Who the user is on one cluster. It finds, keeps and forgets the token; a subclass gets one.
 class Account : public QObject
@@ -94,6 +95,7 @@ private:
     QString vaultKey() const;
     void load(QObject *context, const std::function<void(const Credentials &)> &done);
     void setCurrent(const Credentials &credentials, Vault::Place place);
+    void dropCurrentToken();
     void identifyGivenToken(QObject *context, const Callback<Credentials> &done);
     bool isRejected(const QString &token) const;
 

@@ -1,6 +1,7 @@
 #include "targets/Cluster.h"
 
 #include "core/Steps.h"
+#include "core/Time.h"
 #include "formats/Redaction.h"
 #include "formats/Runtime.h"
 #include "runs/LogMirror.h"
@@ -22,9 +23,7 @@ QString lastUpdated(const QDateTime &time)
 {
     if (!time.isValid())
         return {};
-    return u' '
-           + Cluster::tr("Last updated %1.")
-                 .arg(time.toLocalTime().toString(u"yyyy-MM-dd HH:mm:ss"));
+    return u' ' + Cluster::tr("Last updated %1.").arg(timeText(time));
 }
 
 } // namespace

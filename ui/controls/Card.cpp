@@ -21,6 +21,14 @@ Card::Card(QWidget *view)
     view->installEventFilter(this);
 }
 
+QVBoxLayout *Card::makeLayout()
+{
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
+                               spacing + spacing / 2);
+    return layout;
+}
+
 void Card::setOutline(Tone tone)
 {
     if (std::exchange(m_outline, tone) != tone)

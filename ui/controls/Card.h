@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QVBoxLayout;
+
 namespace jobsmith {
 
 /// A raised surface that groups what belongs together.
@@ -14,6 +16,8 @@ public:
     /// A frame around a view that draws its own content. It shows when the view has the focus.
     explicit Card(QWidget *view);
 
+    /// Gives an empty card its layout, with the margins that all cards share.
+    QVBoxLayout *makeLayout();
     void setOutline(Tone tone);
 
 protected:

@@ -11,17 +11,6 @@
 #include <QScopedValueRollback>
 
 namespace jobsmith {
-namespace {
-
-QVBoxLayout *cardLayout(Card *card)
-{
-    auto *layout = new QVBoxLayout(card);
-    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
-                               spacing + spacing / 2);
-    return layout;
-}
-
-} // namespace
 
 JobForm::JobForm(JobDocument &document)
     : m_document(document)
@@ -51,7 +40,7 @@ JobForm::JobForm(JobDocument &document)
 QWidget *JobForm::makeJobCard()
 {
     auto *card = new Card;
-    QVBoxLayout *layout = cardLayout(card);
+    QVBoxLayout *layout = card->makeLayout();
     layout->addWidget(Label::heading(tr("Job information")));
     layout->addWidget(makeGrid({Field::Name, Field::Queue, Field::Retries}));
     return card;
@@ -66,7 +55,7 @@ QWidget *JobForm::makeRoleCard()
             [this] { applyStep(RemoveRole{m_roleTabs->currentIndex()}); });
 
     auto *card = new Card;
-    QVBoxLayout *layout = cardLayout(card);
+    QVBoxLayout *layout = card->makeLayout();
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
     header->addWidget(Label::heading(tr("Task roles")));

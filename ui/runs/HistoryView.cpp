@@ -1,5 +1,6 @@
 #include "ui/runs/HistoryView.h"
 
+#include "core/Time.h"
 #include "ui/controls/Icons.h"
 #include "ui/runs/RunPresentation.h"
 
@@ -68,7 +69,7 @@ QList<Table::Row> HistoryView::rowsOf(const RunHistory &history) const
     }
     for (const RunHistory::Event &event : history.events)
         rows.append(
-            {{event.time.toLocalTime().toString(u"yyyy-MM-dd HH:mm:ss"), event.task,
+            {{timeText(event.time), event.task,
               event.count > 1 ? tr("%1 (%2 times)").arg(event.reason, QString::number(event.count))
                               : event.reason,
               event.message},

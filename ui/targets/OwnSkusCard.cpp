@@ -20,9 +20,7 @@ OwnSkusCard::OwnSkusCard(Workspace &workspace)
     m_needingSku = {m_table, edit, remove};
     m_table->setFrameShape(QFrame::NoFrame);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
-                               spacing + spacing / 2);
+    QVBoxLayout *layout = makeLayout();
     layout->addWidget(Label::heading(tr("Your own SKUs")));
     layout->addWidget(Label::paragraph(
         tr("The form offers these for this computer, and for a cluster that has never answered.")));

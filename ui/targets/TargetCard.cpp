@@ -36,9 +36,7 @@ TargetCard::TargetCard(Target &target)
     m_state->setAccessibleName(tr("State of %1").arg(target.displayName()));
     m_offer->setAccessibleName(tr("Offer of %1").arg(target.displayName()));
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
-                               spacing + spacing / 2);
+    QVBoxLayout *layout = makeLayout();
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
     header->addWidget(new IconLabel(iconOf(target, Tone::Accent), 1.5));

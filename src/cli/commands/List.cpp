@@ -60,7 +60,7 @@ Step listing(Session &session, Cluster &cluster, const RunQuery &query)
                 const Error error = session.asStale(total.error(), cluster.id());
                 if (!query.target.isEmpty())
                     return next(fail(error));
-                Session::tell(Tr::tr("warning: %1").arg(error.message));
+                Session::warn(error.message);
                 next({});
             });
     };
@@ -82,7 +82,7 @@ Result<Exit> list(Session &session)
         steps.append([&, run](const Callback<> &next) {
             workspace.refresh(run, &session, [next](const Result<Run> &refreshed) {
                 if (!refreshed)
-                    Session::tell(Tr::tr("warning: %1").arg(refreshed.error().message));
+                    Session::warn(refreshed.error().message);
                 next({});
             });
         });

@@ -69,23 +69,29 @@ void warnOfFit(Session &session, Target &target, const Job &job, const std::func
 {
     if (&target == &session.workspace().defaultTarget())
         return next();
-    target.refreshCapacity(&session, [&session, &target, job, next](const Result<> &) {
+    const auto judge = [&session, &target, job, next](const Result<> &) {
         const Fit fit = Fit::of(job, target.capacity());
         if (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait)
-            Session::tell(Tr::tr("warning: %1").arg(fit.describe()));
+            Session::warn(fit.describe());
         if (fit.verdict == Verdict::NeverFits
             && session.meetsObjection(Tr::tr("Submit it anyway?")))
             return session.finish(Exit::Failure);
         next();
-    });
+    };
+    // Fitting a template, or a first try under another name, has only just asked.
+    if (target.capacity().problem.isEmpty())
+        return judge({});
+    target.refreshCapacity(&session, judge);
 }
 
 void carryOut(Session &session, Target &target, const Input &input, qsizetype job)
 {
     const Callback<> report = [&session, &target, input, job](const Result<> &outcome) {
         const Error error = input.located(outcome.error());
+        if (error.suggestion.isEmpty())
+            return session.finish(fail(error));
         const Result<JobFile> renamed = input.file.edited(SetField{{.job = job}, error.suggestion});
-        if (error.suggestion.isEmpty() || !renamed)
+        if (!renamed)
             return session.finish(fail(error));
         Session::tell(error.message);
         if (session.hasConsent(Tr::tr("Submit it under that name?")))
@@ -115,9 +121,8 @@ void carryOutTemplate(Session &session, Target &target, const Input &original)
                       if (!adapted && !session.has(u"--dry-run"_s))
                           return session.finish(fail(adapted.error()));
                       if (!adapted)
-                          Session::tell(
-                              Tr::tr("warning: The template is not fitted to the target. %1")
-                                  .arg(adapted.error().message));
+                          Session::warn(Tr::tr("The template is not fitted to the target. %1")
+                                            .arg(adapted.error().message));
                       input.file = adapted.value_or(input.file);
                       carryOut(session, target, input, 0);
                   });

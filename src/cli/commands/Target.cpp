@@ -40,7 +40,7 @@ Result<Exit> addTarget(Session &session)
 {
     const QString name = session.value(u"NAME"_s);
     return saveProfile(session, {name, session.value(u"--kind"_s), {}}).map([&](Exit exit) {
-        Session::tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(name));
+        Session::tellHowToSignIn(name);
         return exit;
     });
 }

@@ -1,6 +1,7 @@
 #include "targets/openpai/Api.h"
 
 #include "core/Steps.h"
+#include "formats/Format.h"
 #include "net/Address.h"
 #include "targets/openpai/Replies.h"
 
@@ -19,7 +20,8 @@ void Api::send(const Call &call, const Callback<net::Response> &done) const
                             // Words of a failure are shown, and a proxy may have put the request
                             // among them.
                             if (!response.isSuccess())
-                                response.body.replace(credentials.token.toLatin1(), "******");
+                                response.body.replace(credentials.token.toLatin1(),
+                                                      toBytes(secretMask));
                             done(response);
                         }));
     };

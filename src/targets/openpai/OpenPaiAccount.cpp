@@ -13,7 +13,6 @@ using namespace std::chrono_literals;
 namespace jobsmith::openpai {
 namespace {
 
-constexpr auto failedCode = "sign-in-failed"_L1;
 constexpr auto longestSignOn = 10min;
 
 /// What a token says of itself. Only the server can tell whether that is true.
@@ -55,17 +54,18 @@ Error OpenPaiAccount::explainFailedLogin(const net::Response &response) const
 {
     const Complaint complaint = Complaint::of(response);
     if (complaint.code == "NoApiError"_L1)
-        return {failedCode, tr("%1 takes no passwords. Sign in with the browser, or paste a token.")
-                                .arg(profile().name)};
+        return {signInFailedCode,
+                tr("%1 takes no passwords. Sign in with the browser, or paste a token.")
+                    .arg(profile().name)};
     if (complaint.code == "NoUserError"_L1)
-        return {failedCode, tr("%1 has no user of that name.").arg(profile().name)};
+        return {signInFailedCode, tr("%1 has no user of that name.").arg(profile().name)};
     if (complaint.code == "InvalidParametersError"_L1
         && complaint.message.startsWith("child \"username\""_L1))
-        return {failedCode,
+        return {signInFailedCode,
                 tr("That is not a user name. Use the one of the cluster, not an e-mail address.")};
     // The server's own words may repeat the password.
     if (response.status == 400 && !complaint.code.isEmpty())
-        return {failedCode, tr("The password is wrong.")};
+        return {signInFailedCode, tr("The password is wrong.")};
     return explainFailure(profile().name, response);
 }
 
@@ -94,7 +94,7 @@ void OpenPaiAccount::signInWithBrowser(const std::function<void(const QUrl &)> &
         context, onSuccess(done, [=, this](const Connection::Server &server) {
             if (server.usesSingleSignOn)
                 return awaitBrowser(server.api, open, context, done);
-            done(fail(failedCode,
+            done(fail(signInFailedCode,
                       tr("%1 has no single sign-on. Use your password, or paste a token.")
                           .arg(profile().name)));
         }));
@@ -120,18 +120,20 @@ void OpenPaiAccount::awaitBrowser(const QUrl &api, const std::function<void(cons
               query.queryItemValue(u"user"_s, QUrl::FullyDecoded), Method::Browser},
              context, done);
     });
-    connect(callback, &net::BrowserCallback::returnedWithoutNonce, context,
-            [=, this](const QUrlQuery &query) {
-                const Complaint refusal{
-                    {}, query.queryItemValue(u"errorMessage"_s, QUrl::FullyDecoded)};
-                if (refusal.message.isEmpty())
-                    return;
-                stopWaiting();
-                done(fail(failedCode, tr("%1 refused: %2.").arg(profile().name, refusal.gist())));
-            });
+    connect(
+        callback, &net::BrowserCallback::returnedWithoutNonce, context,
+        [=, this](const QUrlQuery &query) {
+            const Complaint refusal{{},
+                                    query.queryItemValue(u"errorMessage"_s, QUrl::FullyDecoded)};
+            if (refusal.message.isEmpty())
+                return;
+            stopWaiting();
+            done(fail(signInFailedCode, tr("%1 refused: %2.").arg(profile().name, refusal.gist())));
+        });
     connect(deadline, &QTimer::timeout, context, [=] {
         stopWaiting();
-        done(fail(failedCode, tr("The browser has not come back. Try again, or paste a token.")));
+        done(fail(signInFailedCode,
+                  tr("The browser has not come back. Try again, or paste a token.")));
     });
     deadline->start(longestSignOn);
     open(QUrl(api.toString(QUrl::FullyEncoded) + "/authn/oidc/login?redirect_uri="_L1

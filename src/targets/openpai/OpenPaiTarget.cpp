@@ -194,16 +194,13 @@ void OpenPaiTarget::stop(const Run &run, QObject *context, const Callback<> &don
 void OpenPaiTarget::fetchLog(const Run &run, const LogRef &log, QObject *context,
                              const Callback<> &done)
 {
-    // The server fails when it is asked for the log of a task that has no node yet.
-    const auto isWithoutNode = [&](const TaskStatus &task) {
-        return LogRef::of(run, task, log.stream) == log && task.node.isEmpty()
-               && task.address.isEmpty();
-    };
-    if (std::ranges::any_of(run.tasks, isWithoutNode))
-        return done({});
-    const bool isLatest = std::ranges::any_of(run.tasks, [&](const TaskStatus &task) {
-        return LogRef::of(run, task, log.stream) == log;
+    const auto task = std::ranges::find(run.tasks, log, [&](const TaskStatus &candidate) {
+        return LogRef::of(run, candidate, log.stream);
     });
+    const bool isLatest = task != run.tasks.end();
+    // The server fails when it is asked for the log of a task that has no node yet.
+    if (isLatest && task->node.isEmpty() && task->address.isEmpty())
+        return done({});
     protectLog(run, log, context, onSuccess(done, [=, this](const QByteArrayList &secrets) {
                    const QString path = runs().logPath(run, log);
                    std::shared_ptr<LogAddresses> &addresses = m_logAddresses[path];

@@ -2,6 +2,7 @@
 
 #include "core/Splice.h"
 #include "core/Tr.h"
+#include "formats/Redaction.h"
 #include "yaml/BlockStyle.h"
 
 #include <QRegularExpression>
@@ -23,12 +24,11 @@ Result<Payload> withinLimit(const Payload &payload)
 
 const yaml::Node *findMask(const yaml::Node &node)
 {
-    static const QRegularExpression mask(uR"((?<!\*)\*{6}(?!\*))"_s);
     for (const yaml::Node *child : node.children) {
         if (const yaml::Node *found = findMask(*child))
             return found;
     }
-    return node.isString() && node.string().contains(mask) ? &node : nullptr;
+    return node.isString() && holdsMask(node.string()) ? &node : nullptr;
 }
 
 /// A stored text has masks where a secret was copied, say into a command.

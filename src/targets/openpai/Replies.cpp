@@ -31,7 +31,8 @@ Error explainFailure(const QString &target, const net::Response &response)
                        "cluster, make it the target's address.")
                     .arg(target, origin.isEmpty() ? Tr::tr("another page") : origin)};
     }
-    const QString said = Complaint::of(response).gist();
+    const Complaint complaint = Complaint::of(response);
+    const QString said = complaint.gist();
     if (said.isEmpty()) {
         return {"server"_L1,
                 Tr::tr("%1 answered with a page of status %2 that is not from OpenPAI's API. The "
@@ -41,9 +42,8 @@ Error explainFailure(const QString &target, const net::Response &response)
     if (response.status >= 500)
         return {"server"_L1, Tr::tr("%1 failed with status %2: %3.").arg(target, status, said)};
     // A 404 without a code is the portal's, and says nothing of what was asked for.
-    const QString code = Complaint::of(response).code;
-    const QLatin1StringView missing = code == "NoJobError"_L1 ? noJobCode : notFoundCode;
-    return {response.status == 404 && !code.isEmpty() ? missing : "refused"_L1,
+    const QLatin1StringView missing = complaint.code == "NoJobError"_L1 ? noJobCode : notFoundCode;
+    return {response.status == 404 && !complaint.code.isEmpty() ? missing : "refused"_L1,
             Tr::tr("%1 refused: %2.").arg(target, said)};
 }
 

@@ -112,6 +112,7 @@ private slots:
                 0);
         VERIFY_CONTAINS(scene.posts().last().body, "name: hello-world-cifar10-2\n");
         VERIFY_CONTAINS(scene.posts().last().body, "skuType: DT");
+        QCOMPARE(scene.pai.received("GET /virtual-clusters?nodes").size(), 2);
     }
 
     void aJobThatWasAcceptedIsFoundAndNotSentAgain_data()
