@@ -124,6 +124,10 @@ private slots:
         TRY_CONTAINS(ui.textOf("State of pai"), "Signed in as alice. The token is in"_L1);
         TRY_CONTAINS(ui.textOf("Offer of pai"), "\"mixed\""_L1);
         QVERIFY(!ui.textOf("Offer of pai").contains("restricted"_L1));
+        QVERIFY(!ui.textOf("Offer of pai").contains("figures are from"_L1));
+        scene.pai.server().setDown(true);
+        ui.click("Test: pai");
+        TRY_CONTAINS(ui.textOf("Offer of pai"), "These figures are from 20"_L1);
     }
 
     void aTokenThatExpiresMidwayAsksAndThenGoesOn()

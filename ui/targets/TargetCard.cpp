@@ -1,5 +1,6 @@
 #include "ui/targets/TargetCard.h"
 
+#include "core/Time.h"
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/targets/TargetBox.h"
@@ -120,7 +121,11 @@ void TargetCard::finishTest(const std::optional<Error> &problem)
 
 void TargetCard::showState()
 {
-    m_offer->setText(m_target.capacity().describe().join(u'\n'));
+    const Capacity &capacity = m_target.capacity();
+    QStringList offer = capacity.describe();
+    if (capacity.updated.isValid() && (m_problem || !capacity.problem.isEmpty()))
+        offer.append(tr("These figures are from %1.").arg(timeText(capacity.updated)));
+    m_offer->setText(offer.join(u'\n'));
     m_offer->setVisible(!m_offer->text().isEmpty());
     const auto say = [this](Tone tone, const QString &text) {
         m_sign->setIcon(signOf(tone));
