@@ -1,20 +1,33 @@
 jobsmith_add_layer(ui
     SOURCES
+        code/CodeEditor.cpp code/CodeEditor.h
+        code/CodeHelp.cpp code/CodeHelp.h
+        code/CodeLook.cpp code/CodeLook.h
+        code/FindBar.cpp code/FindBar.h
+        code/YamlLexer.cpp code/YamlLexer.h
         controls/ActionCard.cpp controls/ActionCard.h
         controls/Banner.cpp controls/Banner.h
         controls/Card.cpp controls/Card.h
-        controls/CodeEditor.cpp controls/CodeEditor.h
         controls/EmptyState.cpp controls/EmptyState.h
         controls/FlatStyle.cpp controls/FlatStyle.h
+        controls/FocusOrder.cpp controls/FocusOrder.h
         controls/FormDialog.cpp controls/FormDialog.h
         controls/IconButton.cpp controls/IconButton.h
         controls/Icons.cpp controls/Icons.h
         controls/Label.cpp controls/Label.h
+        controls/LineEdit.cpp controls/LineEdit.h
+        controls/ReadingDialog.cpp controls/ReadingDialog.h
+        controls/Scroller.h
+        controls/SnugTabBar.h
         controls/Table.cpp controls/Table.h
         controls/Theme.cpp controls/Theme.h
+        controls/TwoLineList.cpp controls/TwoLineList.h
+        editor/DiskBanner.cpp editor/DiskBanner.h
         editor/DocumentView.cpp editor/DocumentView.h
+        editor/EditorContext.cpp editor/EditorContext.h
         editor/EditorPage.cpp editor/EditorPage.h
         editor/FitBar.cpp editor/FitBar.h
+        editor/ImportReport.cpp editor/ImportReport.h
         editor/OptionsBar.cpp editor/OptionsBar.h
         editor/PreviewDialog.cpp editor/PreviewDialog.h
         editor/ProblemList.cpp editor/ProblemList.h
@@ -22,11 +35,20 @@ jobsmith_add_layer(ui
         editor/Submitter.cpp editor/Submitter.h
         editor/UsageBars.cpp editor/UsageBars.h
         editor/YamlPane.cpp editor/YamlPane.h
+        form/EntryRow.cpp form/EntryRow.h
+        form/EntryTable.cpp form/EntryTable.h
+        form/FieldBinder.cpp form/FieldBinder.h
         form/FieldEditor.cpp form/FieldEditor.h
         form/FieldGrid.cpp form/FieldGrid.h
+        form/FieldInput.cpp form/FieldInput.h
         form/JobForm.cpp form/JobForm.h
+        form/LineInput.cpp form/LineInput.h
+        form/MoreInfo.cpp form/MoreInfo.h
         form/ResourcePicker.cpp form/ResourcePicker.h
         form/RoleTabs.cpp form/RoleTabs.h
+        images/ImagePicker.cpp images/ImagePicker.h
+        images/ImageSources.cpp images/ImageSources.h
+        images/LoginBox.cpp images/LoginBox.h
         runs/ClusterContact.cpp runs/ClusterContact.h
         runs/FilterBar.cpp runs/FilterBar.h
         runs/HistoryView.cpp runs/HistoryView.h
@@ -37,6 +59,7 @@ jobsmith_add_layer(ui
         runs/RunsModel.cpp runs/RunsModel.h
         runs/RunsPage.cpp runs/RunsPage.h
         runs/SecretsDialog.cpp runs/SecretsDialog.h
+        runs/SshLine.cpp runs/SshLine.h
         runs/TaskPane.cpp runs/TaskPane.h
         shell/Actions.cpp shell/Actions.h
         shell/HomePage.cpp shell/HomePage.h
@@ -44,6 +67,15 @@ jobsmith_add_layer(ui
         shell/Menus.cpp shell/Menus.h
         shell/NavigationBar.cpp shell/NavigationBar.h
         shell/Prompts.cpp shell/Prompts.h
+        sidebar/DataPanel.cpp sidebar/DataPanel.h
+        sidebar/Panel.cpp sidebar/Panel.h
+        sidebar/ParametersPanel.cpp sidebar/ParametersPanel.h
+        sidebar/RailButton.cpp sidebar/RailButton.h
+        sidebar/SecretsPanel.cpp sidebar/SecretsPanel.h
+        sidebar/Sidebar.cpp sidebar/Sidebar.h
+        sidebar/SshPanel.cpp sidebar/SshPanel.h
+        sidebar/TensorBoardPanel.cpp sidebar/TensorBoardPanel.h
+        sidebar/VariablesPanel.cpp sidebar/VariablesPanel.h
         targets/OwnSkusCard.cpp targets/OwnSkusCard.h
         targets/SignInDialog.cpp targets/SignInDialog.h
         targets/SkuDialog.cpp targets/SkuDialog.h
@@ -51,8 +83,12 @@ jobsmith_add_layer(ui
         targets/TargetCard.cpp targets/TargetCard.h
         targets/TargetDialog.cpp targets/TargetDialog.h
         targets/TargetsPage.cpp targets/TargetsPage.h
+        templates/SaveTemplateDialog.cpp templates/SaveTemplateDialog.h
+        templates/TemplateDetail.cpp templates/TemplateDetail.h
+        templates/TemplateGallery.cpp templates/TemplateGallery.h
+        templates/TemplatesPage.cpp templates/TemplatesPage.h
     PUBLIC jobsmith_document jobsmith_targets QScintilla::QScintilla Qt6::Widgets
-    PRIVATE jobsmith_templates Qt6::Svg
+    PRIVATE Qt6::Svg
     PRECOMPILED precompiled_widgets)
 
 set(folder ${PROJECT_SOURCE_DIR}/resources/icons)

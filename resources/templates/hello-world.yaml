@@ -4,8 +4,8 @@ type: job
 description: Trains a tiny neural network in plain Python, with no GPU or download.
 
 parameters:
-  epochs: 20
-  rate: 1.5
+  epochs: 20 # passes over the data
+  rate: 1.5 # learning rate
 
 prerequisites:
   - name: python

@@ -12,8 +12,11 @@ jobsmith_add_layer(cli
         Terminal.cpp Terminal.h
         commands/Clone.cpp
         commands/Commands.h
+        commands/Convert.cpp
+        commands/Image.cpp
         commands/List.cpp
         commands/Logs.cpp
+        commands/Secret.cpp
         commands/Set.cpp
         commands/Show.cpp
         commands/Sku.cpp

@@ -16,14 +16,24 @@ Result<DecodedText> readStandardInput()
     return readTextFile(input);
 }
 
+Input imported(const QString &name, const Importer &importer, const QByteArray &text)
+{
+    const Result<Import> import = importer.convert(text);
+    if (!import)
+        return {name, {}, JobFile::unreadable(text, import.error()), &importer};
+    return {name, {}, JobFile::read(import->text), &importer, import->report};
+}
+
 } // namespace
 
 Result<Input> Input::read(const Session &session, const QString &path)
 {
     return (path == "-"_L1 ? readStandardInput() : readTextFile(path))
         .map([&](const DecodedText &content) {
-            return Input{path, content.encoding,
-                         JobFile::read(content.text, findFormat(session.value(u"--format"_s)))};
+            const QString format = session.value(u"--format"_s);
+            if (const Importer *importer = findImporter(content.text, format))
+                return imported(path, *importer, content.text);
+            return Input{path, content.encoding, JobFile::read(content.text, findFormat(format))};
         });
 }
 
@@ -36,6 +46,25 @@ Result<Input> Input::readParsable(const Session &session)
     if (const Diagnostic *error = input->file.firstError(); !input->file.isReadable())
         return fail(input->located({error->code, error->message, error->range}));
     return input;
+}
+
+QString Input::formatId() const
+{
+    return importer ? importer->id : file.format().id();
+}
+
+QList<Diagnostic> Input::problems() const
+{
+    QList<Diagnostic> own = file.diagnostics();
+    for (Diagnostic &problem : own)
+        problem.place = importReport.isEmpty() ? problem.place : LineColumn();
+    return importReport + own;
+}
+
+void Input::tellOfProblems() const
+{
+    for (const Diagnostic &problem : problems())
+        Session::tell(diagnosticLine(name, problem));
 }
 
 Result<qsizetype> Input::chosenJob(const Session &session) const
@@ -54,7 +83,7 @@ Result<qsizetype> Input::chosenJob(const Session &session) const
 
 Error Input::located(Error error) const
 {
-    if (error.range) {
+    if (error.range && importReport.isEmpty()) {
         const LineColumn place = LineCounter(viewOf(file.text())).at(error.range->begin);
         error.message.prepend(name + u":%1:%2: "_s.arg(place.line).arg(place.column));
     }
@@ -70,9 +99,12 @@ QString diagnosticLine(const QString &fileName, const Diagnostic &diagnostic)
 
 QList<Parameter> withInputParameters(QList<Parameter> own)
 {
+    QStringList formats = formatIds();
+    for (const Importer *importer : allImporters())
+        formats.append(importer->id);
     return own << Parameter{u"--format"_s, Parameter::Kind::Optional,
                             Tr::tr("Read the file as this format instead of detecting it."),
-                            u"FORMAT"_s, formatIds()}
+                            u"FORMAT"_s, formats}
                << Parameter{u"--job"_s, Parameter::Kind::Optional,
                             Tr::tr("Choose among several jobs in the file."), u"NAME"_s};
 }

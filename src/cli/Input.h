@@ -2,6 +2,7 @@
 
 #include "cli/Session.h"
 #include "document/Encoding.h"
+#include "formats/Import.h"
 
 namespace jobsmith::cli {
 
@@ -11,11 +12,19 @@ struct Input
     QString name; ///< What messages call it.
     Encoding encoding;
     JobFile file;
+    const Importer *importer = nullptr; ///< Set if `file` was converted from what was given.
+    QList<Diagnostic> importReport = {};
 
     /// Reads `path`, or stdin for "-", in the format that --format names. Errors do not name it.
+    /// An old format is converted; if that fails, the input has the reason as its one problem.
     [[nodiscard]] static Result<Input> read(const Session &session, const QString &path);
     /// Reads FILE, and fails unless it is YAML. Errors name it.
     [[nodiscard]] static Result<Input> readParsable(const Session &session);
+
+    QString formatId() const;
+    /// With their places in what was given. Those of a converted text have none, and say 1:1.
+    QList<Diagnostic> problems() const;
+    void tellOfProblems() const;
 
     /// The job that --job names, or the only one.
     [[nodiscard]] Result<qsizetype> chosenJob(const Session &session) const;

@@ -179,9 +179,9 @@ QByteArray toJson(const QList<Findings> &files)
     return printed(arrayOf(files, fromFindings));
 }
 
-QByteArray toJson(const Format &format, const QList<Job> &jobs)
+QByteArray toJson(const QString &format, const QList<Job> &jobs)
 {
-    return printed({{"format", format.id().toStdString()}, {"jobs", arrayOf(jobs, fromJob)}});
+    return printed({{"format", format.toStdString()}, {"jobs", arrayOf(jobs, fromJob)}});
 }
 
 QByteArray toJson(const Run &run, const std::optional<RunHistory> &history)

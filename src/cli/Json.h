@@ -19,7 +19,7 @@ struct Findings
 };
 
 QByteArray toJson(const QList<Findings> &files);
-QByteArray toJson(const Format &format, const QList<Job> &jobs);
+QByteArray toJson(const QString &format, const QList<Job> &jobs);
 QByteArray toJson(const Run &run, const std::optional<RunHistory> &history);
 QByteArray toJson(const QList<Run> &runs);
 QByteArray toJson(const QList<TargetProfile> &targets);

@@ -13,7 +13,8 @@ int run(int argc, const char *const *argv)
     const Command root{.name = u"jobsmith-cli"_s,
                        .summary = Tr::tr("Checks, edits, submits and follows ML jobs."),
                        .subcommands = {validateCommand(), showCommand(), setCommand(),
-                                       templateCommand(), submitCommand(workspace), listCommand(),
+                                       convertCommand(), templateCommand(), imageCommand(),
+                                       secretCommand(), submitCommand(workspace), listCommand(),
                                        statusCommand(), logsCommand(), waitCommand(), stopCommand(),
                                        cloneCommand(), targetCommand(), skuCommand(),
                                        superviseCommand()}};

@@ -3,6 +3,7 @@
 #include "cli/SignIn.h"
 #include "cli/Terminal.h"
 #include "core/Tr.h"
+#include "settings/Preferences.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -81,6 +82,11 @@ Error Session::asStale(Error error, const QString &target) const
     if (const Result<Cluster *> cluster = m_workspace.cluster(target))
         error.message = (*cluster)->withLastUpdate(error);
     return error;
+}
+
+QString Session::templateFolder() const
+{
+    return Preferences(m_workspace.folders()).templateFolder();
 }
 
 Result<Target *> Session::target()

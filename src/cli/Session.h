@@ -23,6 +23,7 @@ public:
     QStringList values(const QString &parameter) const { return m_arguments[parameter]; }
 
     Workspace &workspace() const { return m_workspace; }
+    QString templateFolder() const;
     /// The one that --target names, or the default.
     [[nodiscard]] Result<Target *> target();
     /// Finds the run that RUN names, as the history has it, and ends as `use` says.

@@ -1,8 +1,12 @@
 jobsmith_add_layer(core
     SOURCES
         AtomicFile.cpp AtomicFile.h
+        Comments.cpp Comments.h
+        Diff.cpp Diff.h
         Lines.cpp Lines.h
         Result.h
+        Search.h
+        Shell.cpp Shell.h
         Spelling.cpp Spelling.h
         Splice.cpp Splice.h
         Steps.h

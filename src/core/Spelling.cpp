@@ -71,4 +71,17 @@ QString didYouMean(const QString &word, const QStringList &candidates, const QSt
     return closest.isEmpty() ? otherwise : Tr::tr("Did you mean \"%1\"?").arg(closest);
 }
 
+QString freeName(const QString &stem, const std::function<bool(const QString &)> &isTaken)
+{
+    QString name = stem;
+    for (int number = 2; isTaken(name); ++number)
+        name = stem + QString::number(number);
+    return name;
+}
+
+QString freeName(const QString &stem, const QStringList &taken)
+{
+    return freeName(stem, [&](const QString &name) { return taken.contains(name); });
+}
+
 } // namespace jobsmith

@@ -25,8 +25,7 @@ QByteArray hashWithoutSecrets(const JobFile &file)
 
 Draft Draft::of(const JobDocument &document)
 {
-    return {redact(document.file(), document.saved().secrets() + document.lastReadable().secrets()),
-            document.encoding(), document.path(),
+    return {redact(document.file(), document.knownSecrets()), document.encoding(), document.path(),
             document.hasDiskConflict() ? QByteArray() : hashWithoutSecrets(document.saved())};
 }
 

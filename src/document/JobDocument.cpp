@@ -37,6 +37,11 @@ Result<std::unique_ptr<JobDocument>> JobDocument::open(const QString &path)
     });
 }
 
+QList<Secret> JobDocument::knownSecrets() const
+{
+    return m_saved.secrets() + m_lastReadable.secrets();
+}
+
 QString JobDocument::displayName() const
 {
     if (!m_path.isEmpty())
@@ -47,14 +52,18 @@ QString JobDocument::displayName() const
 
 Result<> JobDocument::apply(const JobEdit &edit)
 {
-    const auto *several = std::get_if<SetFields>(&edit);
-    const auto *set = several ? &several->edits.first() : std::get_if<SetField>(&edit);
-    if (!set)
+    const auto *rename = std::get_if<RenameEntry>(&edit);
+    const bool isTyped =
+        rename || std::holds_alternative<SetField>(edit) || std::holds_alternative<SetFields>(edit);
+    FieldRef subject = subjectOf(edit);
+    if (rename)
+        subject.key = u"key of %1"_s.arg(rename->index);
+    if (!isTyped)
         endUndoStep();
-    continueStep(set ? std::optional(set->field) : std::nullopt);
+    continueStep(subject);
     const Result<JobFile> edited = m_step->start.edited(edit);
     record(edited.value_or(m_step->start));
-    if (!set)
+    if (!isTyped)
         endUndoStep();
     return edited ? Result<>() : fail(edited.error());
 }

@@ -8,9 +8,8 @@ namespace {
 
 QString pathOf(const FieldSpec &spec, const QString &role, const QString &key)
 {
-    if (spec.field == Field::Parameter)
-        return spec.name + u'.' + key;
-    return belongsToRole(spec.field) ? u"roles.%1.%2"_s.arg(role, spec.name) : spec.name;
+    const QString name = hasEntries(spec.field) ? spec.name + u'.' + key : spec.name;
+    return belongsToRole(spec.field) ? u"roles.%1.%2"_s.arg(role, name) : name;
 }
 
 Error unknownRole(const QString &name, const QStringList &roles)
@@ -28,11 +27,12 @@ Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job, const QStrin
     QStringList roles;
     for (const Role &role : file.jobs().at(job).roles)
         roles.append(role.name);
-    const QString role = path.section(u'.', 1, -2);
-    const QString key = path.section(u'.', 1);
-
     QStringList candidates;
     for (const FieldSpec &spec : file.format().fields()) {
+        const bool isKeyed = hasEntries(spec.field);
+        const QString role = path.section(u'.', 1, isKeyed ? -3 : -2);
+        const int keyStart = belongsToRole(spec.field) ? -1 : int(spec.name.count(u'.')) + 1;
+        const QString key = isKeyed ? path.section(u'.', keyStart) : QString();
         candidates.append(pathOf(spec, role, key));
         if (candidates.last() != path || path.endsWith(u'.'))
             continue;
@@ -40,7 +40,7 @@ Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job, const QStrin
             return FieldRef{.field = spec.field, .key = key, .job = job};
         if (!roles.contains(role))
             return fail(unknownRole(role, roles));
-        return FieldRef{.field = spec.field, .role = roles.indexOf(role), .job = job};
+        return FieldRef{.field = spec.field, .role = roles.indexOf(role), .key = key, .job = job};
     }
     candidates.removeAll(path);
     const QString all =
@@ -58,7 +58,7 @@ Error errorAt(const JobFile &file, const FieldRef &field, QLatin1StringView code
     const QList<Role> &roles = file.jobs().at(field.job).roles;
     if (spec == specs.end() || (belongsToRole(field.field) && field.role >= roles.size()))
         return {code, message};
-    return {code, message, file.format().fieldRange(file.tree(), field),
+    return {code, message, file.fieldRange(field),
             pathOf(*spec, roles.value(field.role).name, field.key)};
 }
 

@@ -7,6 +7,9 @@
 namespace jobsmith {
 
 class Runtime;
+namespace schema {
+struct Rule;
+}
 
 /// What stands in for a secret value wherever one is left out.
 constexpr std::string_view secretMask = "******";
@@ -18,6 +21,22 @@ struct Secret
     QByteArray value;
     TextRange range;
     bool isMisread = false; ///< YAML takes some of its text for something else.
+};
+
+/// A tag that commands can use in place of a value.
+struct Placeholder
+{
+    QString text;
+    FieldRef field;
+    QString value;     ///< For the user's eyes, so never that of a secret.
+    QStringList users; ///< The roles, and other parts of the file, that use it.
+};
+
+/// The whole text, with one problem mended.
+struct QuickFix
+{
+    QString caption;
+    QByteArray text;
 };
 
 /// One kind of job file. It has no state, so any thread may use it.
@@ -34,12 +53,22 @@ public:
     /// Reads as much as it can from a file with errors, and reports all problems.
     virtual QList<Job> read(const yaml::Tree &tree, Report &report) const = 0;
 
+    virtual const schema::Rule &description() const = 0;
     /// The fields that this format has, in the order of the form.
     virtual const QList<FieldSpec> &fields() const = 0;
     /// What the form shows; empty for a value that the file leaves out.
     virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
     virtual std::optional<TextRange> fieldRange(const yaml::Tree &tree,
                                                 const FieldRef &field) const = 0;
+    /// The keys of a field that has entries.
+    virtual QStringList fieldKeys(const yaml::Tree &tree, const FieldRef &field) const = 0;
+    virtual QList<Choice> fieldChoices(const yaml::Tree &tree, const FieldRef &field) const = 0;
+    virtual std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset) const = 0;
+    virtual QList<Placeholder> placeholders(const yaml::Tree &tree, qsizetype role) const = 0;
+
+    /// Need not know those for which it is enough to write what was meant.
+    virtual std::optional<QuickFix> quickFix(const yaml::Tree &tree,
+                                             const Diagnostic &problem) const = 0;
     /// Changes what `edit` names and what depends on it. The edit refers to a role that exists,
     /// and is not a SetFields.
     [[nodiscard]] virtual Result<yaml::Tree> edit(const yaml::Tree &tree,

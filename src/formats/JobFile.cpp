@@ -1,8 +1,10 @@
 #include "formats/JobFile.h"
 
+#include "core/Splice.h"
 #include "core/Tr.h"
 #include "formats/Registry.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 
 namespace jobsmith {
@@ -15,19 +17,15 @@ Result<yaml::Tree> parse(const QByteArray &text, const Format &format)
     return yaml::Tree::parse(text, format.dialect());
 }
 
+bool isKept(const Secret &secret)
+{
+    return !keychainEntryOf(QString::fromUtf8(secret.value)).isEmpty();
+}
+
 QList<JobEdit> partsOf(const JobEdit &edit)
 {
     const auto *several = std::get_if<SetFields>(&edit);
     return several ? QList<JobEdit>(several->edits.begin(), several->edits.end()) : QList{edit};
-}
-
-FieldRef subjectOf(const JobEdit &edit)
-{
-    if (const auto *set = std::get_if<SetField>(&edit))
-        return set->field;
-    if (const auto *remove = std::get_if<RemoveRole>(&edit))
-        return {.field = Field::RoleName, .role = remove->role, .job = remove->job};
-    return {.job = std::get<AddRole>(edit).job};
 }
 
 } // namespace
@@ -41,6 +39,12 @@ Error fileTooLarge()
             .arg(maxJobFileBytes >> 20)};
 }
 
+QString keychainEntryOf(const QString &value)
+{
+    static const QRegularExpression reference(uR"(\A%1([\w.-]+)\z)"_s.arg(keychainPrefix));
+    return value.startsWith(keychainPrefix) ? reference.match(value).captured(1) : QString();
+}
+
 JobFile JobFile::read(const QByteArray &text, const Format *format)
 {
     const Format &assumed = format ? *format : *allFormats().first();
@@ -52,6 +56,11 @@ JobFile JobFile::read(const QByteArray &text, const Format *format)
         }
     }
     return {text, assumed, tree};
+}
+
+JobFile JobFile::unreadable(const QByteArray &text, const Error &reason)
+{
+    return {text, *allFormats().first(), fail(reason)};
 }
 
 JobFile::JobFile(QByteArray text, const Format &format, const Result<yaml::Tree> &tree)
@@ -86,9 +95,66 @@ QString JobFile::fieldText(const FieldRef &field) const
     return has(field) ? m_format->fieldText(*m_tree, field) : QString();
 }
 
-QList<Secret> JobFile::secrets() const
+QStringList JobFile::fieldKeys(const FieldRef &field) const
+{
+    return has(field) ? m_format->fieldKeys(*m_tree, field) : QStringList();
+}
+
+QList<Choice> JobFile::fieldChoices(const FieldRef &field) const
+{
+    return has(field) ? m_format->fieldChoices(*m_tree, field) : QList<Choice>();
+}
+
+std::optional<TextRange> JobFile::fieldRange(const FieldRef &field) const
+{
+    return has(field) ? m_format->fieldRange(*m_tree, field) : std::nullopt;
+}
+
+std::optional<FieldRef> JobFile::fieldAt(qsizetype offset) const
+{
+    return m_tree ? m_format->fieldAt(*m_tree, offset) : std::nullopt;
+}
+
+QList<Placeholder> JobFile::placeholders(qsizetype role) const
+{
+    return m_tree ? m_format->placeholders(*m_tree, role) : QList<Placeholder>();
+}
+
+std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
+{
+    if (!m_tree)
+        return std::nullopt;
+    if (std::optional<QuickFix> fix = m_format->quickFix(*m_tree, problem);
+        fix || problem.meant.isEmpty())
+        return fix;
+    const QByteArray mended = spliced(m_text, {{problem.range, problem.meant.toUtf8()}});
+    if (!parse(mended, *m_format))
+        return std::nullopt;
+    // The value may be a secret, which a caption must not show.
+    return QuickFix{problem.code == "wrong-type"_L1 ? Tr::tr("Correct the quotes")
+                                                    : Tr::tr("Change to %1").arg(problem.meant),
+                    mended};
+}
+
+QList<Secret> JobFile::allSecrets() const
 {
     return m_tree ? m_format->secrets(*m_tree) : m_format->suspectedSecrets(viewOf(m_text));
+}
+
+QList<Secret> JobFile::secrets() const
+{
+    QList<Secret> all = allSecrets();
+    all.removeIf(isKept);
+    return all;
+}
+
+QList<Secret> JobFile::keptSecrets() const
+{
+    QList<Secret> all = allSecrets();
+    // A name with a # is that of a line which is commented out.
+    all.removeIf(
+        [](const Secret &secret) { return !isKept(secret) || secret.name.startsWith(u'#'); });
+    return all;
 }
 
 Result<JobFile> JobFile::edited(const JobEdit &edit) const

@@ -9,6 +9,11 @@ constexpr qsizetype maxJobFileBytes = qsizetype(8) << 20;
 /// The error for a text past maxJobFileBytes.
 Error fileTooLarge();
 
+/// A secret whose value starts with this is kept in the keychain, under the name that follows.
+constexpr QLatin1StringView keychainPrefix("keychain:");
+/// That name; empty if `value` is a secret itself.
+QString keychainEntryOf(const QString &value);
+
 /// A text and all that was read from it: an immutable value, cheap to copy.
 class JobFile
 {
@@ -16,6 +21,9 @@ public:
     /// Never fails: what keeps the text from being read is among its diagnostics.
     /// Without `format`, the format is detected.
     static JobFile read(const QByteArray &text, const Format *format = nullptr);
+
+    /// For a text that something else has failed to read.
+    static JobFile unreadable(const QByteArray &text, const Error &reason);
 
     const QByteArray &text() const { return m_text; }
     const Format &format() const { return *m_format; }
@@ -28,8 +36,19 @@ public:
     /// Null in a file without errors.
     const Diagnostic *firstError() const;
 
+    // These ask the format, and yield nothing for a field or text that it cannot be asked about.
     QString fieldText(const FieldRef &field) const;
+    QStringList fieldKeys(const FieldRef &field) const;
+    QList<Choice> fieldChoices(const FieldRef &field) const;
+    std::optional<TextRange> fieldRange(const FieldRef &field) const;
+    std::optional<FieldRef> fieldAt(qsizetype offset) const;
+    QList<Placeholder> placeholders(qsizetype role) const;
+    std::optional<QuickFix> quickFix(const Diagnostic &problem) const;
+
+    /// Those whose values are in the text.
     QList<Secret> secrets() const;
+    /// Those that only name an entry of the keychain.
+    QList<Secret> keptSecrets() const;
 
     /// The file after the smallest change of its text that makes `edit`.
     [[nodiscard]] Result<JobFile> edited(const JobEdit &edit) const;
@@ -38,6 +57,7 @@ private:
     JobFile(QByteArray text, const Format &format, const Result<yaml::Tree> &tree);
 
     bool has(const FieldRef &field) const;
+    QList<Secret> allSecrets() const;
 
     QByteArray m_text;
     const Format *m_format;

@@ -83,6 +83,21 @@ QList<Secret> withQuotedSpellings(const QList<Secret> &secrets)
     return all;
 }
 
+/// In the order of the text. They may overlap.
+QList<Blank> secretPlaces(const JobFile &file, const QList<Secret> &earlier)
+{
+    QList<Secret> secrets = file.secrets();
+    if (!file.isReadable())
+        takeKnownNames(secrets, earlier);
+    QList<Blank> places;
+    for (const Secret &secret : std::as_const(secrets))
+        places.append({secret.range, secret.name});
+    places += findCopies(viewOf(file.text()), withQuotedSpellings(secrets + earlier));
+    std::ranges::stable_sort(places, {},
+                             [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
+    return places;
+}
+
 /// A longer row of asterisks is a decoration.
 const QRegularExpression &maskPattern()
 {
@@ -95,19 +110,10 @@ const QRegularExpression &maskPattern()
 Redaction redact(const JobFile &file, const QList<Secret> &earlier)
 {
     const std::string_view text = viewOf(file.text());
-    QList<Secret> secrets = file.secrets();
-    if (!file.isReadable())
-        takeKnownNames(secrets, earlier);
-    QList<Blank> places;
-    for (const Secret &secret : std::as_const(secrets))
-        places.append({secret.range, secret.name});
-    places += findCopies(text, withQuotedSpellings(secrets + earlier));
-    std::ranges::stable_sort(places, {},
-                             [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
-
+    const QList<Blank> places = secretPlaces(file, earlier);
     Redaction result;
     qsizetype done = 0;
-    for (const Blank &place : std::as_const(places)) {
+    for (const Blank &place : places) {
         if (place.range.begin >= done) {
             result.text += toBytes(slice(text, {done, place.range.begin}));
             const qsizetype begin = result.text.size();
@@ -118,6 +124,15 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier)
     }
     result.text += toBytes(text.substr(done));
     return result;
+}
+
+QByteArray withSecretsHidden(const JobFile &file, const QList<Secret> &earlier)
+{
+    QByteArray text = file.text();
+    for (const Blank &place : secretPlaces(file, earlier))
+        std::replace_if(text.begin() + place.range.begin, text.begin() + place.range.end,
+                        std::not_fn(isSpace), '*');
+    return text;
 }
 
 QByteArray refill(const Redaction &redaction, const JobFile &source)

@@ -25,6 +25,9 @@ struct Redaction
 /// versions of the text, whose values are looked for too.
 Redaction redact(const JobFile &file, const QList<Secret> &earlier = {});
 
+/// For the screen: the text with an asterisk for each byte of a secret, so that offsets hold.
+QByteArray withSecretsHidden(const JobFile &file, const QList<Secret> &earlier = {});
+
 /// Fills blanks with the secrets of the same names in `source`. The rest stay masked.
 QByteArray refill(const Redaction &redaction, const JobFile &source);
 

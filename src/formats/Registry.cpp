@@ -1,6 +1,7 @@
 #include "formats/Registry.h"
 
 #include "formats/openpai/OpenPaiFormat.h"
+#include "formats/openpai/v1/Converter.h"
 
 namespace jobsmith {
 
@@ -21,6 +22,21 @@ QStringList formatIds()
 const Format *findFormat(const QString &id)
 {
     return allFormats().value(formatIds().indexOf(id));
+}
+
+const QList<const Importer *> &allImporters()
+{
+    static const QList<const Importer *> importers{&openpai::v1::importer()};
+    return importers;
+}
+
+const Importer *findImporter(const QByteArray &text, const QString &id)
+{
+    for (const Importer *importer : allImporters()) {
+        if (id.isEmpty() ? importer->recognizes(text) : importer->id == id)
+            return importer;
+    }
+    return nullptr;
 }
 
 } // namespace jobsmith

@@ -34,6 +34,16 @@ struct TaskContext
     int taskAttempt = 0;
 };
 
+/// A variable of a task, as far as it is known before the job starts.
+struct Variable
+{
+    QString name;
+    QString meaning;
+    std::optional<QString> value;
+
+    QString describe() const { return value ? meaning + u'\n' + name + u'=' + *value : meaning; }
+};
+
 enum class FailureClass {
     Permanent, ///< Trying again is of no use.
     Transient, ///< Not the job's fault, so tried again without using up its retries.
@@ -49,6 +59,9 @@ public:
     /// The ports that each task of `role` gets, those that it did not ask for included.
     virtual QList<Port> ports(const Role &role) const = 0;
     virtual Environment environment(const Job &job, const TaskContext &context) const = 0;
+    /// Those that the tasks of a role will get. A large job has those of its first tasks only.
+    virtual QList<Variable> variables(const Job &job, qsizetype role,
+                                      const QString &user) const = 0;
     /// The variable that holds the starting folder, which only a running task knows.
     virtual QString workFolderVariable() const = 0;
     /// `role` as its tasks run it. The result holds secret values, so it must not be stored.

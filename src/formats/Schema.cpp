@@ -1,247 +1,90 @@
 #include "formats/Schema.h"
 
-#include "core/Spelling.h"
-#include "core/Tr.h"
-
-#include <algorithm>
-
 namespace jobsmith::schema {
-namespace {
 
-using yaml::Node;
-using yaml::ScalarType;
-
-unsigned typesOf(const Node &node)
+const Rule &Rule::variant(std::string_view value) const
 {
-    if (!node.isScalar())
-        return node.isMap() ? Map : List;
-    switch (node.scalar.type) {
-    case ScalarType::Null:
-        return Null;
-    case ScalarType::Boolean:
-        return Boolean;
-    case ScalarType::Number:
-        return node.integer() ? Integer | Number : Number;
-    case ScalarType::Timestamp:
-        return Date;
-    case ScalarType::String:
-        break;
+    for (const auto &[name, rule] : variants) {
+        if (name == value)
+            return *rule;
     }
-    return Text;
+    return *this;
 }
 
-QString describe(unsigned types)
+const Key *Rule::key(std::string_view name) const
 {
-    const std::pair<Type, QString> names[] = {
-        {Map, Tr::tr("a map")},       {List, Tr::tr("a list")},
-        {Text, Tr::tr("text")},       {Integer, Tr::tr("a whole number")},
-        {Number, Tr::tr("a number")}, {Boolean, Tr::tr("true or false")},
-        {Date, Tr::tr("a date")}};
-    const auto *found =
-        std::ranges::find_if(names, [&](const auto &name) { return (types & name.first) != 0; });
-    return found == std::end(names) ? Tr::tr("nothing") : found->second;
+    const auto found = std::ranges::find(keys, name, &Key::name);
+    return found == keys.end() ? nullptr : &*found;
 }
 
-QString adviceOnType(const Node &node, unsigned wanted)
+const Key *Rule::keyOf(Field field) const
 {
-    if (!node.hasValue())
-        return Tr::tr("It is empty: give it a value, or remove it.");
-    if ((wanted & Text) != 0 && node.isMap() && node.style == yaml::Style::Block)
-        return Tr::tr("YAML takes \": \" for the end of a key, so put the whole text in quotes.");
-    if ((wanted & Text) != 0 && node.style != yaml::Style::Block)
-        return Tr::tr("YAML reads it as %1, so put it in quotes.").arg(describe(typesOf(node)));
-    if ((wanted & List) != 0)
-        return Tr::tr("Write each item on a line of its own, after \"- \".");
-    if ((wanted & Map) != 0)
-        return Tr::tr("Write \"key: value\" lines below it, indented.");
-    if ((wanted & Integer) == 0 || !node.isScalar())
-        return Tr::tr("This is %1.").arg(describe(typesOf(node)));
-    if (node.style != yaml::Style::Plain && std::ranges::all_of(node.text, isDigit))
-        return Tr::tr("Remove the quotes.");
-    return Tr::tr("Write digits only, with no fraction, unit, tag or leading zero.");
+    // Last first, since roles come after what they refer to.
+    for (const Key &own : keys | std::views::reverse) {
+        if (const Key *inner = own.rule.keyOf(field))
+            return inner;
+        if (own.field == field)
+            return &own;
+    }
+    for (const auto &[name, rule] : variants) {
+        if (const Key *inner = rule->keyOf(field))
+            return inner;
+    }
+    return each ? each->keyOf(field) : nullptr;
 }
 
-QStringList namesOf(const std::vector<std::string_view> &views)
+QList<Choice> Rule::values(const yaml::Node &root) const
 {
-    QStringList names;
-    for (const std::string_view view : views)
-        names.append(toQString(view));
-    return names;
+    QList<Choice> all = offers ? offers(root) : QList<Choice>();
+    for (const std::string_view choice : choices)
+        all.append({toQString(choice)});
+    return all;
 }
 
-/// A value under check, and what messages call it.
-struct Subject
+Rule mapOf(std::vector<Key> keys)
 {
-    const Node &node;
-    const Node *key = nullptr; ///< The nearest above it; null at the root.
-    bool isItem = false;
-    std::optional<Field> field = {};
-    qsizetype role = 0;
-
-    QString name() const
-    {
-        if (!key)
-            return Tr::tr("A job file");
-        return (isItem ? Tr::tr("An item of \"%1\"") : Tr::tr("\"%1\"")).arg(toQString(key->text));
-    }
-
-    TextRange place() const
-    {
-        if (key && !isItem)
-            return placeOf({key, &node});
-        return node.children.empty() ? node.range : node.children.front()->range;
-    }
-
-    std::optional<FieldRef> ref(std::optional<Field> of) const
-    {
-        return of ? std::optional(FieldRef{*of, belongsToRole(*of) ? role : 0}) : std::nullopt;
-    }
-};
-
-class Checker
-{
-public:
-    explicit Checker(Report &report)
-        : m_report(report)
-    {
-    }
-
-    void check(const Subject &subject, const Rule &rule);
-
-private:
-    void error(const Subject &subject, QLatin1StringView code, const QString &message);
-    void checkScalar(const Subject &subject, const Rule &rule);
-    void checkMap(const Subject &map, const Rule &rule);
-    QString checkUnknownKey(const Subject &map, const Rule &rule, const Node &key);
-
-    Report &m_report;
-};
-
-void Checker::error(const Subject &subject, QLatin1StringView code, const QString &message)
-{
-    m_report.error(code, subject.name() + u' ' + message, subject.place(),
-                   subject.ref(subject.field));
+    return {.types = Map, .keys = std::move(keys)};
 }
 
-void Checker::check(const Subject &subject, const Rule &rule)
+Rule openMapOf(std::vector<Key> keys)
 {
-    const Node &node = subject.node;
-    if (m_report.isFull(Severity::Error))
-        return;
-    if ((typesOf(node) & rule.types) == 0) {
-        error(subject, "wrong-type"_L1,
-              Tr::tr("must be %1. %2").arg(describe(rule.types), adviceOnType(node, rule.types)));
-    } else if (node.isScalar()) {
-        checkScalar(subject, rule);
-    } else if (rule.needsMembers && node.items.empty() && node.entries.empty()) {
-        error(subject, "empty"_L1,
-              Tr::tr("is empty. Add an entry, or leave it out if it is optional."));
-    } else if (node.isMap()) {
-        const Rule *variant = rule.variant ? rule.variant(node) : nullptr;
-        checkMap(subject, variant ? *variant : rule);
-    } else if (rule.each && rule.types != Anything) {
-        for (const Node *item : node.items)
-            check({*item, subject.key, true, subject.field, subject.role}, *rule.each);
-    }
+    return {.types = Map, .keys = std::move(keys), .allowsOtherKeys = true};
 }
 
-void Checker::checkScalar(const Subject &subject, const Rule &rule)
+Rule uncheckedMapOf(std::vector<Key> keys)
 {
-    const Node &node = subject.node;
-    const std::optional<qint64> integer = node.integer();
-    if (!rule.choices.empty()
-        && std::ranges::count(rule.choices,
-                              integer ? std::to_string(*integer) : std::string(node.text))
-               == 0) {
-        const QStringList choices = namesOf(rule.choices);
-        const QString all = Tr::tr("Write %1.").arg(choices.join(Tr::tr(" or ")));
-        error(subject, "wrong-value"_L1,
-              Tr::tr("cannot have this value. %1")
-                  .arg(choices.size() > 1 ? didYouMean(node.string(), choices, all) : all));
-    }
-    if (rule.minimum && integer && *integer < *rule.minimum)
-        error(subject, "too-small"_L1, Tr::tr("must be %1 or more.").arg(*rule.minimum));
-    if (rule.pattern.matches && !rule.each && !rule.pattern.matches(node.text))
-        error(subject, "bad-name"_L1, Tr::tr("is not a valid name. %1").arg(rule.pattern.advice));
+    return {.keys = std::move(keys), .allowsOtherKeys = true};
 }
 
-void Checker::checkMap(const Subject &map, const Rule &rule)
+Rule uncheckedFlag()
 {
-    QStringList misspelt;
-    qsizetype index = 0;
-    for (const auto &[key, value] : map.node.entries) {
-        Subject member{*value, key, false, map.field, rule.holdsRoles ? index++ : map.role};
-        if (const auto known = std::ranges::find(rule.keys, key->text, &Key::name);
-            known != rule.keys.end()) {
-            member.field = known->field;
-            check(member, known->rule);
-        } else if (rule.each) {
-            if (rule.pattern.matches && !rule.pattern.matches(key->text)) {
-                m_report.error(
-                    "bad-name"_L1,
-                    Tr::tr("%1 is not a valid name. %2").arg(member.name(), rule.pattern.advice),
-                    key->range, member.ref(rule.holdsRoles ? Field::RoleName : map.field));
-            }
-            check(member, *rule.each);
-        } else if (!rule.keys.empty()) {
-            misspelt.append(checkUnknownKey(map, rule, *key));
-        }
-    }
-
-    for (const Key &key : rule.keys) {
-        if (key.ifMissing.isEmpty() || map.node.findEntry(key.name)
-            || misspelt.contains(toQString(key.name)))
-            continue;
-        m_report.error(
-            "missing-key"_L1,
-            Tr::tr("%1 needs \"%2\". %3").arg(map.name(), toQString(key.name), key.ifMissing),
-            map.place(), map.ref(key.field));
-    }
+    return {.offers = [](const yaml::Node &) { return QList<Choice>{{u"true"_s}, {u"false"_s}}; }};
 }
 
-/// Returns the key that was probably meant, which then need not be reported as missing too.
-QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Node &key)
+Spot Spot::at(const yaml::Node &root, const Rule &rule, qsizetype offset)
 {
-    if (m_report.isFull(rule.allowsOtherKeys ? Severity::Warning : Severity::Error))
-        return {};
-    QStringList unused;
-    for (const Key &known : rule.keys) {
-        if (!map.node.findEntry(known.name))
-            unused.append(toQString(known.name));
+    static const Rule unknown;
+    Spot spot;
+    const Rule *applying = &rule;
+    for (const yaml::Node *node = &root; !node->children.empty();) {
+        const qsizetype step = node->isMap() ? 2 : 1;
+        const auto after = std::ranges::upper_bound(
+            node->children, offset, {}, [](const yaml::Node *child) { return child->range.begin; });
+        if (after == node->children.begin())
+            break;
+        const qsizetype index = (after - node->children.begin() - 1) / step;
+        const yaml::Node &first = *node->children[index * step];
+        const yaml::Node &value = *node->children[index * step + step - 1];
+        if (offset > std::max(first.range.end, value.range.end))
+            break;
+        applying = &applying->variant((*node)[applying->variantKey].text);
+        spot.key = node->isMap() ? applying->key(first.text) : nullptr;
+        spot.path.push_back(node->isMap() ? yaml::PathStep(std::string(first.text)) : index);
+        const Rule *member = spot.key ? &spot.key->rule : applying->each;
+        applying = member ? member : &unknown;
+        node = &value;
     }
-    const QString name = toQString(key.text);
-    QString meant = closestWord(name, unused);
-    if (!rule.allowsOtherKeys) {
-        const QString otherwise =
-            unused.isEmpty() ? Tr::tr("Remove it.")
-                             : Tr::tr("Remove it, or use one of: %1.").arg(unused.join(u", "));
-        m_report.error(
-            "unknown-key"_L1,
-            Tr::tr("Unknown key \"%1\". %2").arg(name, didYouMean(name, unused, otherwise)),
-            key.range);
-        return meant;
-    }
-    if (!meant.isEmpty()) {
-        m_report.warn(
-            "unknown-key"_L1,
-            Tr::tr("The key \"%1\" is ignored. %2").arg(name, didYouMean(name, unused, {})),
-            key.range);
-    }
-    return {};
-}
-
-} // namespace
-
-void check(const Node &root, const Rule &rule, Report &report)
-{
-    Checker(report).check({root}, rule);
-}
-
-TextRange placeOf(const yaml::Entry &entry)
-{
-    const Node &value = *entry.value;
-    return value.isScalar() && value.range.size() > 0 && !value.isBlockScalar() ? value.range
-                                                                                : entry.key->range;
+    return spot;
 }
 
 } // namespace jobsmith::schema

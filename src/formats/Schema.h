@@ -1,6 +1,6 @@
 #pragma once
 
-// The shape of a format as data, and the checker that holds a tree to it.
+// The description of a format as data. It feeds the checks, the form's help, completion and hover.
 
 #include "job/Diagnostic.h"
 #include "yaml/Node.h"
@@ -33,29 +33,52 @@ struct Rule
 {
     unsigned types = Anything;
     std::vector<std::string_view> choices = {}; ///< For text; a number is compared as it prints.
-    Pattern pattern = {};                       ///< For text, and for the keys that `each` covers.
+    /// Values to suggest in the file of that root, where others are not refused.
+    QList<Choice> (*offers)(const yaml::Node &root) = nullptr;
+    Pattern pattern = {}; ///< For text, and for the keys that `each` covers.
     std::optional<qint64> minimum = {};
     bool needsMembers = false;
     bool holdsRoles = false; ///< Problems within a member belong to the role of that index.
-
+    bool holdsImage = false;
     std::vector<Key> keys;
     bool allowsOtherKeys = false;
     const Rule *each = nullptr; ///< For the items of a list, or the values of keys of any name.
-    /// Picks the rule that applies to a map instead of this one; null for none.
-    const Rule *(*variant)(const yaml::Node &) = nullptr;
+    /// Rules that apply to a map instead of this one, by the value of its `variantKey`.
+    std::string_view variantKey = {};
+    std::vector<std::pair<std::string_view, const Rule *>> variants = {};
+
+    /// This rule itself if it has none for `value`.
+    const Rule &variant(std::string_view value) const;
+    /// Null if it has none of that name.
+    const Key *key(std::string_view name) const;
+    /// The innermost key at any depth that is the home of `field`; null if there is none.
+    const Key *keyOf(Field field) const;
+    /// Its choices, or else its offers.
+    QList<Choice> values(const yaml::Node &root) const;
 };
 
 struct Key
 {
     std::string_view name;
+    QString help;
     Rule rule = {};
-    QString ifMissing = {}; ///< What to do then. Empty for an optional key.
     std::optional<Field> field = {};
+    QString ifMissing = {}; ///< What to do then. Empty for an optional key.
 };
 
-void check(const yaml::Node &root, const Rule &rule, Report &report);
+Rule mapOf(std::vector<Key> keys);
+Rule openMapOf(std::vector<Key> keys);
+/// A map that the server does not look into: only a slip in a key is worth a warning.
+Rule uncheckedMapOf(std::vector<Key> keys);
+Rule uncheckedFlag();
 
-/// Where to point at an entry's value: at the value if it is a short one, or else at its key.
-TextRange placeOf(const yaml::Entry &entry);
+/// What is under a place in the text.
+struct Spot
+{
+    yaml::Path path;
+    const Key *key = nullptr; ///< Null where the path ends in a name of the user's, or an index.
+
+    static Spot at(const yaml::Node &root, const Rule &rule, qsizetype offset);
+};
 
 } // namespace jobsmith::schema

@@ -2,9 +2,10 @@ jobsmith_add_layer(job
     SOURCES
         Capacity.cpp Capacity.h
         Diagnostic.cpp Diagnostic.h
-        Field.h
+        Field.cpp Field.h
         Fit.cpp Fit.h
-        Job.h
+        ImageReference.cpp ImageReference.h
+        Job.cpp Job.h
         Resources.cpp Resources.h
         Sku.cpp Sku.h
     PUBLIC jobsmith_core)

@@ -7,17 +7,17 @@
 namespace jobsmith {
 
 void Report::error(QLatin1StringView code, const QString &message, TextRange range,
-                   const std::optional<FieldRef> &field)
+                   const std::optional<FieldRef> &field, const QString &meant)
 {
     if (!isFull(Severity::Error))
-        m_errors.append({Severity::Error, code, message, range, field});
+        m_errors.append({Severity::Error, code, message, range, field, {}, meant});
 }
 
 void Report::warn(QLatin1StringView code, const QString &message, TextRange range,
-                  const std::optional<FieldRef> &field)
+                  const std::optional<FieldRef> &field, const QString &meant)
 {
     if (!isFull(Severity::Warning))
-        m_warnings.append({Severity::Warning, code, message, range, field});
+        m_warnings.append({Severity::Warning, code, message, range, field, {}, meant});
 }
 
 bool Report::isFull(Severity severity) const

@@ -20,6 +20,7 @@ struct Diagnostic
     TextRange range;
     std::optional<FieldRef> field = {};
     LineColumn place = {};
+    QString meant = {}; ///< What was probably meant to stand in `range`.
 
     bool isError() const { return severity == Severity::Error; }
     bool operator==(const Diagnostic &) const = default;
@@ -32,9 +33,9 @@ public:
     static constexpr qsizetype limit = 1000;
 
     void error(QLatin1StringView code, const QString &message, TextRange range,
-               const std::optional<FieldRef> &field = {});
+               const std::optional<FieldRef> &field = {}, const QString &meant = {});
     void warn(QLatin1StringView code, const QString &message, TextRange range,
-              const std::optional<FieldRef> &field = {});
+              const std::optional<FieldRef> &field = {}, const QString &meant = {});
     /// Whether further problems of this severity are dropped, and not worth looking for.
     bool isFull(Severity severity) const;
     /// Looking for the name that was meant is slow, so only the first problems get that.

@@ -12,9 +12,25 @@ enum class Field {
     Name,
     Queue,
     Retries,
+    Description,
+    Priority,
+    Gang,
+    Deployment,
     Parameter,
+    Secret,
+    Storages, ///< One of the values of `storages` below.
+    Storage,  ///< Its key is a storage's name, and its value the mount path.
+    Ssh,
+    SshBetweenTasks,
+    SshBarrier,
+    SshKey,
+    TensorBoard,
+    TensorBoardPort,
+    TensorBoardFolder,
     RoleName, ///< This and all below belong to a role.
     Image,
+    RegistryUser,
+    RegistryPassword,
     Instances,
     Gpu,
     Cpu,
@@ -22,7 +38,18 @@ enum class Field {
     ShmMB,
     SkuType,
     SkuCount,
+    InfiniBand,
+    Port,
+    TaskRetries,
+    FailureThreshold,
+    SuccessThreshold,
+    Data,
+    Script,
+    Output,
+    Prerequisites,
     Commands,
+    PreCommands,
+    PostCommands,
 };
 
 constexpr bool belongsToRole(Field field)
@@ -30,31 +57,65 @@ constexpr bool belongsToRole(Field field)
     return field >= Field::RoleName;
 }
 
+/// Whether the field stands for any number of entries, each under a key of the user's.
+constexpr bool hasEntries(Field field)
+{
+    return field == Field::Parameter || field == Field::Secret || field == Field::Storage
+           || field == Field::TensorBoardFolder || field == Field::Port;
+}
+
+namespace storages {
+constexpr QLatin1StringView none("none");
+constexpr QLatin1StringView defaults("defaults");
+constexpr QLatin1StringView chosen("chosen");
+} // namespace storages
+
 /// One field of one file.
 struct FieldRef
 {
     Field field = Field::Name;
     qsizetype role = 0; ///< Stays 0 for a field of the job.
-    QString key = {};   ///< Which parameter.
+    QString key = {};   ///< Which entry.
     qsizetype job = 0;
 
     bool operator==(const FieldRef &) const = default;
 };
 
+/// A value that is offered, with a few words on it.
+struct Choice
+{
+    QString value;
+    QString meaning = {};
+
+    bool operator==(const Choice &) const = default;
+};
+
 /// How a format presents a field. It feeds the form, the checks of input and the CLI's help.
 struct FieldSpec
 {
-    enum class Type { Text, Integer, Lines };
+    enum class Type {
+        Text,
+        Integer,
+        Limit, ///< An integer, or a word for there being none.
+        Flag,  ///< "true" or "false".
+        OneOf, ///< Its choices.
+        Password,
+        Paragraph,
+        Script,
+    };
+    /// Where the window has it. It lays out the main fields itself, and the rest in their order.
+    enum class Section { Main, MoreInfo, Parameters, Secrets, Data, Ssh, TensorBoard };
 
     Field field;
     QString name; ///< As `set` spells it.
     Type type;
+    Section section;
     QString label;
-    QString help;
     QString placeholder = {}; ///< What applies while the field is empty.
-    bool isOptional = false;  ///< Emptying an optional field removes it from the file.
+    QString help = {};
 };
 
+/// Emptying a field that a job can do without removes it from the file.
 struct SetField
 {
     FieldRef field;
@@ -67,8 +128,27 @@ struct SetFields
     QList<SetField> edits;
 };
 
+/// Counts rather than names the entry, since its key changes with each keystroke.
+struct RenameEntry
+{
+    FieldRef field;
+    qsizetype index = 0;
+    QString key;
+};
+
+struct RemoveEntry
+{
+    FieldRef field;
+};
+
 struct AddRole
 {
+    qsizetype job = 0;
+};
+
+struct DuplicateRole
+{
+    qsizetype role = 0;
     qsizetype job = 0;
 };
 
@@ -78,6 +158,10 @@ struct RemoveRole
     qsizetype job = 0;
 };
 
-using JobEdit = std::variant<SetField, SetFields, AddRole, RemoveRole>;
+using JobEdit =
+    std::variant<SetField, SetFields, RenameEntry, RemoveEntry, AddRole, DuplicateRole, RemoveRole>;
+
+/// The field that an edit is about; for a whole role, its name.
+FieldRef subjectOf(const JobEdit &edit);
 
 } // namespace jobsmith

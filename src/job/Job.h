@@ -49,6 +49,8 @@ struct Role
     qint64 taskRetries = 0; ///< Those that take effect.
 
     qint64 taskCount() const { return instances.value_or(1); }
+    /// Its thresholds, in plain words.
+    QString describeCompletion() const;
 };
 
 /// What a file asks for, in the terms that all formats share. It holds no secret values.
@@ -61,6 +63,8 @@ struct Job
     bool isOpportunistic = false; ///< It may borrow what other queues leave idle.
     QList<Role> roles;
 
+    std::optional<QString> sshKey; ///< Set if tasks can be logged in to, even without a key.
+    std::optional<qint64> tensorBoardPort; ///< Of the first task, if that serves one.
     QString localIsolation; ///< How the file would like to be run on this computer, if it says.
     QStringList clusterFeatures; ///< What it uses that only its own kind of cluster provides.
 

@@ -4,6 +4,7 @@ jobsmith_add_layer(settings
         JsonFile.cpp JsonFile.h
         Preferences.cpp Preferences.h
         Profiles.cpp Profiles.h
+        SshKeys.cpp SshKeys.h
         Vault.cpp Vault.h
     PUBLIC jobsmith_job
     PRIVATE qt6keychain)

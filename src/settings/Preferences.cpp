@@ -6,13 +6,24 @@ namespace jobsmith {
 namespace {
 
 constexpr int formatVersion = 1;
-constexpr qsizetype mostRecentFiles = 8;
+constexpr qsizetype mostRecent = 8;
 
 constexpr auto recentFilesKey = "recentFiles"_L1;
+constexpr auto recentImagesKey = "recentImages"_L1;
+constexpr auto templateFolderKey = "templateFolder"_L1;
+constexpr auto openPanelKey = "openPanel"_L1;
+constexpr auto hiddenPanelsKey = "hiddenPanels"_L1;
 constexpr auto themeKey = "theme"_L1;
 constexpr auto targetKey = "target"_L1;
 constexpr auto navigationKey = "navigationShrunk"_L1;
 constexpr auto geometryKey = "windowGeometry"_L1;
+
+QStringList withFirst(const QString &latest, QStringList recent)
+{
+    recent.prepend(latest);
+    recent.removeDuplicates();
+    return recent.mid(0, mostRecent);
+}
 
 QStringList themeNames()
 {
@@ -44,9 +55,7 @@ QStringList Preferences::recentFiles() const
 
 void Preferences::addRecentFile(const QString &path)
 {
-    QStringList paths = QStringList{path} + recentFiles();
-    paths.removeDuplicates();
-    store(recentFilesKey, paths.mid(0, mostRecentFiles));
+    store(recentFilesKey, withFirst(path, recentFiles()));
     emit recentFilesChanged();
 }
 
@@ -56,6 +65,27 @@ void Preferences::removeRecentFile(const QString &path)
         store(recentFilesKey, paths);
         emit recentFilesChanged();
     }
+}
+
+QStringList Preferences::recentImages() const
+{
+    return m_settings.value(recentImagesKey).toStringList();
+}
+
+void Preferences::addRecentImage(const QString &image)
+{
+    store(recentImagesKey, withFirst(image, recentImages()));
+}
+
+QString Preferences::templateFolder() const
+{
+    const QString chosen = m_settings.value(templateFolderKey).toString();
+    return chosen.isEmpty() ? QFileInfo(m_settings.fileName()).path() + "/templates"_L1 : chosen;
+}
+
+void Preferences::setTemplateFolder(const QString &path)
+{
+    store(templateFolderKey, path);
 }
 
 ThemeChoice Preferences::theme() const
@@ -88,6 +118,29 @@ bool Preferences::isNavigationShrunk() const
 void Preferences::setNavigationShrunk(bool isShrunk)
 {
     store(navigationKey, isShrunk);
+}
+
+std::optional<QString> Preferences::openPanel() const
+{
+    const QVariant id = m_settings.value(openPanelKey);
+    return id.isValid() ? std::optional(id.toString()) : std::nullopt;
+}
+
+void Preferences::setOpenPanel(const QString &id)
+{
+    store(openPanelKey, id);
+    emit panelsChanged();
+}
+
+QStringList Preferences::hiddenPanels() const
+{
+    return m_settings.value(hiddenPanelsKey).toStringList();
+}
+
+void Preferences::setHiddenPanels(const QStringList &ids)
+{
+    store(hiddenPanelsKey, ids);
+    emit panelsChanged();
 }
 
 QByteArray Preferences::windowGeometry() const

@@ -3,6 +3,7 @@
 #include "settings/Folders.h"
 
 #include <QSettings>
+#include <optional>
 
 namespace jobsmith {
 
@@ -21,6 +22,14 @@ public:
     void addRecentFile(const QString &path);
     void removeRecentFile(const QString &path);
 
+    /// The latest first.
+    QStringList recentImages() const;
+    void addRecentImage(const QString &image);
+
+    /// Where "Save to Templates" writes.
+    QString templateFolder() const;
+    void setTemplateFolder(const QString &path);
+
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
 
@@ -31,12 +40,19 @@ public:
     bool isNavigationShrunk() const;
     void setNavigationShrunk(bool isShrunk);
 
+    /// The id of the editor's open panel, empty while its sidebar is shrunk. Unset at first.
+    std::optional<QString> openPanel() const;
+    void setOpenPanel(const QString &id);
+    QStringList hiddenPanels() const;
+    void setHiddenPanels(const QStringList &ids);
+
     QByteArray windowGeometry() const;
     void setWindowGeometry(const QByteArray &geometry);
 
 signals:
     void recentFilesChanged();
     void targetChanged();
+    void panelsChanged();
 
 private:
     void store(QLatin1StringView key, const QVariant &value);

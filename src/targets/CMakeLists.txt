@@ -3,10 +3,12 @@ jobsmith_add_layer(targets
         Account.cpp Account.h
         Cluster.cpp Cluster.h
         ClusterKinds.cpp ClusterKinds.h
+        KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
         Reuse.cpp Reuse.h
         RunWatcher.cpp RunWatcher.h
         Target.cpp Target.h
+        TaskAccess.cpp TaskAccess.h
         Workspace.cpp Workspace.h
         local/Attempt.cpp local/Attempt.h
         local/Container.cpp local/Container.h
@@ -30,12 +32,13 @@ jobsmith_add_layer(targets
         openpai/JobNames.cpp openpai/JobNames.h
         openpai/JobReader.cpp openpai/JobReader.h
         openpai/LogFetcher.cpp openpai/LogFetcher.h
+        openpai/Offers.cpp openpai/Offers.h
         openpai/OpenPaiAccount.cpp openpai/OpenPaiAccount.h
         openpai/OpenPaiTarget.cpp openpai/OpenPaiTarget.h
         openpai/Payload.cpp openpai/Payload.h
         openpai/Refusals.cpp openpai/Refusals.h
         openpai/Replies.cpp openpai/Replies.h
-    PUBLIC jobsmith_formats jobsmith_net jobsmith_runs jobsmith_settings
-    PRIVATE jobsmith_templates)
+    PUBLIC jobsmith_images jobsmith_runs jobsmith_templates
+    PRIVATE Qt6::Network)
 
 qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local FILES local/launcher.sh)

@@ -2,7 +2,7 @@
 
 #include "core/Steps.h"
 #include "core/Time.h"
-#include "formats/Redaction.h"
+
 #include "formats/Runtime.h"
 #include "runs/LogMirror.h"
 
@@ -26,6 +26,15 @@ QString lastUpdated(const QDateTime &time)
     return u' ' + Cluster::tr("Last updated %1.").arg(timeText(time));
 }
 
+/// `stored` is a text from the history.
+bool hadSecrets(const QByteArray &stored)
+{
+    if (!contains(viewOf(stored), secretMask) && !stored.contains(keychainPrefix.data()))
+        return false;
+    const JobFile file = JobFile::read(stored);
+    return !file.secrets().isEmpty() || !file.keptSecrets().isEmpty();
+}
+
 } // namespace
 
 bool isPassing(const Error &error)
@@ -41,7 +50,8 @@ QString jobTextKey(const QString &runId)
 }
 
 Cluster::Cluster(TargetProfile profile, const ClusterServices &services)
-    : m_profile(std::move(profile))
+    : Target(services.vault)
+    , m_profile(std::move(profile))
     , m_services(services)
 {
     Capacity cached = Capacity::fromJson(
@@ -105,7 +115,8 @@ void Cluster::record(const Plan &plan, const Run &sent, QObject *context,
                      const Callback<QString> &done)
 {
     const JobFile &file = plan.submission.file;
-    const Result<Run> run = mirror(sent, RunSource{file.format().id(), redact(file).text});
+    const Result<Run> run =
+        mirror(sent, RunSource{file.format().id(), plan.submission.storableText()});
     if (!run)
         return done(
             fail(run.error().code, tr("The job has been sent to %1, so do not submit it again. %2")
@@ -122,8 +133,7 @@ void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
     if (m_secrets.contains(run.id))
         return done(m_secrets.value(run.id));
     const QByteArray source = runs().source(run.id).value_or(RunSource()).text;
-    if (!contains(viewOf(source), secretMask) || JobFile::read(source).secrets().isEmpty()
-        || LogMirror(runs().logPath(run, log)).mark().isComplete)
+    if (!hadSecrets(source) || LogMirror(runs().logPath(run, log)).mark().isComplete)
         return done(QByteArrayList());
     m_services.vault.read(jobTextKey(run.id), context, [=, this](const Vault::Entry &text) {
         const JobFile file = JobFile::read(text.value.toUtf8());

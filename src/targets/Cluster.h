@@ -4,6 +4,7 @@
 #include "runs/RunStore.h"
 #include "targets/Account.h"
 #include "targets/Target.h"
+#include "templates/Template.h"
 
 namespace jobsmith {
 
@@ -47,6 +48,16 @@ struct RunHistory
     QList<Attempt> attempts;
 };
 
+/// A place for data that the user may mount.
+struct Storage
+{
+    QString name;
+    QString mountPath; ///< Unless the job names another.
+    bool isDefault = false;
+    bool isShared = true; ///< If not, each user sees a folder of their own.
+    bool isReadOnly = false;
+};
+
 /// Whether an error is one of contact, which trying again later may cure.
 bool isPassing(const Error &error);
 
@@ -63,6 +74,7 @@ public:
 
     QString id() const override { return m_profile.name; }
     QString displayName() const override { return m_profile.name; }
+    QString user() override { return account().user(); }
     net::Backoff pace() const override;
     const TargetProfile &profile() const { return m_profile; }
     virtual Account &account() = 0;
@@ -81,6 +93,10 @@ public:
     /// The job file as far as the cluster gives it back, with its secrets masked.
     virtual void fetchJobText(const Run &run, Initiative initiative, QObject *context,
                               const Callback<QByteArray> &done) = 0;
+
+    virtual void fetchStorages(QObject *context, const Callback<QList<Storage>> &done) = 0;
+    /// Those that its users share, if it has a service for that.
+    virtual void fetchTemplates(QObject *context, const Callback<QList<Template>> &done) = 0;
 
     /// `error`, followed by when the cluster last told of its jobs.
     QString withLastUpdate(const Error &error) const;

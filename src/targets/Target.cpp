@@ -1,8 +1,54 @@
 #include "targets/Target.h"
+#include "core/Steps.h"
+#include "core/Tr.h"
+#include "formats/Redaction.h"
+#include "formats/Runtime.h"
+#include "runs/SecretMasker.h"
+#include "targets/KeptSecrets.h"
 
 #include <algorithm>
 
 namespace jobsmith {
+
+namespace {
+
+Plan withNotesOnSecrets(const JobFile &written, Plan plan)
+{
+    for (const Secret &secret : written.keptSecrets())
+        plan.notes << Tr::tr("The value of %1 comes from your keychain.").arg(secret.name);
+    for (const Diagnostic &problem : plan.submission.file.diagnostics()) {
+        if (problem.field && problem.field->field == Field::Secret
+            && std::ranges::count(written.diagnostics(), problem.field, &Diagnostic::field) == 0)
+            plan.notes << problem.field->key + ": "_L1 + problem.message;
+    }
+    return plan;
+}
+
+} // namespace
+
+QByteArray Submission::storableText() const
+{
+    return redact(written.isEmpty() ? file : JobFile::read(written, &file.format()), file.secrets())
+        .text;
+}
+
+QString Plan::scriptOf(const Role &role) const
+{
+    QString text;
+    for (const Hook &hook : role.preHooks)
+        text += Tr::tr("# First, in a shell of its own:\n%1\n# Then:\n").arg(hook.script);
+    text += role.script + u'\n';
+    for (const Hook &hook : role.postHooks)
+        text += Tr::tr("# After success, in a shell of its own:\n%1\n").arg(hook.script);
+
+    // A value may have been copied into a command or parameter.
+    QByteArrayList secrets =
+        submission.file.format().runtime().secretSpellings(submission.file.tree());
+    secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
+    SecretMasker masker(secrets, toBytes(secretMask));
+    const QByteArray masked = masker.feed(text.toUtf8());
+    return QString::fromUtf8(masked + masker.finish());
+}
 
 QString Plan::description() const
 {
@@ -10,6 +56,11 @@ QString Plan::description() const
     for (const QString &note : notes)
         text += "- "_L1 + note + u'\n';
     return text + u'\n' + details;
+}
+
+Target::Target(Vault &vault)
+    : m_vault(vault)
+{
 }
 
 void Target::setCapacity(const Capacity &capacity)
@@ -47,7 +98,20 @@ void Target::plan(const Submission &submission, QObject *context, const Callback
             return done(fail("unknown-option"_L1,
                              tr("The target %1 has no option \"%2\".").arg(id(), name)));
     }
-    planValidJob(submission, context, done);
+    if (submission.file.keptSecrets().isEmpty())
+        return planValidJob(submission, context, done);
+    withKeptSecrets(
+        m_vault, submission.file, context, onSuccess(done, [=, this](const JobFile &filled) {
+            planValidJob({filled, submission.jobIndex, submission.options, submission.file.text()},
+                         context, [=](const Result<Plan> &made) {
+                             // A place in the text with the values is not one in the user's.
+                             done(made.map(std::bind_front(withNotesOnSecrets, submission.file))
+                                      .map_error([](Error error) {
+                                          error.range.reset();
+                                          return error;
+                                      }));
+                         });
+        }));
 }
 
 } // namespace jobsmith

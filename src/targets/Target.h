@@ -10,6 +10,8 @@
 
 namespace jobsmith {
 
+class Vault;
+
 /// Something that a target lets the user choose for each submission. Left empty, the target
 /// decides.
 struct TargetOption
@@ -34,7 +36,10 @@ struct Submission
     JobFile file;
     qsizetype jobIndex = 0;
     OptionValues options = {};
+    QByteArray written = {}; ///< The text before secrets came from the keychain, if any did.
 
+    /// For the history: as it was written, and without secret values.
+    QByteArray storableText() const;
     const Job &job() const { return file.jobs().at(jobIndex); }
 };
 
@@ -49,6 +54,8 @@ struct Plan
 
     /// All of the above, to be read by a person.
     QString description() const;
+    /// All that a task of that role runs, without secret values.
+    QString scriptOf(const Role &role) const;
 };
 
 /// A place where jobs run. It lives on the main thread, and never blocks it. A callback may be
@@ -58,12 +65,15 @@ class Target : public QObject
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    /// `vault` must outlive it.
+    explicit Target(Vault &vault);
 
     virtual QString id() const = 0;
     virtual QString displayName() const = 0;
     virtual QList<TargetOption> options() const = 0;
     virtual QString helloWorldTemplate() const = 0;
+    /// Whose name its jobs run under; empty if that is not known.
+    virtual QString user() = 0;
 
     /// As last heard.
     const Capacity &capacity() const { return m_capacity; }
@@ -72,7 +82,8 @@ public:
     /// Yields `name`, or the next one after it that a job can still have.
     virtual void findFreeName(const QString &name, QObject *context, const Callback<QString> &done);
 
-    /// Changes nothing anywhere. A file with errors is refused.
+    /// Changes nothing anywhere. A file with errors is refused. Secrets that the keychain keeps
+    /// are filled in.
     void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
     /// Yields the id of a run that is in the history by then.
     virtual void submit(const Plan &plan, QObject *context, const Callback<QString> &done) = 0;
@@ -96,6 +107,7 @@ protected:
                               const Callback<Plan> &done) = 0;
 
 private:
+    Vault &m_vault;
     Capacity m_capacity;
 };
 

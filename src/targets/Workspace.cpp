@@ -14,7 +14,7 @@ Workspace::Workspace(const Folders &folders, const QString &cliProgram)
     , m_runs(folders.data)
     , m_vault(folders)
     , m_profiles(folders)
-    , m_local(std::make_unique<local::LocalTarget>(m_runs, folders, cliProgram))
+    , m_local(std::make_unique<local::LocalTarget>(m_runs, m_vault, folders, cliProgram))
 {
     reload();
 }

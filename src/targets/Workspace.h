@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Steps.h"
+#include "images/Registries.h"
 #include "targets/Cluster.h"
 
 namespace jobsmith {
@@ -23,6 +24,7 @@ public:
     const Folders &folders() const { return m_folders; }
     RunStore &runs() { return m_runs; }
     Vault &vault() { return m_vault; }
+    images::Registries &registries() { return m_registries; }
     /// Without one, a request that needs a sign-in fails.
     void setSignInPrompt(SignInPrompt prompt) { m_prompt = std::move(prompt); }
 
@@ -67,6 +69,7 @@ private:
     Folders m_folders;
     RunStore m_runs;
     Vault m_vault;
+    images::Registries m_registries;
     SignInPrompt m_prompt;
     Profiles m_profiles;
     Profiles::Content m_stored;

@@ -1,10 +1,10 @@
 jobsmith_add_layer(templates
-    SOURCES Templates.cpp Templates.h
-    PUBLIC jobsmith_core)
+    SOURCES
+        Template.cpp Template.h
+        Templates.cpp Templates.h
+    PUBLIC jobsmith_formats
+    PRIVATE jobsmith_document jobsmith_settings)
 
 set(folder ${PROJECT_SOURCE_DIR}/resources/templates)
-qt_add_resources(jobsmith_templates templates PREFIX /templates BASE ${folder} FILES
-    ${folder}/distributed.yaml
-    ${folder}/hello-world-cifar10.yaml
-    ${folder}/hello-world.yaml
-    ${folder}/single.yaml)
+file(GLOB templates CONFIGURE_DEPENDS ${folder}/*)
+qt_add_resources(jobsmith_templates templates PREFIX /templates BASE ${folder} FILES ${templates})

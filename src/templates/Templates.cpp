@@ -1,30 +1,133 @@
 #include "templates/Templates.h"
 
+#include "core/AtomicFile.h"
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "document/TextFile.h"
+#include "formats/Redaction.h"
+#include "settings/Folders.h"
 
 #include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace jobsmith::templates {
+namespace {
 
-QStringList names()
+constexpr auto savedPrefix = "my/"_L1;
+
+QByteArray resource(const QString &name)
+{
+    QFile file(":/templates/"_L1 + name);
+    file.open(QIODevice::ReadOnly);
+    return file.readAll();
+}
+
+QString descriptionIn(const QByteArray &text)
+{
+    return JobFile::read(text).fieldText({Field::Description}).trimmed();
+}
+
+QList<Template> all(const QString &folder)
+{
+    return folder.isEmpty() ? builtIn() : builtIn() + savedIn(folder);
+}
+
+/// Moves each key-like text to the secrets, so that it is left out as they are.
+Result<JobFile> withKeysAsSecrets(JobFile file)
+{
+    for (;;) {
+        const auto key = std::ranges::find(file.diagnostics(), "key-in-text"_L1, &Diagnostic::code);
+        if (key == file.diagnostics().end())
+            return file;
+        const std::optional<QuickFix> fix = file.quickFix(*key);
+        if (!fix)
+            return fail(key->code, Tr::tr("Line %1: %2").arg(key->place.line).arg(key->message),
+                        key->range);
+        file = JobFile::read(fix->text, &file.format());
+    }
+}
+
+} // namespace
+
+const QList<Template> &builtIn()
+{
+    static const QList<Template> gallery = [] {
+        QList<Template> list;
+        for (const QJsonValue card : QJsonDocument::fromJson(resource(u"gallery.json"_s)).array()) {
+            const QString name = card["name"_L1].toString();
+            const QByteArray text = resource(name + ".yaml"_L1);
+            list.append({name, card["title"_L1].toString(), card["framework"_L1].toString(),
+                         card["description"_L1].toString(descriptionIn(text)),
+                         card["prerequisites"_L1].toString(), card["tried"_L1].toString(), text});
+        }
+        return list;
+    }();
+    return gallery;
+}
+
+QList<Template> savedIn(const QString &folder)
+{
+    QList<Template> list;
+    for (const QFileInfo &file :
+         QDir(folder).entryInfoList({u"*.yaml"_s, u"*.yml"_s}, QDir::Files)) {
+        const Result<DecodedText> content = readTextFile(file.filePath());
+        list.append(
+            {.name = savedPrefix + file.completeBaseName(),
+             .title = file.completeBaseName(),
+             .group = Tr::tr("Mine"),
+             .description = content ? descriptionIn(content->text) : content.error().message,
+             .text = content ? content->text : QByteArray(),
+             .path = file.filePath()});
+    }
+    return list;
+}
+
+QStringList names(const QString &folder)
 {
     QStringList result;
-    for (const QFileInfo &file : QDir(u":/templates"_s).entryInfoList())
-        result.append(file.completeBaseName());
+    for (const Template &each : all(folder))
+        result.append(each.name);
     result.sort();
     return result;
 }
 
-Result<QByteArray> text(const QString &name)
+Result<QByteArray> text(const QString &name, const QString &folder)
 {
-    const QStringList known = names();
-    QFile file(u":/templates/%1.yaml"_s.arg(name));
-    if (known.contains(name) && file.open(QIODevice::ReadOnly))
-        return file.readAll();
-    const QString all = Tr::tr("The templates are: %1.").arg(known.join(u", "));
+    for (const Template &each : all(folder)) {
+        if (each.name == name)
+            return each.text.isEmpty() && !each.description.isEmpty()
+                       ? fail("unreadable"_L1, each.description)
+                       : Result<QByteArray>(each.text);
+    }
+    const QStringList known = names(folder);
+    const QString list = Tr::tr("The templates are: %1.").arg(known.join(u", "));
     return fail("unknown-template"_L1,
-                Tr::tr("There is no template \"%1\". %2").arg(name, didYouMean(name, known, all)));
+                Tr::tr("There is no template \"%1\". %2").arg(name, didYouMean(name, known, list)));
+}
+
+Result<QString> save(const QString &folder, const QString &name, const JobFile &file,
+                     IfTaken ifTaken)
+{
+    static const QRegularExpression validName(uR"(\A\w[\w .-]{0,99}\z)"_s,
+                                              QRegularExpression::UseUnicodePropertiesOption);
+    if (!name.contains(validName))
+        return fail("bad-name"_L1,
+                    Tr::tr("Name the template with up to 100 letters, digits, spaces, _ . and -."));
+    // In broken text, secrets can only be guessed.
+    if (!file.isReadable())
+        return fail(file.firstError()->code, file.firstError()->message, file.firstError()->range);
+    const QString stem = folder + u'/' + name;
+    const QString path = stem + (QFile::exists(stem + ".yml"_L1) ? ".yml"_L1 : ".yaml"_L1);
+    if (ifTaken == IfTaken::Refuse && QFile::exists(path))
+        return fail("template-taken"_L1, Tr::tr("There is a template \"%1\" already.").arg(name));
+    return withKeysAsSecrets(file)
+        .and_then([&](const JobFile &moved) {
+            return makePrivateFolder(folder).and_then(
+                [&] { return writeAtomically(path, redact(moved).text); });
+        })
+        .map([&] { return QString(path); });
 }
 
 } // namespace jobsmith::templates

@@ -4,9 +4,7 @@
 #include "yaml/Writer.h"
 
 namespace jobsmith::yaml {
-namespace {
 
-/// Unlike a borrowed value, this remembers nothing of the node's style.
 Value styleless(const Node &node)
 {
     if (node.isScalar()) {
@@ -17,28 +15,36 @@ Value styleless(const Node &node)
     Value collection = node.isMap() ? Value::map({}) : Value::list({});
     for (const Node *item : node.items)
         collection.items.push_back(styleless(*item));
-    for (const auto &[key, value] : node.entries) {
-        collection.keys.emplace_back(key->text);
-        collection.items.push_back(styleless(*value));
-    }
+    for (const auto &[key, value] : node.entries)
+        collection.add(std::string(key->text), styleless(*value));
     return collection;
 }
 
-} // namespace
-
-Result<Tree> inBlockStyle(const Tree &tree)
+Result<Tree> written(const Value &map, Dialect dialect)
 {
     for (const bool isCautious : {false, true}) {
         const Writer writer({}, "\n", isCautious);
         QByteArray text;
-        for (const auto &[key, value] : tree.root().entries)
-            text += writer.pair(key->text, styleless(*value), 0) + '\n';
-        Result<Tree> written = Tree::parse(text, tree.dialect());
-        if (written && sameMeaning(written->root(), tree.root()))
-            return written;
+        for (size_t i = 0; i < map.items.size(); ++i) {
+            text += i > 0 && map.items[i].isCollection() ? "\n" : "";
+            text += writer.pair(map.keys[i], map.items[i], 0) + '\n';
+        }
+        if (Result<Tree> tree = Tree::parse(text, dialect); tree && map.matches(tree->root()))
+            return tree;
     }
     return fail("edit-unsafe"_L1,
                 Tr::tr("The text cannot be put into block style without changing its meaning."));
+}
+
+Result<Tree> inBlockStyle(const Tree &tree)
+{
+    return written(styleless(tree.root()), tree.dialect())
+        .and_then([&](const Tree &block) -> Result<Tree> {
+            if (sameMeaning(block.root(), tree.root()))
+                return block;
+            return fail("edit-unsafe"_L1,
+                        Tr::tr("In block style, the text would have another meaning."));
+        });
 }
 
 } // namespace jobsmith::yaml

@@ -5,9 +5,11 @@ jobsmith_add_layer(yaml
         Dialect.cpp Dialect.h
         Edit.cpp Edit.h
         Layout.cpp Layout.h
+        LineShape.cpp LineShape.h
         Node.cpp Node.h
         Source.cpp Source.h
         Splicer.cpp Splicer.h
+        Surroundings.cpp Surroundings.h
         SyntaxError.cpp SyntaxError.h
         Tree.cpp Tree.h
         TreeBuilder.cpp TreeBuilder.h

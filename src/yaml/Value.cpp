@@ -46,6 +46,12 @@ Value Value::borrow(const Node &node)
     return {.kind = Kind::Borrowed, .origin = &node.resolved()};
 }
 
+void Value::add(std::string key, Value value)
+{
+    keys.push_back(std::move(key));
+    items.push_back(std::move(value));
+}
+
 void Value::unfold()
 {
     if (kind != Kind::Borrowed)

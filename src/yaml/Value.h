@@ -32,6 +32,8 @@ struct Value
     /// The value of `node`, which must outlive it. Nothing is copied until it is needed.
     static Value borrow(const Node &node);
 
+    /// Appends a pair to a map.
+    void add(std::string key, Value value);
     /// Turns a borrowed value into one of the other kinds, whose items are borrowed in turn.
     void unfold();
     bool isCollection() const { return kind == Kind::List || kind == Kind::Map; }

@@ -51,7 +51,8 @@ void clickAt(QWidget &widget, QPoint point)
 {
     for (QWidget *outer = widget.parentWidget(); outer; outer = outer->parentWidget()) {
         if (auto *area = qobject_cast<QScrollArea *>(outer))
-            area->ensureWidgetVisible(&widget);
+            area->ensureVisible(widget.mapTo(area->widget(), point).x(),
+                                widget.mapTo(area->widget(), point).y());
     }
     activate(*widget.window());
     // Through the window system, so that a control which is covered or cut off is missed.
@@ -106,6 +107,7 @@ TestWindow::TestWindow(const Cli &cli)
     , m_preferences(m_workspace.folders())
     , m_window(m_workspace, m_preferences, m_prompts)
 {
+    m_workspace.registries().setHubAddress(QUrl(u"http://127.0.0.1:1"_s));
     m_window.resize(1024, 640);
     m_window.show();
     m_window.activateWindow();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/Cli.h"
-#include "ui/controls/CodeEditor.h"
+#include "ui/code/CodeEditor.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/shell/Prompts.h"
 
@@ -33,6 +33,7 @@ public:
     explicit TestWindow(const Cli &cli);
 
     MainWindow &window() { return m_window; }
+    Workspace &workspace() { return m_workspace; }
     ScriptedPrompts &prompts() { return m_prompts; }
 
     /// Null unless it is visible. An open dialog is searched instead of the window.

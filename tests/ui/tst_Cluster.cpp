@@ -299,7 +299,8 @@ private slots:
         // This time they are known.
         ui.click("Clone");
         QTRY_COMPARE(ui.textOf("Job name"), u"secret-3"_s);
-        VERIFY_CONTAINS(scene.text(), "CANARY");
+        ui.click("Secrets");
+        QCOMPARE(ui.textOf("Secret 1"), u"CANARY"_s);
         QCOMPARE(test::filesHolding(scene.cli.home(), "CANARY"), QStringList());
     }
 };

@@ -54,7 +54,7 @@ private slots:
 
         ui.press(Qt::Key_Escape);
         ui.press(Qt::Key_Tab);
-        QVERIFY(ui.get("Isolation").hasFocus());
+        QVERIFY(ui.get("More info on the role").hasFocus());
     }
 
     void joiningAndSplittingCommandsLeavesNoTrace()
@@ -102,9 +102,11 @@ private slots:
         ui.type("x");
         QCOMPARE(ui.textOf("YAML text"), asText(job()));
 
+        ui.click("More info on the job");
         ui.click("Edit");
         ui.press(Qt::CTRL | Qt::Key_End);
         ui.type("jobRetryCount: 3");
+
         QCOMPARE(ui.textOf("Retries"), u"3"_s);
         QVERIFY(!ui.get("Submit").isEnabled());
 

@@ -10,6 +10,7 @@ namespace jobsmith {
 namespace {
 
 constexpr const char *primaryProperty = "isPrimary";
+constexpr const char *linkProperty = "isLink";
 constexpr const char *outlineProperty = "outlineTone";
 
 bool has(const QStyleOption *option, QStyle::State state)
@@ -21,6 +22,11 @@ bool isPrimary(const QStyleOption *option, const QWidget *widget)
 {
     return widget && widget->property(primaryProperty).toBool()
            && has(option, QStyle::State_Enabled);
+}
+
+bool isLink(const QWidget *widget)
+{
+    return widget && widget->property(linkProperty).toBool();
 }
 
 /// How much a control stands out under the mouse.
@@ -124,6 +130,11 @@ void FlatStyle::makePrimary(QWidget *button)
     button->setProperty(primaryProperty, true);
 }
 
+void FlatStyle::makeLink(QWidget *button)
+{
+    button->setProperty(linkProperty, true);
+}
+
 void FlatStyle::setOutline(QWidget *field, Tone tone)
 {
     if (field->property(outlineProperty) != int(tone)) {
@@ -173,6 +184,10 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         QStyleOptionButton label = *qstyleoption_cast<const QStyleOptionButton *>(option);
         label.palette.setColor(QPalette::ButtonText, colorOf(Tone::OnAccent));
         QProxyStyle::drawControl(element, &label, painter, widget);
+    } else if (element == CE_ToolButtonLabel && isLink(widget) && widget->isEnabled()) {
+        QStyleOptionToolButton label = *qstyleoption_cast<const QStyleOptionToolButton *>(option);
+        label.palette.setColor(QPalette::ButtonText, colorOf(Tone::Accent));
+        QProxyStyle::drawControl(element, &label, painter, widget);
     } else if (element == CE_TabBarTabShape) {
         drawTab(option, *painter);
     } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
@@ -221,6 +236,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
     case CT_LineEdit:
         return {usual.width() + 2 * spacing, line + 2 * spacing};
     case CT_ToolButton:
+        if (isLink(widget))
+            return {usual.width(), line + spacing};
         return {usual.width() + spacing, std::max(usual.height(), line + 2 * spacing)};
     case CT_TabBarTab:
         return {usual.width(), line + 2 * spacing + 4};

@@ -16,6 +16,8 @@ public:
 
     /// Fills a button with the accent colour. A view should have one such button at most.
     static void makePrimary(QWidget *button);
+    /// Gives a tool button the accent colour, and no more height than its text needs.
+    static void makeLink(QWidget *button);
     /// Draws a text field's outline in the colour of its problem.
     static void setOutline(QWidget *field, Tone tone);
 

@@ -2,10 +2,11 @@
 
 #include "ui/controls/FlatStyle.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/LineEdit.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QLineEdit>
+
 #include <QPushButton>
 
 namespace jobsmith {
@@ -49,8 +50,8 @@ void FormDialog::addField(const QString &label, QWidget *field)
 
 QLineEdit *FormDialog::addLine(const QString &label, const QString &text)
 {
-    auto *line = new QLineEdit(text);
-    line->setTextMargins(spacing - 2, 0, spacing - 2, 0);
+    QLineEdit *line = lineEdit(label);
+    line->setText(text);
     addField(label, line);
     return line;
 }

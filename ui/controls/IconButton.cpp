@@ -1,5 +1,6 @@
 #include "ui/controls/IconButton.h"
 
+#include "ui/controls/FlatStyle.h"
 #include "ui/controls/Icons.h"
 
 namespace jobsmith {
@@ -11,6 +12,18 @@ QToolButton *iconButton(QLatin1StringView iconName, const QString &text)
     button->setText(text);
     button->setToolTip(text);
     button->setAutoRaise(true);
+    return button;
+}
+
+QToolButton *textButton(const QString &text, QLatin1StringView iconName)
+{
+    auto *button = new QToolButton;
+    button->setText(text);
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    if (!iconName.isEmpty())
+        button->setIcon(icon(iconName, Tone::Accent));
+    FlatStyle::makeLink(button);
     return button;
 }
 

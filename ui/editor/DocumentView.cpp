@@ -1,14 +1,17 @@
 #include "ui/editor/DocumentView.h"
 
 #include "formats/FieldPath.h"
+#include "formats/Registry.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/Label.h"
+#include "ui/editor/DiskBanner.h"
 #include "ui/editor/FitBar.h"
 #include "ui/editor/ProblemList.h"
 #include "ui/editor/SubmitBar.h"
 #include "ui/editor/YamlPane.h"
 #include "ui/form/JobForm.h"
+#include "ui/sidebar/Sidebar.h"
 #include "ui/targets/TargetBox.h"
 
 #include <QBoxLayout>
@@ -21,15 +24,16 @@ namespace jobsmith {
 DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &workspace,
                            Preferences &preferences, Prompts &prompts)
     : m_document(std::move(document))
-    , m_workspace(workspace)
+    , m_context(*m_document, workspace, preferences, prompts)
+    , m_binder(m_context)
     , m_modes(new QButtonGroup(this))
     , m_target(new TargetBox(workspace, preferences))
     , m_banner(new Banner(tr("Document message")))
-    , m_diskBanner(new Banner(tr("Changed on disk")))
-    , m_staleBanner(new Banner(tr("Form out of date")))
+    , m_textBanner(new Banner(tr("Form out of date")))
     , m_splitter(new QSplitter)
-    , m_form(new JobForm(*m_document))
-    , m_yaml(new YamlPane(*m_document))
+    , m_form(new JobForm(m_binder))
+    , m_yaml(new YamlPane(m_context))
+    , m_sidebar(new Sidebar(m_binder))
     , m_problems(new ProblemList)
     , m_problemFrame(new Card(m_problems))
     , m_fitBar(new FitBar(*m_document))
@@ -38,44 +42,73 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     m_splitter->addWidget(m_form);
     m_splitter->addWidget(m_yaml);
     m_splitter->setChildrenCollapsible(false);
+    auto *diskBanner = new DiskBanner(*m_document);
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, spacing, 0, 0);
     layout->addLayout(makeHeader());
-    layout->addWidget(m_diskBanner);
+    layout->addWidget(diskBanner);
     layout->addWidget(m_banner);
-    layout->addWidget(m_staleBanner);
-    layout->addWidget(m_splitter, 1);
+    layout->addWidget(m_textBanner);
+    auto *body = new QHBoxLayout;
+    layout->addLayout(body, 1);
+    body->addWidget(m_splitter, 1);
+    body->addWidget(m_sidebar);
     layout->addWidget(m_problemFrame);
     layout->addWidget(m_fitBar);
     layout->addWidget(m_submitBar);
 
     connect(m_document.get(), &JobDocument::textChanged, this, &DocumentView::followDocument);
     connect(m_document.get(), &JobDocument::textChanged, m_banner, &QWidget::hide);
-    connect(m_document.get(), &JobDocument::fileStateChanged, this, &DocumentView::showDiskState);
-    connect(m_form, &JobForm::editRefused, this, &DocumentView::showError);
-    connect(m_form, &JobForm::refusedInputChanged, this, &DocumentView::holdSubmitIfUnfinished);
+    connect(diskBanner, &DiskBanner::failed, this, &DocumentView::showError);
+    connect(&m_binder, &FieldBinder::editRefused, this, &DocumentView::showError);
+    connect(&m_binder, &FieldBinder::refusedInputChanged, this,
+            &DocumentView::holdSubmitIfUnfinished);
     connect(m_yaml, &YamlPane::editingChanged, this, &DocumentView::holdSubmitIfUnfinished);
+    connect(m_sidebar, &Sidebar::insertionWanted, this, &DocumentView::insert);
+    connect(m_sidebar, &Sidebar::opened, this, [this] {
+        if (isCrowded())
+            setMode(m_yaml->isEditing() ? Mode::Yaml : Mode::Form);
+    });
+    connect(m_sidebar, &Sidebar::failed, this, &DocumentView::showError);
     connect(m_problems, &ProblemList::problemChosen, this, &DocumentView::showProblem);
+    connect(m_problems, &ProblemList::fixWanted, m_document.get(), &JobDocument::replaceText);
     connect(m_submitBar, &SubmitBar::failed, this, &DocumentView::showError);
-    connect(m_submitBar, &SubmitBar::submitted, m_banner, &QWidget::hide);
-    connect(m_fitBar, &FitBar::fixWanted, this, &DocumentView::applyFix);
+    connect(m_submitBar, &SubmitBar::submitted, this, [this] {
+        m_banner->hide();
+        const Job job = m_document->lastReadable().jobs().value(0);
+        for (const Role &role : job.roles)
+            m_context.noteImage(role.image);
+    });
+    connect(m_fitBar, &FitBar::fixWanted, &m_binder, &FieldBinder::applyStep);
     connect(m_target, &TargetBox::targetChanged, this, &DocumentView::followTarget);
     connect(&workspace, &Workspace::changed, this, &DocumentView::showOffer);
+    connectHighlights();
 
     followTarget();
     setMode(m_document->file().isReadable() ? Mode::Form : Mode::Yaml);
     if (!m_document->file().isReadable())
         showInText(m_document->file().firstError()->range);
-    showDiskState();
 }
 
 DocumentView::~DocumentView()
 {
-    // These refer to the document, also when they lose the focus on their way out.
+    // These refer to its members, also when they lose the focus on their way out.
+    m_binder.disconnect();
+    delete m_sidebar;
     delete m_splitter;
     delete m_fitBar;
     delete m_submitBar;
+}
+
+void DocumentView::connectHighlights()
+{
+    connect(&m_binder, &FieldBinder::fieldEntered, m_yaml, &YamlPane::highlight);
+    connect(m_yaml, &YamlPane::fieldEntered, this, [this](const std::optional<FieldRef> &field) {
+        if (field && mode() == Mode::Split)
+            m_form->reveal(*field);
+        m_binder.highlight(field);
+    });
 }
 
 QLayout *DocumentView::makeHeader()
@@ -109,6 +142,7 @@ void DocumentView::followTarget()
     disconnect(std::exchange(m_capacityLink, connect(&target, &Target::capacityChanged, this,
                                                      &DocumentView::showOffer)));
     m_banner->hide();
+    m_context.setTarget(target);
     m_submitBar->setTarget(target);
     m_fitBar->setTarget(target);
     showOffer();
@@ -117,16 +151,13 @@ void DocumentView::followTarget()
 void DocumentView::showOffer()
 {
     const Capacity &capacity = m_target->target().capacity();
-    m_form->setOffer(
-        capacity.queueNames(),
-        {m_workspace.skusFor(m_target->target(), m_document->lastReadable().jobs().value(0)),
-         !capacity.skus.isEmpty()});
-}
-
-void DocumentView::applyFix(const JobEdit &edit)
-{
-    if (const Result<> applied = m_document->applyAsStep(edit); !applied)
-        showError(applied.error());
+    QList<Choice> queues;
+    for (const QString &name : capacity.queueNames())
+        queues.append({name});
+    m_binder.offer(Field::Queue, queues);
+    m_form->setOffer({m_context.workspace.skusFor(m_target->target(),
+                                                  m_document->lastReadable().jobs().value(0)),
+                      !capacity.skus.isEmpty()});
 }
 
 DocumentView::Mode DocumentView::mode() const
@@ -134,10 +165,25 @@ DocumentView::Mode DocumentView::mode() const
     return Mode(m_modes->checkedId());
 }
 
+/// Then whichever of the split view and the panel was asked for last gets the room.
+bool DocumentView::isCrowded() const
+{
+    return mode() == Mode::Split && m_sidebar->isOpen() && isVisible()
+           && width() < 66 * fontMetrics().height();
+}
+
+void DocumentView::resizeEvent(QResizeEvent * /*event*/)
+{
+    if (isCrowded())
+        m_sidebar->shrink();
+}
+
 void DocumentView::setMode(Mode mode)
 {
     const bool wasSplit = !m_form->isHidden() && !m_yaml->isHidden();
     m_modes->button(int(mode))->setChecked(true);
+    if (isCrowded())
+        m_sidebar->shrink();
     m_form->setVisible(mode != Mode::Yaml);
     m_yaml->setVisible(mode != Mode::Form);
     if (mode == Mode::Split && !wasSplit)
@@ -146,18 +192,52 @@ void DocumentView::setMode(Mode mode)
     followDocument();
 }
 
-void DocumentView::showInText(TextRange range)
+YamlPane &DocumentView::showYaml()
 {
     if (mode() == Mode::Form)
         setMode(Mode::Split);
-    m_yaml->startEditing();
+    return *m_yaml;
+}
+
+void DocumentView::showInText(TextRange range)
+{
+    showYaml().startEditing();
     m_yaml->reveal(range);
 }
 
 void DocumentView::showProblem(const Diagnostic &diagnostic)
 {
-    if (mode() != Mode::Form || !diagnostic.field || !m_form->focusField(*diagnostic.field))
-        showInText(diagnostic.range);
+    QWidget *field = nullptr;
+    if (diagnostic.field && mode() == Mode::Form)
+        field = m_form->reveal(*diagnostic.field);
+    // In any view, a secret is better mended where it stays hidden.
+    if (diagnostic.field && !field
+        && (mode() == Mode::Form || diagnostic.field->field == Field::Secret))
+        field = m_sidebar->reveal(*diagnostic.field);
+    field ? field->setFocus() : showInText(diagnostic.range);
+}
+
+void DocumentView::offerFixes()
+{
+    if (m_yaml->hasFocus())
+        return m_yaml->offerFixes();
+    if (const auto fix = m_problems->fixAt(m_problems->hasFocus() ? m_problems->currentRow() : -1))
+        return m_document->replaceText(fix->text);
+    for (int row = 0; row < m_problems->count(); ++row) {
+        if (m_problems->fixAt(row)) {
+            m_problems->setCurrentRow(row);
+            return m_problems->setFocus();
+        }
+    }
+}
+
+void DocumentView::insert(const QString &text)
+{
+    if (m_yaml->isEditing() && m_yaml->isVisible())
+        return m_yaml->insert(text);
+    if (mode() == Mode::Yaml)
+        setMode(Mode::Form);
+    m_form->insertIntoCommands(text);
 }
 
 void DocumentView::showError(const Error &error)
@@ -171,12 +251,12 @@ void DocumentView::showError(const Error &error)
                                       .arg(fontMetrics().elidedText(error.suggestion,
                                                                     Qt::ElideMiddle, width() / 4))),
                         [this, edit = SetField{*field, error.suggestion}] {
-                            applyFix(edit);
+                            m_binder.applyStep(edit);
                             m_submitBar->submit();
                         }});
     }
     if (field) {
-        m_form->markField(*field, error.message);
+        m_binder.mark(*field, error.message);
         const Diagnostic problem{.range = error.range.value_or(TextRange()), .field = *field};
         choices.append({tr("Go to the field"), [this, problem] { showProblem(problem); }});
     } else if (error.range) {
@@ -185,32 +265,19 @@ void DocumentView::showError(const Error &error)
     m_banner->say(Tone::Error, error.message, choices);
 }
 
-void DocumentView::showDiskState()
-{
-    if (!m_document->hasDiskConflict())
-        return m_diskBanner->hide();
-    const auto report = [this](const Result<> &done) {
-        if (!done)
-            showError(done.error());
-    };
-    m_diskBanner->say(Tone::Warning,
-                      tr("Another program has changed or removed this file. Undo brings your text "
-                         "back after a reload."),
-                      {{tr("Reload"), [=, this] { report(m_document->reload()); }},
-                       {tr("Overwrite"), [=, this] {
-                            report(m_document->save(JobDocument::Conflict::Overwrite));
-                        }}});
-}
-
 void DocumentView::followDocument()
 {
     const JobFile &file = m_document->file();
     showOffer();
-    m_problems->showProblems(file.diagnostics());
+    m_problems->showProblems(file);
     m_problemFrame->setVisible(!file.diagnostics().isEmpty());
+    if (const Importer *importer = file.firstError() ? findImporter(file.text()) : nullptr)
+        return m_textBanner->say(
+            Tone::Accent, tr("This text is %1.").arg(importer->title),
+            {{tr("Convert it"), [this, importer] { emit conversionWanted(*importer); }}});
     if (file.isReadable() || mode() != Mode::Form)
-        return m_staleBanner->hide();
-    m_staleBanner->say(
+        return m_textBanner->hide();
+    m_textBanner->say(
         Tone::Warning,
         tr("The text is not valid YAML, so the form shows the last version that was."),
         {{tr("Go to error"), [this, range = file.firstError()->range] { showInText(range); }}});
@@ -221,8 +288,8 @@ void DocumentView::holdSubmitIfUnfinished()
     if (m_yaml->isEditing())
         m_submitBar->setWaitingFor(tr("Save or cancel the YAML edit"));
     else
-        m_submitBar->setWaitingFor(m_form->hasRefusedInput() ? tr("Correct the marked field")
-                                                             : QString());
+        m_submitBar->setWaitingFor(m_binder.hasRefusedInput() ? tr("Correct the marked field")
+                                                              : QString());
 }
 
 } // namespace jobsmith

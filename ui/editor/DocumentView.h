@@ -1,10 +1,11 @@
 #pragma once
 
-#include "document/JobDocument.h"
-#include "settings/Preferences.h"
-#include "targets/Workspace.h"
+#include "formats/Import.h"
+#include "ui/form/FieldBinder.h"
 
 #include <QWidget>
+
+#include <memory>
 
 class QButtonGroup;
 class QSplitter;
@@ -16,7 +17,7 @@ class Card;
 class FitBar;
 class JobForm;
 class ProblemList;
-class Prompts;
+class Sidebar;
 class SubmitBar;
 class TargetBox;
 class YamlPane;
@@ -36,36 +37,48 @@ public:
     JobDocument &document() const { return *m_document; }
     SubmitBar &submitBar() const { return *m_submitBar; }
     Banner &banner() const { return *m_banner; }
+    /// Brings the text view forward, beside the form if that is showing.
+    YamlPane &showYaml();
 
     void chooseTarget(const QString &id);
     void setMode(Mode mode);
-    /// Offers to load the file from disk or to overwrite it, if the two are in conflict.
-    void showDiskState();
     /// With a way to its field or its place in the text, if it has one.
     void showError(const Error &error);
+    /// Offers the fixes of the problems where the user is.
+    void offerFixes();
+
+signals:
+    /// The text is in an old format, and the user wants it as a new job.
+    void conversionWanted(const jobsmith::Importer &importer);
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     QLayout *makeHeader();
+    void connectHighlights();
     void followTarget();
     void showOffer();
-    void applyFix(const JobEdit &edit);
     Mode mode() const;
+    bool isCrowded() const;
     void showInText(TextRange range);
     void showProblem(const Diagnostic &diagnostic);
+    void insert(const QString &text);
     void followDocument();
     void holdSubmitIfUnfinished();
 
     std::unique_ptr<JobDocument> m_document;
-    Workspace &m_workspace;
+    EditorContext m_context;
+    FieldBinder m_binder;
     QMetaObject::Connection m_capacityLink;
     QButtonGroup *m_modes;
     TargetBox *m_target;
     Banner *m_banner;
-    Banner *m_diskBanner;
-    Banner *m_staleBanner;
+    Banner *m_textBanner;
     QSplitter *m_splitter;
     JobForm *m_form;
     YamlPane *m_yaml;
+    Sidebar *m_sidebar;
     ProblemList *m_problems;
     Card *m_problemFrame;
     FitBar *m_fitBar;

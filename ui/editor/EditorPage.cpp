@@ -3,18 +3,25 @@
 #include "core/AtomicFile.h"
 #include "document/DraftKeeper.h"
 #include "document/TextFile.h"
+#include "formats/Registry.h"
 #include "templates/Templates.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/EmptyState.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/SnugTabBar.h"
 #include "ui/editor/DocumentView.h"
+#include "ui/editor/ImportReport.h"
 #include "ui/editor/SubmitBar.h"
+#include "ui/editor/YamlPane.h"
 #include "ui/shell/Actions.h"
 #include "ui/shell/Prompts.h"
+#include "ui/templates/SaveTemplateDialog.h"
 
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QMenu>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -27,7 +34,7 @@ QLayout *makeTabRow(QTabBar *tabs, const Actions &actions)
 {
     QToolButton *add = iconButton("plus"_L1, EditorPage::tr("New job"));
     auto *menu = new QMenu(add);
-    menu->addActions({actions.newSingle, actions.newDistributed});
+    menu->addActions({actions.newSingle, actions.newDistributed, actions.newFromClipboard});
     QObject::connect(add, &QToolButton::clicked, menu,
                      [=] { menu->popup(add->mapToGlobal(add->rect().bottomLeft())); });
 
@@ -36,7 +43,7 @@ QLayout *makeTabRow(QTabBar *tabs, const Actions &actions)
     row->addWidget(tabs);
     row->addWidget(add);
     row->addStretch(1);
-    for (QAction *action : {actions.open, actions.save, actions.exportCopy}) {
+    for (QAction *action : {actions.open, actions.save, actions.exportCopy, actions.saveTemplate}) {
         auto *button = new QToolButton;
         button->setDefaultAction(action);
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -59,13 +66,11 @@ EditorPage::EditorPage(Workspace &workspace, Preferences &preferences, Prompts &
     , m_preferences(preferences)
     , m_prompts(prompts)
     , m_emptyOrOpen(new QStackedWidget)
-    , m_tabs(new QTabBar)
+    , m_tabs(new SnugTabBar)
     , m_views(new QStackedWidget)
 {
     m_tabs->setAccessibleName(tr("Open files"));
     m_tabs->setTabsClosable(true);
-    m_tabs->setExpanding(false);
-    m_tabs->setDrawBase(false);
 
     auto *open = new QWidget;
     auto *openLayout = new QVBoxLayout(open);
@@ -118,12 +123,49 @@ void EditorPage::showNextTab(int step)
 
 void EditorPage::openTemplate(const QString &name)
 {
-    addView(std::make_unique<JobDocument>(DecodedText{*templates::text(name)}));
+    openText(*templates::text(name));
 }
 
 void EditorPage::openText(const QByteArray &text, const QString &target)
 {
-    addView(std::make_unique<JobDocument>(DecodedText{text}))->chooseTarget(target);
+    DocumentView *view = addView(std::make_unique<JobDocument>(DecodedText{text}));
+    if (!target.isEmpty())
+        view->chooseTarget(target);
+}
+
+void EditorPage::openClipboard()
+{
+    const QByteArray text = QGuiApplication::clipboard()->text().toUtf8();
+    if (text.trimmed().isEmpty())
+        return emit openFailed(tr("The clipboard holds no text. Copy a job first."));
+    // An old job that cannot be converted is opened as it is, to be mended.
+    if (const Importer *importer = findImporter(text);
+        !importer || !import(*importer, text, tr("the clipboard")))
+        openText(text);
+}
+
+Result<> EditorPage::import(const Importer &importer, const QByteArray &text, const QString &origin)
+{
+    return importer.convert(text).map([&](const Import &converted) {
+        openText(converted.text);
+        announceImport(currentView()->banner(), origin, importer, converted);
+    });
+}
+
+/// A file on disk stays as it is, and gets a tab beside it. Pasted text is replaced.
+void EditorPage::convertText(DocumentView &view, const Importer &importer)
+{
+    JobDocument &document = view.document();
+    const Result<Import> converted = importer.convert(document.file().text());
+    if (!converted)
+        return view.showError(converted.error());
+    if (findImporter(document.saved().text()) && !document.path().isEmpty()) {
+        openText(converted->text);
+    } else {
+        document.replaceText(converted->text);
+        view.showYaml().stopEditing();
+    }
+    announceImport(currentView()->banner(), tr("your text"), importer, *converted);
 }
 
 void EditorPage::openFiles(const QStringList &paths)
@@ -149,7 +191,15 @@ Result<> EditorPage::openFile(const QString &path)
         }
     }
     return JobDocument::open(path).map([this](std::unique_ptr<JobDocument> document) {
-        m_preferences.addRecentFile(addView(std::move(document))->document().path());
+        m_preferences.addRecentFile(document->path());
+        const QByteArray text = document->file().text();
+        const Importer *importer = findImporter(text);
+        const Result<> imported =
+            importer ? import(*importer, text, document->displayName()) : Result<>();
+        if (!importer || !imported)
+            addView(std::move(document));
+        if (!imported)
+            currentView()->showError(imported.error());
     });
 }
 
@@ -177,6 +227,8 @@ DocumentView *EditorPage::addView(std::unique_ptr<JobDocument> document)
         view->banner().say(Tone::Warning,
                            tr("No draft is being kept, so save often. %1").arg(message));
     });
+    connect(view, &DocumentView::conversionWanted, this,
+            [this, view](const Importer &importer) { convertText(*view, importer); });
     connect(&view->submitBar(), &SubmitBar::submitted, this, &EditorPage::submitted);
     for (const auto signal : {&JobDocument::textChanged, &JobDocument::fileStateChanged})
         connect(&view->document(), signal, view, [this, view] { showTitle(*view); });
@@ -246,6 +298,16 @@ void EditorPage::exportCopy(DocumentView &view)
         else
             view.showError(written.error());
     });
+}
+
+void EditorPage::saveAsTemplate(DocumentView &view)
+{
+    auto *dialog =
+        new SaveTemplateDialog(view.document().file(), m_preferences.templateFolder(), &view);
+    connect(dialog, &SaveTemplateDialog::saved, &view, [&view](const QString &path) {
+        view.banner().say(Tone::Success, tr("The template is in %1.").arg(path));
+    });
+    dialog->open();
 }
 
 void EditorPage::closeView(DocumentView &view, const std::function<void()> &then)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/JobDocument.h"
+#include "formats/Import.h"
 #include "settings/Preferences.h"
 #include "targets/Workspace.h"
 
@@ -28,7 +29,10 @@ public:
     DocumentView *currentView() const;
 
     void openTemplate(const QString &name);
-    void openText(const QByteArray &text, const QString &target);
+    /// Without `target`, the tab has the one that was chosen last.
+    void openText(const QByteArray &text, const QString &target = {});
+    /// Opens the text of the clipboard as a new job.
+    void openClipboard();
     /// A file that is open already comes to the front.
     void openFiles(const QStringList &paths);
     void recoverDrafts();
@@ -37,6 +41,7 @@ public:
     void save(DocumentView &view, const std::function<void()> &then = {});
     void saveAs(DocumentView &view, const std::function<void()> &then = {});
     void exportCopy(DocumentView &view);
+    void saveAsTemplate(DocumentView &view);
     /// Asks about unsaved work. `then` is called only if the tab was closed.
     void closeView(DocumentView &view, const std::function<void()> &then = {});
     /// Null if all work is saved.
@@ -56,6 +61,9 @@ private:
     DocumentView *viewAt(int index) const;
     DocumentView *addView(std::unique_ptr<JobDocument> document);
     Result<> openFile(const QString &path);
+    /// Opens the conversion as a new job.
+    Result<> import(const Importer &importer, const QByteArray &text, const QString &origin);
+    void convertText(DocumentView &view, const Importer &importer);
     void showTitle(DocumentView &view);
     void bringToFront(DocumentView &view);
     void removeView(DocumentView &view);

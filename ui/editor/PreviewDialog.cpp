@@ -1,15 +1,52 @@
 #include "ui/editor/PreviewDialog.h"
 
+#include "ui/code/CodeEditor.h"
 #include "ui/controls/Card.h"
-#include "ui/controls/CodeEditor.h"
 #include "ui/controls/FlatStyle.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/SnugTabBar.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QPushButton>
+#include <QStackedWidget>
 
 namespace jobsmith {
+
+namespace {
+
+/// The whole of what is sent or run, and a tab for each role's final script.
+void addTexts(QVBoxLayout &layout, const Plan &plan)
+{
+    const bool isSent = !plan.payload.isEmpty();
+    const QString name =
+        isSent ? PreviewDialog::tr("What will be sent") : PreviewDialog::tr("What will be run");
+    auto *whole =
+        new CodeEditor(isSent ? CodeEditor::Language::Yaml : CodeEditor::Language::Shell, name);
+    whole->resetContent(plan.details.toUtf8());
+    auto *script = new CodeEditor(CodeEditor::Language::Shell, PreviewDialog::tr("Final script"));
+    auto *pages = new QStackedWidget;
+    for (CodeEditor *editor : {whole, script}) {
+        editor->setReadOnly(true);
+        pages->addWidget(new Card(editor));
+    }
+
+    auto *tabs = new SnugTabBar;
+    tabs->setAccessibleName(PreviewDialog::tr("Parts of the job"));
+
+    tabs->addTab(name);
+    for (const Role &role : plan.submission.job().roles)
+        tabs->addTab(asCaption(PreviewDialog::tr("Script of %1").arg(role.name.left(64))));
+    QObject::connect(tabs, &QTabBar::currentChanged, pages, [=](int index) {
+        pages->setCurrentIndex(std::min(index, 1));
+        if (index > 0)
+            script->resetContent(plan.scriptOf(plan.submission.job().roles[index - 1]).toUtf8());
+    });
+    layout.addWidget(tabs);
+    layout.addWidget(pages, 1);
+}
+
+} // namespace
 
 PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     : QDialog(parent)
@@ -17,12 +54,6 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     setWindowTitle(tr("Preview"));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(parent->window()->size() * 0.75);
-
-    auto *details = plan.payload.isEmpty()
-                        ? new CodeEditor(CodeEditor::Language::Shell, tr("What will be run"))
-                        : new CodeEditor(CodeEditor::Language::Yaml, tr("What will be sent"));
-    details->resetContent(plan.details.toUtf8());
-    details->setReadOnly(true);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     FlatStyle::makePrimary(buttons->addButton(tr("Submit"), QDialogButtonBox::AcceptRole));
@@ -38,7 +69,7 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     notes->setAccessibleName(tr("Notes"));
     layout->addWidget(notes);
     notes->setHidden(plan.notes.isEmpty());
-    layout->addWidget(new Card(details), 1);
+    addTexts(*layout, plan);
     layout->addWidget(buttons);
     buttons->button(QDialogButtonBox::Close)->setFocus();
 }

@@ -3,10 +3,43 @@
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 
+#include <QMouseEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
 namespace jobsmith {
 namespace {
 
 constexpr int mostVisibleRows = 4;
+
+QRect placeOfFix(const QRect &row, const std::optional<QuickFix> &fix, const QFontMetrics &metrics)
+{
+    const int width =
+        fix ? std::min(metrics.horizontalAdvance(fix->caption) + 2 * spacing, row.width() / 3) : 0;
+    return row.adjusted(row.width() - width, 0, 0, 0);
+}
+
+class FixDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option,
+               const QModelIndex &index) const override
+    {
+        const std::optional<QuickFix> &fix =
+            static_cast<ProblemList *>(parent())->fixAt(index.row());
+        const QRect place = placeOfFix(option.rect, fix, option.fontMetrics);
+        QStyleOptionViewItem message = option;
+        message.rect.setRight(place.left() - 1);
+        QStyledItemDelegate::paint(painter, message, index);
+        painter->setPen(colorOf(Tone::Accent));
+        if (fix)
+            painter->drawText(place, Qt::AlignCenter,
+                              option.fontMetrics.elidedText(fix->caption, Qt::ElideRight,
+                                                            place.width() - spacing));
+    }
+};
 
 } // namespace
 
@@ -15,15 +48,19 @@ ProblemList::ProblemList()
     setAccessibleName(tr("Problems"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setUniformItemSizes(true);
+    setItemDelegate(new FixDelegate(this));
     const auto choose = [this](const QModelIndex &index) {
-        emit problemChosen(m_diagnostics.value(index.row()));
+        emit problemChosen(m_file->diagnostics().value(index.row()));
     };
     connect(this, &QListWidget::clicked, this, choose);
     connect(this, &QListWidget::activated, this, choose);
 }
 
-void ProblemList::showProblems(const QList<Diagnostic> &diagnostics)
+void ProblemList::showProblems(const JobFile &file)
 {
+    const QList<Diagnostic> &diagnostics = file.diagnostics();
+    m_file = file;
+    m_fixes.clear();
     // Rows are used again, so that the scroll position holds while the user types.
     while (count() > diagnostics.size())
         delete takeItem(count() - 1);
@@ -40,9 +77,28 @@ void ProblemList::showProblems(const QList<Diagnostic> &diagnostics)
         entry->setToolTip(asToolTip(diagnostic.message));
         entry->setIcon(signOf(toneOf(diagnostic.severity)));
     }
-    m_diagnostics = diagnostics;
     if (count() > 0)
         setFixedHeight(std::min(count(), mostVisibleRows) * sizeHintForRow(0));
+    viewport()->update();
+}
+
+const std::optional<QuickFix> &ProblemList::fixAt(int row) const
+{
+    if (!m_fixes.contains(row))
+        m_fixes.insert(row, row >= 0 && row < count() ? m_file->quickFix(m_file->diagnostics()[row])
+                                                      : std::nullopt);
+    return m_fixes[row];
+}
+
+void ProblemList::mouseReleaseEvent(QMouseEvent *event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    const std::optional<QuickFix> fix = fixAt(index.row());
+    if (fix && event->button() == Qt::LeftButton
+        && placeOfFix(visualRect(index), fix, fontMetrics()).contains(event->pos()))
+        emit fixWanted(fix->text);
+    else
+        QListWidget::mouseReleaseEvent(event);
 }
 
 } // namespace jobsmith

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "job/Diagnostic.h"
+#include "formats/JobFile.h"
 
 #include <QListWidget>
 
 namespace jobsmith {
 
-/// All problems of a file, a few rows high.
+/// All problems of a file, a few rows high. One that can be mended says how, at the end of its row.
 class ProblemList : public QListWidget
 {
     Q_OBJECT
@@ -14,13 +14,20 @@ class ProblemList : public QListWidget
 public:
     ProblemList();
 
-    void showProblems(const QList<Diagnostic> &diagnostics);
+    void showProblems(const JobFile &file);
+    /// Works it out when it is first asked for, since that takes a reading of the file.
+    const std::optional<QuickFix> &fixAt(int row) const;
 
 signals:
     void problemChosen(const jobsmith::Diagnostic &diagnostic);
+    void fixWanted(const QByteArray &mendedText);
+
+protected:
+    void mouseReleaseEvent(QMouseEvent *event) override;
 
 private:
-    QList<Diagnostic> m_diagnostics;
+    std::optional<JobFile> m_file;
+    mutable QHash<int, std::optional<QuickFix>> m_fixes;
 };
 
 } // namespace jobsmith

@@ -1,24 +1,30 @@
 #include "ui/editor/YamlPane.h"
 
+#include "formats/Redaction.h"
+#include "ui/code/CodeEditor.h"
+#include "ui/code/CodeHelp.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
-#include "ui/controls/CodeEditor.h"
 #include "ui/controls/FlatStyle.h"
+#include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QPushButton>
 
 namespace jobsmith {
 
-YamlPane::YamlPane(JobDocument &document)
-    : m_document(document)
+YamlPane::YamlPane(EditorContext &context)
+    : m_context(context)
+    , m_document(context.document)
     , m_hint(Label::paragraph())
     , m_edit(new QPushButton(tr("Edit")))
     , m_save(new QPushButton(tr("Save")))
     , m_cancel(new QPushButton(tr("Cancel")))
     , m_warning(new Banner(tr("YAML warning")))
     , m_editor(new CodeEditor(CodeEditor::Language::Yaml, tr("YAML text")))
+    , m_findBar(new FindBar(*m_editor))
 {
     FlatStyle::makePrimary(m_save);
     auto *layout = new QVBoxLayout(this);
@@ -30,25 +36,50 @@ YamlPane::YamlPane(JobDocument &document)
     header->addWidget(m_cancel);
     header->addWidget(m_save);
     layout->addWidget(m_warning);
+    layout->addWidget(m_findBar);
     layout->addWidget(new Card(m_editor), 1);
     setFocusProxy(m_editor);
 
     connect(m_edit, &QPushButton::clicked, this, &YamlPane::startEditing);
     connect(m_save, &QPushButton::clicked, this, &YamlPane::save);
     connect(m_cancel, &QPushButton::clicked, this, &YamlPane::cancel);
-    connect(m_editor, &CodeEditor::edited, this,
-            [this] { m_document.typeText(m_editor->content()); });
-    connect(m_editor, &CodeEditor::editingPaused, &document, &JobDocument::endUndoStep);
-    connect(m_editor, &QsciScintilla::modificationAttempted, this,
-            [this] { m_hint->setTone(Tone::Warning); });
-    connect(&document, &JobDocument::textChanged, this, &YamlPane::followDocument);
-    connect(&document, &JobDocument::fileStateChanged, this, [this] {
+    connectEditor();
+    connect(&context, &EditorContext::showsSecretsChanged, this, &YamlPane::followDocument);
+    connect(&m_document, &JobDocument::textChanged, this, &YamlPane::followDocument);
+    connect(&m_document, &JobDocument::fileStateChanged, this, [this] {
         // Cancel must not go back behind what is on disk now.
         if (isEditing() && !m_document.isModified())
             m_textBeforeEditing = m_document.file().text();
     });
-    setTextBeforeEditing(std::nullopt);
-    followDocument();
+    stopEditing();
+}
+
+void YamlPane::connectEditor()
+{
+    connect(m_editor, &CodeEditor::edited, this,
+            [this] { m_document.typeText(m_editor->content()); });
+    connect(m_editor, &CodeEditor::editingPaused, &m_document, &JobDocument::endUndoStep);
+    connect(m_editor, &QsciScintilla::modificationAttempted, this,
+            [this] { m_hint->setTone(Tone::Warning); });
+    connect(m_editor, &CodeEditor::signClicked, this, &YamlPane::offerFixesAt);
+    connect(m_editor, &QsciScintilla::cursorPositionChanged, this, [this] {
+        if (m_editor->hasFocus())
+            emit fieldEntered(m_document.file().fieldAt(m_editor->caret()));
+    });
+    connect(m_editor, &CodeEditor::editingPaused, this, [this] {
+        if (!m_editor->hasFocus())
+            emit fieldEntered({});
+    });
+    connect(m_findBar, &FindBar::aboutToReplace, this, [this] {
+        if (!isEditing())
+            setTextBeforeEditing(m_document.file().text());
+    });
+    new CodeHelp(
+        *m_editor,
+        [this](std::string_view text, qsizetype caret, Assistant::Initiative initiative) {
+            return m_context.assistant().proposeInFile(text, caret, initiative);
+        },
+        [this](std::string_view, qsizetype offset) { return helpAt(offset); });
 }
 
 void YamlPane::startEditing()
@@ -63,11 +94,81 @@ void YamlPane::reveal(TextRange range)
     m_editor->reveal(range);
 }
 
+void YamlPane::highlight(const std::optional<FieldRef> &field)
+{
+    m_highlighted = field;
+    // A selection says that the user wants to stay where it is.
+    if (const std::optional<TextRange> range = markHighlighted();
+        range && !m_editor->hasSelectedText())
+        m_editor->scrollTo(*range);
+}
+
+std::optional<TextRange> YamlPane::markHighlighted()
+{
+    const std::optional<TextRange> range =
+        m_highlighted && isVisible() ? m_document.file().fieldRange(*m_highlighted) : std::nullopt;
+    m_editor->mark(CodeEditor::Mark::Field, range ? QList{*range} : QList<TextRange>());
+    return range;
+}
+
+void YamlPane::insert(const QString &text)
+{
+    m_editor->setFocus();
+    m_editor->typeOver(m_editor->selection(), text.toUtf8());
+}
+
+void YamlPane::find(FindBar::Purpose purpose)
+{
+    m_findBar->open(purpose);
+}
+
+QString YamlPane::helpAt(qsizetype offset) const
+{
+    QStringList parts;
+    for (const Diagnostic &problem : m_document.file().diagnostics()) {
+        if (problem.range.begin <= offset && offset <= problem.range.end)
+            parts << problem.message;
+    }
+    if (m_document.file().isReadable())
+        parts << m_context.assistant().helpInFile(offset);
+    return parts.join(u'\n').trimmed();
+}
+
+void YamlPane::offerFixes()
+{
+    offerFixesAt(m_editor->caret());
+}
+
+void YamlPane::offerFixesAt(qsizetype offset)
+{
+    constexpr int mostFixes = 8;
+    const JobFile &file = m_document.file();
+    const int line = LineCounter(viewOf(file.text())).at(offset).line;
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Diagnostic &problem : file.diagnostics()) {
+        if (problem.place.line != line || menu->actions().size() == mostFixes)
+            continue;
+        const std::optional<QuickFix> fix = file.quickFix(problem);
+        const QString caption = fontMetrics().elidedText(fix ? fix->caption : problem.message,
+                                                         Qt::ElideRight, window()->width() * 2 / 3);
+        menu->addAction(signOf(toneOf(problem.severity)), asCaption(caption), this,
+                        [this, fix] { m_document.replaceText(fix->text); })
+            ->setEnabled(fix.has_value());
+    }
+    if (menu->isEmpty())
+        menu->addAction(tr("There is no problem on this line"))->setEnabled(false);
+    // Its fixes are of this very text.
+    connect(&m_document, &JobDocument::textChanged, menu, &QWidget::close);
+    menu->setActiveAction(menu->actions().first());
+    menu->popup(m_editor->viewport()->mapToGlobal(m_editor->rectOf(offset).bottomLeft()));
+}
+
 void YamlPane::save()
 {
     const Diagnostic *error = m_document.file().firstError();
     if (!error)
-        return setTextBeforeEditing(std::nullopt);
+        return stopEditing();
     const auto jump = [this] {
         if (const Diagnostic *first = m_document.file().firstError())
             reveal(first->range);
@@ -82,31 +183,36 @@ void YamlPane::save()
 void YamlPane::cancel()
 {
     m_document.replaceText(*m_textBeforeEditing);
-    setTextBeforeEditing(std::nullopt);
+    stopEditing();
 }
 
 void YamlPane::setTextBeforeEditing(const std::optional<QByteArray> &text)
 {
     m_textBeforeEditing = text;
     m_document.endUndoStep();
-    if (isVisible())
+    if (isVisible() && !m_findBar->isAncestorOf(window()->focusWidget()))
         m_editor->setFocus(); // The button that had it is about to go.
     m_editor->setReadOnly(!isEditing());
     m_hint->setTone(Tone::Muted);
-    m_hint->setText(isEditing() ? tr("The form follows as you type.")
+    m_hint->setText(isEditing() ? tr("The form follows you.")
                                 : tr("Read-only until you choose Edit."));
     m_edit->setVisible(!isEditing());
     m_save->setVisible(isEditing());
     m_cancel->setVisible(isEditing());
     m_warning->hide();
+    followDocument();
     emit editingChanged();
 }
 
 void YamlPane::followDocument()
 {
-    m_editor->showContent(m_document.file().text());
-    m_editor->markProblems(m_document.file().diagnostics());
-    if (!m_document.file().firstError())
+    const JobFile &file = m_document.file();
+    const bool hidesSecrets = !isEditing() && !m_context.showsSecrets();
+    m_editor->showContent(hidesSecrets ? withSecretsHidden(file, m_document.knownSecrets())
+                                       : file.text());
+    markHighlighted();
+    m_editor->markProblems(file.diagnostics());
+    if (!file.firstError())
         m_warning->hide();
 }
 

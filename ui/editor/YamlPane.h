@@ -1,6 +1,7 @@
 #pragma once
 
-#include "document/JobDocument.h"
+#include "ui/code/FindBar.h"
+#include "ui/editor/EditorContext.h"
 
 #include <QWidget>
 
@@ -14,27 +15,43 @@ class Label;
 
 /// The text view of a document. It is read-only until Edit; Save keeps the result if it has no
 /// errors, and Cancel brings back the text from before. Neither touches the file on disk.
+/// While it is read-only, it hides the secrets.
 class YamlPane : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit YamlPane(JobDocument &document);
+    explicit YamlPane(EditorContext &context);
 
     bool isEditing() const { return m_textBeforeEditing.has_value(); }
     void startEditing();
+    void stopEditing() { setTextBeforeEditing(std::nullopt); }
     void reveal(TextRange range);
+    /// Tints the text of a field, and scrolls to it.
+    void highlight(const std::optional<FieldRef> &field);
+    void insert(const QString &text);
+    void find(FindBar::Purpose purpose);
+    /// For the problems on the caret's line.
+    void offerFixes();
 
 signals:
     void editingChanged();
+    /// The user has put the caret into this field, or into none.
+    void fieldEntered(const std::optional<jobsmith::FieldRef> &field);
 
 private:
     void save();
     void cancel();
     void setTextBeforeEditing(const std::optional<QByteArray> &text);
     void followDocument();
+    void connectEditor();
+    std::optional<TextRange> markHighlighted();
+    QString helpAt(qsizetype offset) const;
+    void offerFixesAt(qsizetype offset);
 
+    EditorContext &m_context;
     JobDocument &m_document;
+    std::optional<FieldRef> m_highlighted;
     std::optional<QByteArray> m_textBeforeEditing;
     Label *m_hint;
     QPushButton *m_edit;
@@ -42,6 +59,7 @@ private:
     QPushButton *m_cancel;
     Banner *m_warning;
     CodeEditor *m_editor;
+    FindBar *m_findBar;
 };
 
 } // namespace jobsmith

@@ -1,16 +1,14 @@
 #pragma once
 
 #include "job/Diagnostic.h"
-#include "ui/controls/Theme.h"
+#include "ui/form/FieldInput.h"
 
 #include <QWidget>
 
-class QLineEdit;
+class QHBoxLayout;
 
 namespace jobsmith {
 
-class Card;
-class CodeEditor;
 class Label;
 
 /// One field of the form: its label, its input and, below them, its problem.
@@ -19,43 +17,46 @@ class FieldEditor : public QWidget
     Q_OBJECT
 
 public:
+    /// The editor of an entry has no label, since its key stands beside it.
     explicit FieldEditor(const FieldSpec &spec);
 
+    const FieldSpec &spec() const { return m_spec; }
     Field field() const { return m_spec.field; }
-    QString text() const;
-    /// Keeps caret, selection and scroll position.
-    void showText(const QString &text);
-    /// For a value that has nothing to do with the one before, such as another role's.
-    void resetText(const QString &text);
+    FieldInput &input() const { return *m_input; }
 
-    /// Values to pick from a menu, beside typing one.
-    void setChoices(const QStringList &choices);
+    /// Which entry it shows, if the field has entries.
+    const QString &key() const { return m_key; }
+    void setKey(const QString &key) { m_key = key; }
+
+    /// Puts a control beside the input.
+    void addButton(QWidget *button);
+    /// The label for its problem, for a narrow editor's owner to lay out in a wider place.
+    Label &remark() const { return *m_remark; }
 
     void showProblem(Severity severity, const QString &message);
     void clearProblem();
+    /// Says that the caret of the text view is in this field.
+    void setHighlighted(bool isHighlighted);
 
 signals:
-    /// By the user only.
-    void edited();
+    void entered();
     void left();
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    QWidget *makeLineEdit();
-    QWidget *makeCodeEditor();
-    void showRemark(const QString &remark, Tone tone, Tone outline);
-    void step(int by);
-    void showChoices();
+    void showState();
 
     FieldSpec m_spec;
-    QLineEdit *m_line = nullptr;
-    CodeEditor *m_code = nullptr;
-    Card *m_codeFrame = nullptr;
+    QString m_key;
+    FieldInput *m_input;
+    QHBoxLayout *m_row;
+    Label *m_label = nullptr;
     Label *m_remark;
-    QStringList m_choices;
-    QAction *m_showChoices = nullptr;
+    std::optional<Severity> m_severity;
+    QString m_problem;
+    bool m_isHighlighted = false;
 };
 
 } // namespace jobsmith

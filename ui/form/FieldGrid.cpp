@@ -18,6 +18,12 @@ FieldGrid::FieldGrid(QList<QWidget *> fields, int mostColumns)
     arrange(mostColumns);
 }
 
+void FieldGrid::widenLast()
+{
+    m_isLastWide = true;
+    arrange(m_columns);
+}
+
 void FieldGrid::showOnly(const QList<QWidget *> &fields)
 {
     if (fields == m_fields)
@@ -32,7 +38,7 @@ void FieldGrid::showOnly(const QList<QWidget *> &fields)
 
 int FieldGrid::columnWidth() const
 {
-    return 33 * fontMetrics().height() / m_mostColumns;
+    return std::min(28 / m_mostColumns, 9) * fontMetrics().height();
 }
 
 QSize FieldGrid::minimumSizeHint() const
@@ -54,7 +60,8 @@ void FieldGrid::arrange(int columns)
     m_columns = columns;
     for (int i = 0; i < m_fields.size(); ++i) {
         m_layout->removeWidget(m_fields[i]);
-        m_layout->addWidget(m_fields[i], i / columns, i % columns);
+        const int span = m_isLastWide && i + 1 == m_fields.size() ? columns - i % columns : 1;
+        m_layout->addWidget(m_fields[i], i / columns, i % columns, 1, span);
     }
     for (int column = 0; column < m_mostColumns; ++column)
         m_layout->setColumnStretch(column, column < columns ? 1 : 0);

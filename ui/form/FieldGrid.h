@@ -12,6 +12,8 @@ class FieldGrid : public QWidget
 public:
     explicit FieldGrid(QList<QWidget *> fields, int mostColumns = 3);
 
+    /// Its last field takes the rest of its row.
+    void widenLast();
     /// Hides its other fields, and closes the gaps.
     void showOnly(const QList<QWidget *> &fields);
 
@@ -29,6 +31,7 @@ private:
     QGridLayout *m_layout;
     int m_mostColumns;
     int m_columns = 0;
+    bool m_isLastWide = false;
 };
 
 } // namespace jobsmith

@@ -1,233 +1,235 @@
 #include "ui/form/JobForm.h"
 
+#include "ui/code/CodeEditor.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
-#include "ui/form/FieldEditor.h"
+#include "ui/controls/Scroller.h"
 #include "ui/form/FieldGrid.h"
+#include "ui/form/MoreInfo.h"
 #include "ui/form/RoleTabs.h"
+#include "ui/images/ImagePicker.h"
 
 #include <QBoxLayout>
-#include <QScopedValueRollback>
+#include <QCoreApplication>
+#include <QMenu>
+#include <QPointer>
+#include <QScrollBar>
+#include <QTimer>
+#include <QToolButton>
 
 namespace jobsmith {
+namespace {
 
-JobForm::JobForm(JobDocument &document)
-    : m_document(document)
+constexpr int mostRolesWithoutMenu = 3;
+
+} // namespace
+
+JobForm::JobForm(FieldBinder &binder)
+    : m_binder(binder)
     , m_roleTabs(new RoleTabs)
 {
+    // First, so that the rest of the form learns of the role that the tabs end up on.
+    connect(&binder, &FieldBinder::aboutToFollow, this, &JobForm::follow);
+    m_jobInfo = new MoreInfo(binder, MoreInfo::Of::Job);
+    m_roleInfo = new MoreInfo(binder, MoreInfo::Of::Role);
+
     auto *page = new QWidget;
     auto *layout = new QVBoxLayout(page);
     layout->setContentsMargins({});
     layout->addWidget(makeJobCard());
     layout->addWidget(makeRoleCard(), 1);
-    setWidget(page);
-    setWidgetResizable(true);
-    setFrameShape(QFrame::NoFrame);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setMinimumWidth(18 * fontMetrics().height());
-    setFocusPolicy(Qt::NoFocus);
+    scroller(page, this);
+    setMinimumWidth(22 * fontMetrics().height());
 
-    connect(&document, &JobDocument::textChanged, this, [this] {
-        m_mark.reset();
-        if (!m_beingApplied)
-            followDocument();
+    connect(&m_roleInfo->toggle(), &QToolButton::clicked, this, [this] {
+        afterLayout([this] {
+            if (m_roleInfo->isVisible())
+                verticalScrollBar()->setValue(m_roleInfo->toggle().mapTo(widget(), QPoint()).y()
+                                              - spacing);
+        });
     });
-    connect(m_roleTabs, &QTabBar::currentChanged, this, &JobForm::showRole);
-    followDocument();
+    connect(m_roleTabs, &QTabBar::currentChanged, &binder, &FieldBinder::setRole);
+    connect(&binder, &FieldBinder::fieldEntered, this,
+            [this](const std::optional<FieldRef> &field) {
+                if (field && m_binder.specOf(field->field)->type == FieldSpec::Type::Script)
+                    m_lastScript = field->field;
+            });
+    binder.follow();
 }
 
 QWidget *JobForm::makeJobCard()
 {
     auto *card = new Card;
     QVBoxLayout *layout = card->makeLayout();
-    layout->addWidget(Label::heading(tr("Job information")));
-    layout->addWidget(makeGrid({Field::Name, Field::Queue, Field::Retries}));
+    auto *header = new QHBoxLayout;
+    layout->addLayout(header);
+    header->addWidget(Label::heading(tr("Job information")), 1);
+    const QList<FieldEditor *> editors = m_binder.makeEditors({Field::Name, Field::Queue});
+    layout->addWidget(new FieldGrid({editors.begin(), editors.end()}, 2));
+    header->addWidget(&m_jobInfo->toggle());
+    layout->addWidget(m_jobInfo);
     return card;
 }
 
 QWidget *JobForm::makeRoleCard()
 {
-    QToolButton *addRole = iconButton("plus"_L1, tr("Add role"));
-    m_removeRole = iconButton("trash"_L1, tr("Remove role"));
-    connect(addRole, &QToolButton::clicked, this, [this] { applyStep(AddRole()); });
-    connect(m_removeRole, &QToolButton::clicked, this,
-            [this] { applyStep(RemoveRole{m_roleTabs->currentIndex()}); });
-
     auto *card = new Card;
     QVBoxLayout *layout = card->makeLayout();
-    auto *header = new QHBoxLayout;
-    layout->addLayout(header);
-    header->addWidget(Label::heading(tr("Task roles")));
-    header->addSpacing(spacing);
-    header->addWidget(m_roleTabs);
-    header->addWidget(addRole);
-    header->addStretch(1);
-    header->addWidget(m_removeRole);
-
-    m_roleFields = new QWidget;
-    auto *fields = new QVBoxLayout(m_roleFields);
-    fields->setContentsMargins({});
-    fields->addWidget(makeGrid({Field::RoleName, Field::Image, Field::Instances}));
-    m_resources =
-        new ResourcePicker(makeEditors({Field::Gpu, Field::Cpu, Field::MemoryMB, Field::SkuCount}));
-    connect(m_resources, &ResourcePicker::editWanted, this, &JobForm::applyStep);
-    fields->addWidget(m_resources);
-    for (QWidget *commands : makeEditors({Field::Commands}))
-        fields->addWidget(commands, 1);
-    layout->addWidget(m_roleFields, 1);
+    layout->addLayout(makeRoleHeader());
+    layout->addWidget(m_roleFields = makeRoleFields(), 1);
     layout->addStretch();
     return card;
 }
 
-QWidget *JobForm::makeGrid(std::initializer_list<Field> fields)
+QLayout *JobForm::makeRoleHeader()
 {
-    const QList<FieldEditor *> editors = makeEditors(fields);
-    return new FieldGrid({editors.begin(), editors.end()});
+    QToolButton *add = iconButton("plus"_L1, tr("Add role"));
+    m_allRoles = iconButton("list"_L1, tr("All roles"));
+    m_duplicateRole = iconButton("copy"_L1, tr("Duplicate role"));
+    m_removeRole = iconButton("trash"_L1, tr("Remove role"));
+    connect(add, &QToolButton::clicked, this, [this] { addRole(AddRole()); });
+    connect(m_allRoles, &QToolButton::clicked, this, &JobForm::showRoleMenu);
+    connect(m_duplicateRole, &QToolButton::clicked, this,
+            [this] { addRole(DuplicateRole{m_binder.role()}); });
+    connect(m_removeRole, &QToolButton::clicked, this,
+            [this] { m_binder.applyStep(RemoveRole{m_binder.role()}); });
+
+    auto *header = new QHBoxLayout;
+    header->setSpacing(0);
+    header->addWidget(Label::heading(tr("Roles")));
+    header->addSpacing(spacing);
+    header->addWidget(m_roleTabs);
+    header->addWidget(m_allRoles);
+    header->addWidget(add);
+    header->addStretch(1);
+    header->addWidget(m_duplicateRole);
+    header->addWidget(m_removeRole);
+    return header;
 }
 
-QList<FieldEditor *> JobForm::makeEditors(std::initializer_list<Field> fields)
+QWidget *JobForm::makeRoleFields()
 {
-    QList<FieldEditor *> made;
-    for (const FieldSpec &spec : m_document.file().format().fields()) {
-        if (std::ranges::count(fields, spec.field) == 0)
-            continue;
-        auto *editor = new FieldEditor(spec);
-        connect(editor, &FieldEditor::edited, this, [this, editor] { applyEdit(*editor); });
-        connect(editor, &FieldEditor::left, &m_document, &JobDocument::endUndoStep);
-        m_editors.append(editor);
-        made.append(editor);
+    auto *fields = new QWidget;
+    auto *layout = new QVBoxLayout(fields);
+    layout->setContentsMargins({});
+    layout->addWidget(makeRoleIdentity());
+
+    m_resources = new ResourcePicker(
+        m_binder.makeEditors({Field::Gpu, Field::Cpu, Field::MemoryMB, Field::SkuCount}));
+    connect(m_resources, &ResourcePicker::editWanted, &m_binder, &FieldBinder::applyStep);
+    m_binder.setInterpreter({[this](const SetField &typed) { return m_resources->editFor(typed); },
+                             [this](Field field) {
+                                 return field == Field::SkuCount
+                                            ? std::optional(m_resources->skuCountText())
+                                            : std::nullopt;
+                             }});
+    layout->addWidget(m_resources);
+    for (QWidget *commands : m_binder.makeEditors({Field::Commands}))
+        layout->addWidget(commands, 1);
+    layout->addWidget(&m_roleInfo->toggle(), 0, Qt::AlignRight);
+    layout->addWidget(m_roleInfo);
+    return fields;
+}
+
+QWidget *JobForm::makeRoleIdentity()
+{
+    const QList<FieldEditor *> editors =
+        m_binder.makeEditors({Field::RoleName, Field::Instances, Field::Image});
+    auto *grid = new FieldGrid({editors.begin(), editors.end()}, 4);
+    if (FieldEditor *image = m_binder.editorOf({Field::Image})) {
+        QToolButton *browse = iconButton("search"_L1, tr("Find an image"));
+        browse->setAutoRaise(false);
+        connect(browse, &QToolButton::clicked, this,
+                [this] { (new ImagePicker(m_binder, this))->open(); });
+        image->addButton(browse);
+        grid->widenLast();
     }
-    return made;
+    return grid;
 }
 
-FieldRef JobForm::refOf(const FieldEditor &editor) const
+void JobForm::addRole(const JobEdit &edit)
 {
-    return {editor.field(), belongsToRole(editor.field()) ? m_roleTabs->currentIndex() : 0};
+    if (m_binder.applyStep(edit))
+        reveal({Field::RoleName, m_roleTabs->count() - 1})->setFocus(Qt::TabFocusReason);
 }
 
-QString JobForm::textOf(const FieldEditor &editor) const
+void JobForm::showRoleMenu()
 {
-    return editor.field() == Field::SkuCount ? m_resources->skuCountText()
-                                             : m_document.lastReadable().fieldText(refOf(editor));
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (int index = 0; index < m_roleTabs->count(); ++index)
+        menu->addAction(m_roleTabs->tabIcon(index), m_roleTabs->tabText(index), this,
+                        [this, index] { m_roleTabs->setCurrentIndex(index); });
+    menu->setActiveAction(menu->actions().value(m_roleTabs->currentIndex()));
+    menu->popup(m_allRoles->mapToGlobal(m_allRoles->rect().bottomLeft()));
 }
 
-void JobForm::setOffer(const QStringList &queues, const ResourcePicker::Offer &resources)
+void JobForm::setOffer(const ResourcePicker::Offer &resources)
 {
-    for (FieldEditor *editor : std::as_const(m_editors)) {
-        if (editor->field() == Field::Queue)
-            editor->setChoices(queues);
-    }
-    if (std::exchange(m_offer, resources) != resources && !m_beingApplied)
-        followDocument();
+    if (std::exchange(m_offer, resources) != resources)
+        m_binder.follow();
 }
 
-void JobForm::markField(const FieldRef &field, const QString &message)
+QWidget *JobForm::reveal(const FieldRef &field)
 {
-    m_mark = {field, message};
-    showProblems();
-}
-
-bool JobForm::focusField(const FieldRef &field)
-{
+    const FieldSpec *spec = m_binder.specOf(field.field);
+    if (!spec
+        || (spec->section != FieldSpec::Section::Main
+            && spec->section != FieldSpec::Section::MoreInfo))
+        return nullptr;
     if (belongsToRole(field.field))
         m_roleTabs->setCurrentIndex(int(field.role));
-    if (field.field == Field::SkuType) {
-        m_resources->setFocus();
-        ensureWidgetVisible(m_resources);
-        return true;
-    }
-    const auto editor = std::ranges::find(m_editors, field.field, &FieldEditor::field);
-    if (editor == m_editors.end())
-        return false;
-    if (!(*editor)->isVisibleTo(this) || !(*editor)->isEnabledTo(widget()))
+    if (spec->section == FieldSpec::Section::MoreInfo)
+        (belongsToRole(field.field) ? m_roleInfo : m_jobInfo)->setOpen(true);
+
+    QWidget *shown = field.field == Field::SkuType
+                         ? m_resources
+                         : static_cast<QWidget *>(m_binder.editorOf(field));
+    if (!shown)
+        return nullptr;
+    if (m_resources->isAncestorOf(shown)
+        && (!shown->isVisibleTo(this) || !shown->isEnabledTo(widget())))
         m_resources->showCustom();
-    (*editor)->setFocus();
-    ensureWidgetVisible(*editor);
-    return true;
+    afterLayout([this, target = QPointer(shown)] {
+        if (target)
+            ensureWidgetVisible(target);
+    });
+    return shown;
 }
 
-void JobForm::applyEdit(FieldEditor &editor)
+/// What has only just been shown has no place until each layout above it has had its turn.
+void JobForm::afterLayout(const std::function<void()> &act)
 {
-    const QScopedValueRollback applying(m_beingApplied, &editor);
-    const Result<> applied =
-        m_resources->editFor({refOf(editor), editor.text()}).and_then([this](const JobEdit &edit) {
-            return m_document.apply(edit);
-        });
-    followDocument(); // Even if the text is the same: another field may show refused input.
-    if (applied)
+    constexpr int layoutLevels = 6;
+    QTimer::singleShot(0, this, [act] {
+        for (int level = 0; level < layoutLevels; ++level)
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        act();
+    });
+}
+
+void JobForm::insertIntoCommands(const QString &text)
+{
+    if (m_roleTabs->count() == 0 || !reveal(m_binder.refOf(m_lastScript)))
         return;
-    setRefusal(Refusal{refOf(editor), applied.error().message});
-    if (applied.error().code == "edit-shared"_L1 || applied.error().code == "edit-unsafe"_L1)
-        emit editRefused(applied.error());
+    m_binder.context().document.endUndoStep();
+    static_cast<CodeEditor &>(m_binder.editorOf({m_lastScript})->input().control())
+        .insertWord(text.toUtf8());
 }
 
-void JobForm::applyStep(const JobEdit &edit)
+void JobForm::follow()
 {
-    if (const Result<> applied = m_document.applyAsStep(edit); !applied)
-        emit editRefused(applied.error());
-    else if (std::holds_alternative<AddRole>(edit))
-        focusField({Field::RoleName, m_roleTabs->count() - 1});
-}
-
-void JobForm::followDocument()
-{
-    const JobFile &file = m_document.lastReadable();
+    const JobFile &file = m_binder.file();
     m_roleTabs->showRoles(file);
-    m_roleFields->setVisible(m_roleTabs->count() > 0);
-    m_removeRole->setEnabled(m_roleTabs->count() > 1);
-    widget()->setEnabled(m_document.file().isReadable());
-    showResources();
-    for (FieldEditor *editor : std::as_const(m_editors)) {
-        if (editor != m_beingApplied)
-            editor->showText(textOf(*editor));
-    }
-    setRefusal(std::nullopt);
-}
-
-void JobForm::showResources()
-{
     const int role = m_roleTabs->currentIndex();
-    m_resources->showRole(m_document.lastReadable().jobs().value(0).roles.value(role),
-                          {Field::SkuType, role}, m_offer);
-}
-
-void JobForm::showRole()
-{
-    for (FieldEditor *editor : std::as_const(m_editors)) {
-        if (belongsToRole(editor->field()))
-            editor->resetText(textOf(*editor));
-    }
-    followDocument();
-}
-
-void JobForm::setRefusal(const std::optional<Refusal> &refusal)
-{
-    const bool hasChanged = refusal.has_value() != m_refusal.has_value();
-    m_refusal = refusal;
-    showProblems();
-    if (hasChanged)
-        emit refusedInputChanged();
-}
-
-void JobForm::showProblems()
-{
-    for (FieldEditor *editor : std::as_const(m_editors)) {
-        const FieldRef field = refOf(*editor);
-        const Diagnostic *worst = nullptr;
-        for (const Diagnostic &diagnostic : m_document.lastReadable().diagnostics()) {
-            if (diagnostic.field == field && (!worst || diagnostic.severity < worst->severity))
-                worst = &diagnostic;
-        }
-        if (m_refusal && m_refusal->field == field)
-            editor->showProblem(Severity::Error, m_refusal->message);
-        else if (m_mark && m_mark->field == field)
-            editor->showProblem(Severity::Error, m_mark->message);
-        else if (worst)
-            editor->showProblem(worst->severity, worst->message);
-        else
-            editor->clearProblem();
-    }
+    m_binder.setRole(role);
+    m_roleFields->setVisible(m_roleTabs->count() > 0);
+    m_allRoles->setVisible(m_roleTabs->count() > mostRolesWithoutMenu);
+    m_duplicateRole->setEnabled(m_roleTabs->count() > 0);
+    m_removeRole->setEnabled(m_roleTabs->count() > 1);
+    widget()->setEnabled(m_binder.context().document.file().isReadable());
+    m_resources->showRole(file.jobs().value(0).roles.value(role), {Field::SkuType, role}, m_offer);
 }
 
 } // namespace jobsmith

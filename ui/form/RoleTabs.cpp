@@ -8,8 +8,7 @@ namespace jobsmith {
 RoleTabs::RoleTabs()
 {
     setAccessibleName(tr("Task roles"));
-    setExpanding(false);
-    setDrawBase(false);
+
     setElideMode(Qt::ElideNone);
 }
 

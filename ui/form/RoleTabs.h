@@ -1,13 +1,12 @@
 #pragma once
 
 #include "formats/JobFile.h"
-
-#include <QTabBar>
+#include "ui/controls/SnugTabBar.h"
 
 namespace jobsmith {
 
 /// A tab for each role of a job, marked where the role has a problem.
-class RoleTabs : public QTabBar
+class RoleTabs : public SnugTabBar
 {
     Q_OBJECT
 
@@ -16,11 +15,6 @@ public:
 
     /// Stays with the current role if that has only moved. Emits nothing.
     void showRoles(const JobFile &file);
-    /// QTabBar keeps room for scroll buttons, even if all tabs fit in less.
-    QSize minimumSizeHint() const override
-    {
-        return QTabBar::minimumSizeHint().boundedTo(sizeHint());
-    }
 
 private:
     struct Tab

@@ -2,10 +2,12 @@
 
 #include "targets/Reuse.h"
 #include "targets/RunWatcher.h"
+#include "targets/TaskAccess.h"
+#include "ui/code/CodeEditor.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
-#include "ui/controls/CodeEditor.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/SnugTabBar.h"
 #include "ui/runs/HistoryView.h"
 #include "ui/runs/RunPresentation.h"
 #include "ui/runs/SecretsDialog.h"
@@ -16,7 +18,7 @@
 #include <QDesktopServices>
 #include <QPushButton>
 #include <QStackedWidget>
-#include <QTabBar>
+
 #include <QUrl>
 
 using namespace std::chrono_literals;
@@ -35,10 +37,11 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     , m_title(Label::heading({}, 1.2))
     , m_facts(Label::paragraph())
     , m_openFolder(new QPushButton(tr("Open work folder")))
+    , m_tensorBoard(new QPushButton(tr("Open TensorBoard")))
     , m_clone(new QPushButton(tr("Clone")))
     , m_stop(new QPushButton(tr("Stop")))
     , m_message(new Banner(tr("Run message")))
-    , m_tabs(new QTabBar)
+    , m_tabs(new SnugTabBar)
     , m_tasks(new TaskPane(workspace.runs()))
     , m_source(new CodeEditor(CodeEditor::Language::Yaml, tr("Submitted text")))
     , m_histories{new HistoryView(workspace, HistoryView::Part::Attempts),
@@ -57,6 +60,13 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
             m_message->say(
                 Tone::Warning,
                 tr("No file manager could be started. The folder is %1").arg(m_run.workFolder));
+    });
+    connect(m_tensorBoard, &QPushButton::clicked, this, [this] {
+        if (const QUrl address = tensorBoardAddress(m_job, m_run);
+            !m_prompts.openInBrowser(address))
+            m_message->say(
+                Tone::Warning,
+                tr("No browser could be started. The address is %1").arg(address.toString()));
     });
     connect(m_tasks, &TaskPane::choiceChanged, this, &RunDetail::watch);
     connect(&workspace, &Workspace::changed, this, &RunDetail::watch);
@@ -78,6 +88,7 @@ QLayout *RunDetail::makeHeader()
     header->addWidget(m_stateIcon);
     header->addLayout(words, 1);
     header->addWidget(m_openFolder);
+    header->addWidget(m_tensorBoard);
     header->addWidget(m_clone);
     header->addWidget(m_stop);
     return header;
@@ -93,8 +104,7 @@ QLayout *RunDetail::makeBody()
         pages->addWidget(new Card(history));
 
     m_tabs->setAccessibleName(tr("Run views"));
-    m_tabs->setExpanding(false);
-    m_tabs->setDrawBase(false);
+
     for (const QString &caption :
          {tr("Tasks and logs"), tr("Submitted text"), tr("Attempts"), tr("Events")})
         m_tabs->addTab(caption);
@@ -131,8 +141,13 @@ void RunDetail::showRun(const Run &run)
         m_tabs->setTabVisible(tab, !run.remoteId.isEmpty());
     for (HistoryView *history : std::as_const(m_histories))
         history->showRun(run);
+    if (run.id != before.id) {
+        m_jobAsked.clear();
+        m_tasks->setJob(m_job = {});
+    }
     m_tasks->showRun(run);
     showSource();
+    showAccess();
     if (run.id != before.id)
         watch();
 }
@@ -165,6 +180,24 @@ void RunDetail::showSource()
                     m_source->resetContent(text ? *text : "# " + text.error().message.toUtf8());
                     if (!text)
                         m_sourceShown.clear();
+                });
+}
+
+/// Only the job's text says whether its tasks serve SSH or TensorBoard.
+void RunDetail::showAccess()
+{
+    m_tensorBoard->setHidden(tensorBoardAddress(m_job, m_run).isEmpty());
+    const bool hasPlace = std::ranges::any_of(m_run.tasks, [](const TaskStatus &task) {
+        return task.state == RunState::Running && !task.address.isEmpty();
+    });
+    if (!hasPlace || std::exchange(m_jobAsked, m_run.id) == m_run.id)
+        return;
+    findJobText(m_workspace, m_run, Initiative::Background, this,
+                [this, id = m_run.id](const Result<QByteArray> &text) {
+                    if (id != m_run.id || !text)
+                        return;
+                    m_tasks->setJob(m_job = JobFile::read(*text).jobs().value(0));
+                    showAccess();
                 });
 }
 

@@ -43,6 +43,7 @@ private:
     QLayout *makeBody();
     QString facts() const;
     void showSource();
+    void showAccess();
     void watch();
     void stop();
     void clone();
@@ -52,10 +53,13 @@ private:
     Run m_run;
     RunWatcher *m_watcher = nullptr;
     QString m_sourceShown; ///< The id of the run whose text is there, or on its way.
+    QString m_jobAsked;    ///< Likewise for `m_job`.
+    Job m_job;
     IconLabel *m_stateIcon;
     Label *m_title;
     Label *m_facts;
     QPushButton *m_openFolder;
+    QPushButton *m_tensorBoard;
     QPushButton *m_clone;
     QPushButton *m_stop;
     Banner *m_message;

@@ -4,6 +4,7 @@
 #include "ui/controls/Label.h"
 #include "ui/runs/LogView.h"
 #include "ui/runs/RunPresentation.h"
+#include "ui/runs/SshLine.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -16,6 +17,7 @@ TaskPane::TaskPane(const RunStore &runs)
     , m_tasks(new QListWidget)
     , m_place(Label::paragraph())
     , m_stream(new QComboBox)
+    , m_ssh(new SshLine)
     , m_log(new LogView)
 {
     m_tasks->setAccessibleName(tr("Tasks"));
@@ -37,6 +39,7 @@ TaskPane::TaskPane(const RunStore &runs)
     column->addLayout(header);
     header->addWidget(m_place, 1);
     header->addWidget(m_stream);
+    column->addWidget(m_ssh);
     column->addWidget(new Card(m_log), 1);
 
     const auto changeChoice = [this] {
@@ -68,6 +71,13 @@ void TaskPane::showRun(const Run &run)
     showChoice();
     if (run.id == before.id && m_tasks->currentRow() != rowBefore)
         emit choiceChanged();
+}
+
+void TaskPane::setJob(const Job &job)
+{
+    m_job = job;
+    m_keys = job.sshKey ? sshKeys() : QList<SshKey>();
+    showChoice();
 }
 
 void TaskPane::showTasks()
@@ -116,6 +126,7 @@ void TaskPane::showChoice()
     m_place->setText(facts.isEmpty() && !m_run.isSummary ? absence : facts.join(u" · "));
     m_place->setHidden(m_run.remoteId.isEmpty());
     m_stream->setHidden(m_run.remoteId.isEmpty());
+    m_ssh->setCommand(sshCommand(m_job, task, m_keys));
 
     const QList<LogRef> logs = chosenLog(m_run);
     m_log->showLog(logs.isEmpty() ? QString() : m_runs.logPath(m_run, logs.first()),

@@ -11,10 +11,10 @@ struct Actions
     /// The window owns them.
     explicit Actions(QWidget *window);
 
-    QAction *newSingle, *newDistributed, *open;
-    QAction *save, *saveAs, *exportCopy, *closeTab, *quit;
-    QAction *undo, *redo;
-    QAction *showHome, *showEditor, *showJobs, *showTargets;
+    QAction *newSingle, *newDistributed, *newFromClipboard, *open;
+    QAction *save, *saveAs, *exportCopy, *saveTemplate, *closeTab, *quit;
+    QAction *undo, *redo, *find, *replace, *toggleComment, *quickFix;
+    QAction *showHome, *showEditor, *showJobs, *showTemplates, *showTargets;
     QAction *showForm, *showYaml, *showSplit, *nextTab, *previousTab;
     QAction *preview, *submit, *helloWorld, *addCluster;
 };

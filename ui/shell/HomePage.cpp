@@ -38,7 +38,7 @@ HomePage::HomePage(Workspace &workspace, Preferences &preferences, const Actions
     m_recentFiles->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
 
     auto *column = new QWidget;
-    column->setMaximumWidth(56 * fontMetrics().height());
+    column->setMaximumWidth(62 * fontMetrics().height());
     auto *layout = new QVBoxLayout(column);
     layout->setContentsMargins(spacing, 2 * spacing, spacing, 0);
     layout->addWidget(Label::heading(tr("Jobsmith"), 2));
@@ -52,6 +52,8 @@ HomePage::HomePage(Workspace &workspace, Preferences &preferences, const Actions
         makeCard(actions.newSingle, "single"_L1, tr("One task that runs your commands.")));
     starts->addWidget(makeCard(actions.newDistributed, "distributed"_L1,
                                tr("A parameter server and two workers.")));
+    starts->addWidget(makeCard(actions.showTemplates, "templates"_L1,
+                               tr("Ready jobs for PyTorch, TensorFlow and more.")));
     starts->addWidget(
         makeCard(actions.open, "folder"_L1, tr("Choose a job file, or drop one here.")));
     layout->addSpacing(spacing);

@@ -1,12 +1,14 @@
 #include "ui/shell/MainWindow.h"
 
 #include "templates/Templates.h"
+#include "ui/code/CodeEditor.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Icons.h"
 #include "ui/editor/DocumentView.h"
 #include "ui/editor/EditorPage.h"
 #include "ui/editor/SubmitBar.h"
 #include "ui/editor/Submitter.h"
+#include "ui/editor/YamlPane.h"
 #include "ui/runs/RunsPage.h"
 #include "ui/shell/HomePage.h"
 #include "ui/shell/Menus.h"
@@ -14,6 +16,7 @@
 #include "ui/shell/Prompts.h"
 #include "ui/targets/SignInDialog.h"
 #include "ui/targets/TargetsPage.h"
+#include "ui/templates/TemplatesPage.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -50,6 +53,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     , m_home(new HomePage(workspace, preferences, m_actions))
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
     , m_runs(new RunsPage(workspace, prompts, m_actions))
+    , m_templates(new TemplatesPage(workspace, preferences, prompts))
     , m_targets(new TargetsPage(workspace, preferences, prompts, m_actions))
 {
     setWindowIcon(icon("jobsmith"_L1).pixmap(128));
@@ -61,6 +65,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
         resize(QSize(1200, 780).boundedTo(screen()->availableSize()));
 
     connectActions(prompts);
+    connectDocumentActions();
     connectPages();
     connectHelloWorld();
     workspace.setSignInPrompt(SignInDialog::promptOver(this, prompts));
@@ -83,9 +88,10 @@ QWidget *MainWindow::makeContent()
     auto *layout = new QHBoxLayout(content);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(new NavigationBar(
-        {m_actions.showHome, m_actions.showEditor, m_actions.showJobs, m_actions.showTargets},
-        m_preferences));
+    layout->addWidget(
+        new NavigationBar({m_actions.showHome, m_actions.showEditor, m_actions.showJobs,
+                           m_actions.showTemplates, m_actions.showTargets},
+                          m_preferences));
 
     auto *column = new QVBoxLayout;
     layout->addLayout(column, 1);
@@ -110,6 +116,7 @@ void MainWindow::connectPages()
     addPage(m_actions.showHome, m_home);
     addPage(m_actions.showEditor, m_editor);
     addPage(m_actions.showJobs, m_runs);
+    addPage(m_actions.showTemplates, m_templates);
     addPage(m_actions.showTargets, m_targets);
     m_home->setFocus();
 
@@ -121,6 +128,8 @@ void MainWindow::connectPages()
             [this](const QString &message) { m_banner->say(Tone::Error, message); });
     connect(m_editor, &EditorPage::submitted, this, &MainWindow::showRun);
     connect(m_runs, &RunsPage::cloned, m_editor, &EditorPage::openText);
+    connect(m_templates, &TemplatesPage::opened, this,
+            [this](const QByteArray &text) { m_editor->openText(text); });
 }
 
 void MainWindow::connectHelloWorld()
@@ -155,6 +164,7 @@ void MainWindow::connectActions(Prompts &prompts)
             [this] { m_editor->openTemplate(templates::single); });
     connect(m_actions.newDistributed, &QAction::triggered, this,
             [this] { m_editor->openTemplate(templates::distributed); });
+    connect(m_actions.newFromClipboard, &QAction::triggered, m_editor, &EditorPage::openClipboard);
     connect(m_actions.open, &QAction::triggered, this, [this, &prompts] {
         prompts.chooseFilesToOpen(this, [this](const QStringList &paths) { openFiles(paths); });
     });
@@ -163,16 +173,29 @@ void MainWindow::connectActions(Prompts &prompts)
         m_actions.showTargets->trigger();
         m_targets->addCluster();
     });
+}
 
+void MainWindow::connectDocumentActions()
+{
     using enum DocumentView::Mode;
+    using enum FindBar::Purpose;
     connectToDocument(m_actions.save, [this](DocumentView &view) { m_editor->save(view); });
     connectToDocument(m_actions.saveAs, [this](DocumentView &view) { m_editor->saveAs(view); });
     connectToDocument(m_actions.exportCopy,
                       [this](DocumentView &view) { m_editor->exportCopy(view); });
+    connectToDocument(m_actions.saveTemplate,
+                      [this](DocumentView &view) { m_editor->saveAsTemplate(view); });
     connectToDocument(m_actions.closeTab,
                       [this](DocumentView &view) { m_editor->closeView(view); });
     connectToDocument(m_actions.undo, [](DocumentView &view) { view.document().undo(); });
     connectToDocument(m_actions.redo, [](DocumentView &view) { view.document().redo(); });
+    connectToDocument(m_actions.find, [](DocumentView &view) { view.showYaml().find(Find); });
+    connectToDocument(m_actions.replace, [](DocumentView &view) { view.showYaml().find(Replace); });
+    connectToDocument(m_actions.quickFix, [](DocumentView &view) { view.offerFixes(); });
+    connectToDocument(m_actions.toggleComment, [this](DocumentView &) {
+        if (auto *editor = qobject_cast<CodeEditor *>(focusWidget()))
+            editor->toggleComment();
+    });
     connectToDocument(m_actions.showForm, [](DocumentView &view) { view.setMode(Form); });
     connectToDocument(m_actions.showYaml, [](DocumentView &view) { view.setMode(Yaml); });
     connectToDocument(m_actions.showSplit, [](DocumentView &view) { view.setMode(Split); });

@@ -18,6 +18,7 @@ class Prompts;
 class RunsPage;
 class Submitter;
 class TargetsPage;
+class TemplatesPage;
 
 /// The window: its pages, and what each action does. Its collaborators must outlive it.
 class MainWindow : public QMainWindow
@@ -40,6 +41,7 @@ private:
     QWidget *makeContent();
     void connectPages();
     void connectActions(Prompts &prompts);
+    void connectDocumentActions();
     /// `action` is enabled while a document is in view.
     void connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act);
     void followCurrentDocument();
@@ -56,6 +58,7 @@ private:
     HomePage *m_home;
     EditorPage *m_editor;
     RunsPage *m_runs;
+    TemplatesPage *m_templates;
     TargetsPage *m_targets;
 };
 

@@ -45,17 +45,22 @@ void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences
                  const std::function<void(const QString &)> &openFile)
 {
     QMenu *file = bar.addMenu(Tr::tr("&File"));
-    file->addActions({actions.newSingle, actions.newDistributed, actions.open});
+    file->addActions(
+        {actions.newSingle, actions.newDistributed, actions.newFromClipboard, actions.open});
     addRecentFiles(*file, preferences, openFile);
     file->addSeparator();
-    file->addActions({actions.save, actions.saveAs, actions.exportCopy});
+    file->addActions({actions.save, actions.saveAs, actions.exportCopy, actions.saveTemplate});
     file->addSeparator();
     file->addActions({actions.closeTab, actions.quit});
 
-    bar.addMenu(Tr::tr("&Edit"))->addActions({actions.undo, actions.redo});
+    QMenu *edit = bar.addMenu(Tr::tr("&Edit"));
+    edit->addActions({actions.undo, actions.redo});
+    edit->addSeparator();
+    edit->addActions({actions.find, actions.replace, actions.toggleComment, actions.quickFix});
 
     QMenu *view = bar.addMenu(Tr::tr("&View"));
-    view->addActions({actions.showHome, actions.showEditor, actions.showJobs, actions.showTargets});
+    view->addActions({actions.showHome, actions.showEditor, actions.showJobs, actions.showTemplates,
+                      actions.showTargets});
     view->addSeparator();
     view->addActions({actions.showForm, actions.showYaml, actions.showSplit});
     view->addSeparator();

@@ -3,6 +3,7 @@
 #include "ui/controls/Banner.h"
 #include "ui/controls/FlatStyle.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/Scroller.h"
 #include "ui/shell/Actions.h"
 #include "ui/shell/Prompts.h"
 #include "ui/targets/OwnSkusCard.h"
@@ -12,7 +13,6 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace jobsmith {
 
@@ -35,12 +35,6 @@ TargetsPage::TargetsPage(Workspace &workspace, Preferences &preferences, Prompts
     column->addLayout(m_list);
     column->addWidget(ownSkus);
     column->addStretch(1);
-    auto *scroller = new QScrollArea;
-    scroller->setWidget(cards);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     auto *header = new QHBoxLayout;
@@ -49,7 +43,7 @@ TargetsPage::TargetsPage(Workspace &workspace, Preferences &preferences, Prompts
     header->addStretch();
     header->addWidget(add);
     layout->addWidget(m_problem);
-    layout->addWidget(scroller, 1);
+    layout->addWidget(scroller(cards), 1);
 
     connect(add, &QPushButton::clicked, actions.addCluster, &QAction::trigger);
     connect(ownSkus, &OwnSkusCard::failed, this,

@@ -13,7 +13,10 @@ namespace jobsmith::cli {
 Command validateCommand();
 Command showCommand();
 Command setCommand();
+Command convertCommand();
 Command templateCommand();
+Command imageCommand();
+Command secretCommand();
 /// It takes the options of all targets of `workspace`.
 Command submitCommand(const Workspace &workspace);
 Command listCommand();

@@ -70,6 +70,10 @@ Result<Exit> assignAll(Session &session, const Target &target)
     if (!job)
         return fail(job.error());
 
+    if (input->importer)
+        return fail("old-format"_L1, Tr::tr("%1 is %2, which is never changed. Use convert first.")
+                                         .arg(input->name, input->importer->title));
+
     const JobFile original = input->file;
     for (const QString &assignment : session.values(u"ASSIGNMENT"_s)) {
         const Result<JobFile> edited =

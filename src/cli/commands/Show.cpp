@@ -20,7 +20,7 @@ Result<Exit> show(Session &session)
     }
     if (const Diagnostic *error = input->file.firstError())
         Session::tell(diagnosticLine(input->name, *error)); // It may be why a value is null.
-    session.print(toJson(input->file.format(), jobs));
+    session.print(toJson(input->formatId(), jobs));
     return Exit::Success;
 }
 

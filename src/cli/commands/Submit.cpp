@@ -16,8 +16,9 @@ Result<Input> readInput(const Session &session)
     if (session.has(u"FILE"_s))
         return Input::readParsable(session);
     const QString name = session.value(u"--template"_s);
-    return templates::text(name).map(
-        [&](const QByteArray &text) { return Input{name, {}, JobFile::read(text)}; });
+    return templates::text(name, session.templateFolder()).map([&](const QByteArray &text) {
+        return Input{name, {}, JobFile::read(text)};
+    });
 }
 
 QList<TargetOption> allOptions(const Workspace &workspace)
@@ -134,8 +135,7 @@ Result<Exit> submit(Session &session)
     const Result<Target *> target = input.and_then([&](const Input &) { return session.target(); });
     if (!target)
         return fail(target.error());
-    for (const Diagnostic &diagnostic : input->file.diagnostics())
-        Session::tell(diagnosticLine(input->name, diagnostic));
+    input->tellOfProblems();
     if (input->file.firstError())
         return Exit::Failure;
     const Result<qsizetype> job = input->chosenJob(session);
@@ -156,7 +156,7 @@ Command submitCommand(const Workspace &workspace)
     using enum Parameter::Kind;
     QList<Parameter> parameters{
         {u"FILE"_s, Optional, Tr::tr("A job file, or - for stdin.")},
-        {u"--template"_s, Optional, Tr::tr("Submit a built-in job instead of a file."), u"NAME"_s},
+        {u"--template"_s, Optional, Tr::tr("Submit a template instead of a file."), u"NAME"_s},
         targetParameter(Tr::tr("Where to run it. The default is local, this computer.")),
         {u"--dry-run"_s, Flag, Tr::tr("Print what would be run, and run nothing.")},
         {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")},

@@ -53,7 +53,7 @@ void Validation::checkNext()
     if (!input)
         return record({path, {}, {asDiagnostic(input.error())}});
 
-    Findings findings{path, input->file.format().id(), input->file.diagnostics()};
+    Findings findings{path, input->formatId(), input->problems()};
     if (!findings.isValid() || (!m_target && !m_session.has(u"--job"_s)))
         return record(findings);
     const Result<qsizetype> job = input->chosenJob(m_session);

@@ -1,6 +1,7 @@
 #include "formats/openpai/CommandTraps.h"
 
 #include "core/Tr.h"
+#include "formats/KeyLikeText.h"
 
 namespace jobsmith::openpai {
 namespace {
@@ -64,6 +65,7 @@ void warnOfCommandTraps(const yaml::Tree &tree, const Node &commands,
             return found == nowhere ? command->range : TextRange{begin, begin + std::ssize(part)};
         };
 
+        warnOfKeyLikeText(tree, *command, {}, field, report);
         const bool isPlain = command->style == Style::Plain;
         if (const auto hash = isPlain ? cuttingHash(text, *command) : std::nullopt) {
             report.warn("command-cut"_L1,
@@ -102,6 +104,18 @@ void warnOfCommandTraps(const yaml::Tree &tree, const Node &commands,
                     placeOf(pasted), field);
             }
         }
+    }
+}
+
+void warnOfKeyLikeText(const yaml::Tree &tree, const Node &value, std::string_view name,
+                       const std::optional<FieldRef> &field, Report &report)
+{
+    const auto key = value.isScalar() ? findKeyLikeText(tree.source(value), name) : std::nullopt;
+    if (key) {
+        report.warn("key-in-text"_L1,
+                    Tr::tr("This looks like a key or password, which everyone who sees the file or "
+                           "the job can read. Move it to the secrets."),
+                    {value.range.begin + key->begin, value.range.begin + key->end}, field);
     }
 }
 

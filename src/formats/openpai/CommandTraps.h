@@ -9,4 +9,8 @@ namespace jobsmith::openpai {
 void warnOfCommandTraps(const yaml::Tree &tree, const yaml::Node &commands,
                         const std::optional<FieldRef> &field, Report &report);
 
+/// `name` is that of the value, if it has one.
+void warnOfKeyLikeText(const yaml::Tree &tree, const yaml::Node &value, std::string_view name,
+                       const std::optional<FieldRef> &field, Report &report);
+
 } // namespace jobsmith::openpai

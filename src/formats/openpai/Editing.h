@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/Result.h"
 #include "formats/openpai/Outline.h"
 
 namespace jobsmith::openpai {
 
-[[nodiscard]] Result<yaml::Tree> setField(const Outline &outline, const SetField &edit);
+/// Makes any edit but a SetFields.
+[[nodiscard]] Result<yaml::Tree> applyEdit(const Outline &outline, const JobEdit &edit);
 
 } // namespace jobsmith::openpai

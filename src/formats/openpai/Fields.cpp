@@ -1,11 +1,9 @@
 #include "formats/openpai/Fields.h"
 
 #include "core/Tr.h"
-#include "formats/CommandList.h"
+#include "formats/openpai/Protocol.h"
 
 #include <QRegularExpression>
-
-#include <algorithm>
 
 namespace jobsmith::openpai {
 namespace {
@@ -13,13 +11,211 @@ namespace {
 using yaml::Node;
 using yaml::Path;
 
+/// What the path of a field starts from.
+enum class Base { Root, Role, Hived, Deployed, Login, SshPlugin, BoardPlugin };
+
+struct Home
+{
+    FieldSpec spec;
+    Base base;
+    Path path;
+};
+
+QList<Home> jobHomes()
+{
+    using enum FieldSpec::Type;
+    using In = FieldSpec::Section;
+    return {
+        {{Field::Name, u"name"_s, Text, In::Main, Tr::tr("Job name")}, Base::Root, {"name"}},
+        {{Field::Queue, u"queue"_s, Text, In::Main, Tr::tr("Virtual cluster"), u"default"_s},
+         Base::Root,
+         {"defaults", "virtualCluster"}},
+        {{Field::Retries, u"retries"_s, Integer, In::MoreInfo, Tr::tr("Retries"), u"0"_s},
+         Base::Root,
+         {"jobRetryCount"}},
+        {{Field::Priority, u"priority"_s, OneOf, In::MoreInfo, Tr::tr("Priority class"),
+          Tr::tr("Default (test)")},
+         Base::Root,
+         {"extras", "hivedScheduler", "jobPriorityClass"}},
+        {{Field::Deployment, u"deployment"_s, OneOf, In::MoreInfo, Tr::tr("Deployment"),
+          Tr::tr("None")},
+         Base::Root,
+         {"defaults", "deployment"}},
+        {{Field::Gang, u"gang"_s, Flag, In::MoreInfo,
+          Tr::tr("Gang allocation: start all tasks together"), u"true"_s},
+         Base::Root,
+         {"extras", "gangAllocation"}},
+        {{Field::Description, u"description"_s, Paragraph, In::MoreInfo, Tr::tr("Description")},
+         Base::Root,
+         {"description"}},
+        {{Field::Parameter, u"parameters"_s, Text, In::Parameters, Tr::tr("Parameter")},
+         Base::Root,
+         {"parameters"}},
+        {{Field::Secret, u"secrets"_s, Password, In::Secrets, Tr::tr("Secret")},
+         Base::Root,
+         {"secrets"}},
+        {{Field::Storages, u"storages"_s, OneOf, In::Data, Tr::tr("Storages")},
+         Base::Root,
+         {"extras", "storages"}},
+        {{Field::Storage, u"storages"_s, Text, In::Data, Tr::tr("Mount path"), u"/mnt/NAME"_s},
+         Base::Root,
+         {"extras", "storages"}},
+        {{Field::Ssh, u"ssh"_s, Flag, In::Ssh, Tr::tr("Enable SSH"), u"false"_s,
+          Tr::tr("Starts an SSH server in each task on a cluster.")},
+         Base::SshPlugin,
+         {}},
+        {{Field::SshBetweenTasks, u"ssh.betweenTasks"_s, Flag, In::Ssh, Tr::tr("Between tasks too"),
+          u"false"_s},
+         Base::SshPlugin,
+         {"parameters", "jobssh"}},
+        {{Field::SshBarrier, u"ssh.barrier"_s, Flag, In::Ssh, Tr::tr("Barrier: wait for all tasks"),
+          u"false"_s},
+         Base::SshPlugin,
+         {"parameters", "sshbarrier"}},
+        {{Field::SshKey, u"ssh.key"_s, Text, In::Ssh, Tr::tr("Public key")},
+         Base::SshPlugin,
+         {"parameters", "userssh", "value"}},
+        {{Field::TensorBoard, u"tensorboard"_s, Flag, In::TensorBoard, Tr::tr("Enable TensorBoard"),
+          u"false"_s,
+          Tr::tr("Serves charts from the first task on a cluster. Its image needs TensorBoard.")},
+         Base::BoardPlugin,
+         {}},
+        {{Field::TensorBoardPort, u"tensorboard.port"_s, Integer, In::TensorBoard,
+          Tr::tr("TensorBoard port")},
+         Base::BoardPlugin,
+         {"parameters", "port"}},
+        {{Field::TensorBoardFolder, u"tensorboard.folders"_s, Text, In::TensorBoard,
+          Tr::tr("Log folder")},
+         Base::BoardPlugin,
+         {"parameters", "logdir"}},
+    };
+}
+
+QList<Home> roleHomes()
+{
+    using enum FieldSpec::Type;
+    using In = FieldSpec::Section;
+    return {
+        {{Field::RoleName,
+          u"name"_s,
+          Text,
+          In::Main,
+          Tr::tr("Role name"),
+          {},
+          Tr::tr("Lower-case letters and digits. Whatever refers to the role follows a change.")},
+         Base::Role,
+         {}},
+        {{Field::Image, u"image"_s, Text, In::Main, Tr::tr("Docker image")},
+         Base::Role,
+         {"dockerImage"}},
+        {{Field::RegistryUser,
+          u"registryUser"_s,
+          Text,
+          In::Main,
+          Tr::tr("Registry user"),
+          {},
+          Tr::tr("With which the cluster pulls a private image.")},
+         Base::Login,
+         {"username"}},
+        {{Field::RegistryPassword,
+          u"registryPassword"_s,
+          Password,
+          In::Main,
+          Tr::tr("Registry password"),
+          {},
+          Tr::tr("It is written as a secret.")},
+         Base::Login,
+         {"password"}},
+        {{Field::Instances, u"instances"_s, Integer, In::Main, Tr::tr("Instances")},
+         Base::Role,
+         {"instances"}},
+        {{Field::Gpu, u"gpu"_s, Integer, In::Main, Tr::tr("GPUs")},
+         Base::Role,
+         {"resourcePerInstance", "gpu"}},
+        {{Field::Cpu, u"cpu"_s, Integer, In::Main, Tr::tr("CPUs")},
+         Base::Role,
+         {"resourcePerInstance", "cpu"}},
+        {{Field::MemoryMB, u"memoryMB"_s, Integer, In::Main, Tr::tr("Memory (MB)")},
+         Base::Role,
+         {"resourcePerInstance", "memoryMB"}},
+        {{Field::SkuType, u"skuType"_s, Text, In::Main, Tr::tr("SKU type")},
+         Base::Hived,
+         {"skuType"}},
+        {{Field::SkuCount, u"skuNum"_s, Integer, In::Main, Tr::tr("SKU count")},
+         Base::Hived,
+         {"skuNum"}},
+        {{Field::Commands, u"commands"_s, Script, In::Main, Tr::tr("Commands")},
+         Base::Role,
+         {"commands"}},
+        {{Field::FailureThreshold, u"minFailed"_s, Limit, In::MoreInfo,
+          Tr::tr("Failures that end the job"), u"1"_s},
+         Base::Role,
+         {"completion", "minFailedInstances"}},
+        {{Field::SuccessThreshold, u"minSucceeded"_s, Limit, In::MoreInfo,
+          Tr::tr("Successes that end the job"), Tr::tr("all")},
+         Base::Role,
+         {"completion", "minSucceededInstances"}},
+        {{Field::TaskRetries, u"taskRetries"_s, Integer, In::MoreInfo, Tr::tr("Task retries"),
+          u"0"_s},
+         Base::Role,
+         {"taskRetryCount"}},
+        {{Field::ShmMB, u"shmMB"_s, Integer, In::MoreInfo, Tr::tr("Shared memory (MB)"), u"512"_s},
+         Base::Role,
+         {"extraContainerOptions", "shmMB"}},
+        {{Field::InfiniBand, u"infiniband"_s, Flag, In::MoreInfo, Tr::tr("Use InfiniBand"),
+          u"false"_s},
+         Base::Role,
+         {"extraContainerOptions", "infiniband"}},
+        {{Field::Port, u"ports"_s, Integer, In::MoreInfo, Tr::tr("Port")},
+         Base::Role,
+         {"resourcePerInstance", "ports"}},
+        {{Field::Data, u"data"_s, Paragraph, In::MoreInfo,
+          Tr::tr("Data addresses, one on each line")},
+         Base::Role,
+         {"data"}},
+        {{Field::Script, u"script"_s, Text, In::MoreInfo, Tr::tr("Script address")},
+         Base::Role,
+         {"script"}},
+        {{Field::Output, u"output"_s, Text, In::MoreInfo, Tr::tr("Output address")},
+         Base::Role,
+         {"output"}},
+        {{Field::Prerequisites, u"prerequisites"_s, Text, In::MoreInfo,
+          Tr::tr("Other prerequisites"), Tr::tr("Names, with commas")},
+         Base::Role,
+         {"prerequisites"}},
+        {{Field::PreCommands, u"preCommands"_s, Script, In::MoreInfo, Tr::tr("Commands before")},
+         Base::Deployed,
+         {"preCommands"}},
+        {{Field::PostCommands, u"postCommands"_s, Script, In::MoreInfo, Tr::tr("Commands after")},
+         Base::Deployed,
+         {"postCommands"}},
+    };
+}
+
+const QList<Home> &homes()
+{
+    static const QList<Home> all = [] {
+        QList<Home> list = jobHomes() + roleHomes();
+        for (Home &home : list) {
+            if (const schema::Key *key = protocol().keyOf(home.spec.field))
+                home.spec.help = key->help;
+        }
+        return list;
+    }();
+    return all;
+}
+
+const Home &homeOf(Field field)
+{
+    return *std::ranges::find(homes(), field, [](const Home &home) { return home.spec.field; });
+}
+
 /// Dots lead into maps and lists that are there, unless a key with a dot in it is there too.
-Path parameterPath(const Node &root, QString key)
+Path nestedPath(const Node &root, Path path, QString key)
 {
     static const QRegularExpression bracketedIndex(uR"(\[(\d+)\])"_s);
-    if (!root["parameters"].findEntry(key.toStdString()))
+    if (!root.at(path).findEntry(key.toStdString()))
         key.replace(bracketedIndex, uR"(.\1)"_s);
-    Path path{"parameters"};
     for (;;) {
         const Node &parent = root.at(path);
         const QString first = key.section(u'.', 0, 0);
@@ -34,118 +230,78 @@ Path parameterPath(const Node &root, QString key)
     }
 }
 
+Path basePath(const Outline &outline, Base base, qsizetype role)
+{
+    const auto roleName = [&] { return std::string(outline.role(role).key.text); };
+    const Node &root = outline.root();
+    switch (base) {
+    case Base::Root:
+        break;
+    case Base::Role:
+        return {"taskRoles", roleName()};
+    case Base::Hived:
+        return hivedRoles() / roleName();
+    case Base::Deployed:
+        return {"deployments", indexIn(root["deployments"], outline.deployment()), "taskRoles",
+                roleName()};
+    case Base::Login:
+        return {"prerequisites",
+                indexIn(root["prerequisites"], outline.imageOf(outline.role(role))), "auth"};
+    case Base::SshPlugin:
+        return outline.pluginPath("ssh");
+    case Base::BoardPlugin:
+        return outline.pluginPath("tensorboard");
+    }
+    return {};
+}
+
 } // namespace
 
 const QList<FieldSpec> &fieldSpecs()
 {
-    using enum FieldSpec::Type;
-    static const QList<FieldSpec> specs{
-        {Field::Name, u"name"_s, Text, Tr::tr("Job name"), Tr::tr("Letters, digits, _ and -.")},
-        {Field::Queue, u"queue"_s, Text, Tr::tr("Virtual cluster"),
-         Tr::tr("The share of a cluster that the job runs in."), u"default"_s, true},
-        {Field::Retries, u"retries"_s, Integer, Tr::tr("Retries"),
-         Tr::tr("How often all tasks start again after a failure of unknown cause."), u"0"_s, true},
-        {Field::Parameter, u"parameters"_s, Text, Tr::tr("Parameter"),
-         Tr::tr("Commands use it as <% $parameters.NAME %>.")},
-        {Field::RoleName, u"name"_s, Text, Tr::tr("Role name"),
-         Tr::tr("Lower-case letters and digits. Whatever refers to the role follows a change.")},
-        {Field::Image, u"image"_s, Text, Tr::tr("Docker image"),
-         Tr::tr("The image that tasks run in. It needs bash.")},
-        {Field::Instances, u"instances"_s, Integer, Tr::tr("Instances"),
-         Tr::tr("How many tasks run these commands.")},
-        {Field::Gpu, u"gpu"_s, Integer, Tr::tr("GPUs"), Tr::tr("GPUs for each instance.")},
-        {Field::Cpu, u"cpu"_s, Integer, Tr::tr("CPUs"), Tr::tr("Cores for each instance.")},
-        {Field::MemoryMB, u"memoryMB"_s, Integer, Tr::tr("Memory (MB)"),
-         Tr::tr("Memory for each instance.")},
-        {Field::ShmMB, u"shmMB"_s, Integer, Tr::tr("Shared memory (MB)"),
-         Tr::tr("The size of /dev/shm, which data loaders use."), u"512"_s, true},
-        {Field::SkuType,
-         u"skuType"_s,
-         Text,
-         Tr::tr("SKU type"),
-         Tr::tr("The unit in which the hived scheduler grants resources."),
-         {},
-         true},
-        {Field::SkuCount,
-         u"skuNum"_s,
-         Integer,
-         Tr::tr("SKU count"),
-         Tr::tr("SKUs for each instance."),
-         {},
-         true},
-        {Field::Commands, u"commands"_s, Lines, Tr::tr("Commands"),
-         Tr::tr(
-             "One bash script. It ends at the first line that fails or uses an unset variable.")},
-    };
+    static const QList<FieldSpec> specs = [] {
+        QList<FieldSpec> list;
+        for (const Home &home : homes())
+            list.append(home.spec);
+        return list;
+    }();
     return specs;
 }
 
 const FieldSpec &specOf(Field field)
 {
-    return *std::ranges::find(fieldSpecs(), field, &FieldSpec::field);
+    return homeOf(field).spec;
 }
 
 Path pathOf(const Outline &outline, const FieldRef &field)
 {
-    const auto role = [&] {
-        return Path{"taskRoles", std::string(outline.role(field.role).key.text)};
-    };
-    switch (field.field) {
-    case Field::Name:
-        return {"name"};
-    case Field::Queue:
-        return {"defaults", "virtualCluster"};
-    case Field::Retries:
-        return {"jobRetryCount"};
-    case Field::Parameter:
-        return parameterPath(outline.root(), field.key);
-    case Field::RoleName:
-        return role();
-    case Field::Image:
-        return role() / "dockerImage";
-    case Field::Instances:
-        return role() / "instances";
-    case Field::Gpu:
-        return role() / "resourcePerInstance" / "gpu";
-    case Field::Cpu:
-        return role() / "resourcePerInstance" / "cpu";
-    case Field::MemoryMB:
-        return role() / "resourcePerInstance" / "memoryMB";
-    case Field::ShmMB:
-        return role() / "extraContainerOptions" / "shmMB";
-    case Field::SkuType:
-        return hivedRoles() / role().back() / "skuType";
-    case Field::SkuCount:
-        return hivedRoles() / role().back() / "skuNum";
-    case Field::Commands:
-        return role() / "commands";
+    const Home &home = homeOf(field.field);
+    Path path = basePath(outline, home.base, field.role);
+    path.insert(path.end(), home.path.begin(), home.path.end());
+    if (!hasEntries(field.field) || field.key.isEmpty())
+        return path;
+    if (field.field == Field::Storage) {
+        const Node &list = outline.root().at(path);
+        return path / indexIn(list, itemWith(list, "name", field.key.toStdString())) / "mountPath";
     }
-    Q_UNREACHABLE();
-    return {};
+    const bool mayNest = field.field == Field::Parameter || field.field == Field::Secret;
+    return mayNest ? nestedPath(outline.root(), path, field.key) : path / field.key.toStdString();
 }
 
-std::optional<TextRange> fieldRange(const Outline &outline, const FieldRef &field)
+std::string_view prerequisiteType(Field field)
 {
-    if (field.field == Field::RoleName)
-        return outline.role(field.role).key.range;
-    const Node &node = outline.root().at(pathOf(outline, field));
-    return node.exists() ? std::optional(node.range) : std::nullopt;
-}
-
-QString fieldText(const Outline &outline, const FieldRef &field)
-{
-    if (field.field == Field::RoleName)
-        return toQString(outline.role(field.role).key.text);
-    if (field.field == Field::Image)
-        return outline.imageOf(outline.role(field.role))["uri"].string();
-
-    const Node &node = outline.root().at(pathOf(outline, field));
-    if (field.field == Field::Commands)
-        return commandsText(outline.tree(), node);
-    if (specOf(field.field).type == FieldSpec::Type::Integer && node.integer())
-        return QString::number(*node.integer());
-    return node.children.empty() ? node.string()
-                                 : toQString(outline.tree().source(node)).simplified();
+    switch (field) {
+    case Field::Image:
+        return "dockerimage";
+    case Field::Data:
+        return "data";
+    case Field::Script:
+        return "script";
+    case Field::Output:
+        return "output";
+    default:
+        return {};
+    }
 }
 
 } // namespace jobsmith::openpai

@@ -4,7 +4,11 @@
 #include "formats/openpai/Fields.h"
 #include "formats/openpai/OpenPaiRuntime.h"
 #include "formats/openpai/Reader.h"
-#include "formats/openpai/RoleEditing.h"
+
+#include "formats/openpai/FieldReading.h"
+#include "formats/openpai/Placeholders.h"
+#include "formats/openpai/Protocol.h"
+#include "formats/openpai/QuickFixes.h"
 #include "formats/openpai/SecretGuesses.h"
 #include "formats/openpai/Secrets.h"
 
@@ -29,6 +33,7 @@ public:
         return {readJob(tree, report)};
     }
 
+    const schema::Rule &description() const override { return protocol(); }
     const QList<FieldSpec> &fields() const override { return fieldSpecs(); }
 
     QString fieldText(const Tree &tree, const FieldRef &field) const override
@@ -41,14 +46,34 @@ public:
         return openpai::fieldRange(Outline(tree), field);
     }
 
+    QStringList fieldKeys(const Tree &tree, const FieldRef &field) const override
+    {
+        return openpai::fieldKeys(Outline(tree), field);
+    }
+
+    QList<Choice> fieldChoices(const Tree &tree, const FieldRef &field) const override
+    {
+        return openpai::fieldChoices(Outline(tree), field);
+    }
+
+    std::optional<FieldRef> fieldAt(const Tree &tree, qsizetype offset) const override
+    {
+        return openpai::fieldAt(Outline(tree), offset);
+    }
+
+    QList<Placeholder> placeholders(const Tree &tree, qsizetype role) const override
+    {
+        return openpai::placeholders(Outline(tree), role);
+    }
+
+    std::optional<QuickFix> quickFix(const Tree &tree, const Diagnostic &problem) const override
+    {
+        return openpai::quickFix(Outline(tree), problem);
+    }
+
     Result<Tree> edit(const Tree &tree, const JobEdit &edit) const override
     {
-        const Outline outline(tree);
-        if (const auto *set = std::get_if<SetField>(&edit))
-            return setField(outline, *set);
-        if (const auto *remove = std::get_if<RemoveRole>(&edit))
-            return removeRole(outline, remove->role);
-        return addRole(outline);
+        return applyEdit(Outline(tree), edit);
     }
 
     QList<Secret> secrets(const Tree &tree) const override { return findSecrets(tree); }

@@ -3,6 +3,7 @@
 #include "formats/openpai/Secrets.h"
 #include "formats/openpai/TagScope.h"
 #include "formats/openpai/Tags.h"
+#include "formats/openpai/Variables.h"
 
 #include <QRegularExpression>
 
@@ -14,6 +15,7 @@ namespace {
 using yaml::Node;
 
 constexpr qsizetype shortestUnusedSecret = 6;
+constexpr qsizetype mostTasksListed = 64;
 
 QByteArray htmlEscaped(QByteArray text)
 {
@@ -107,7 +109,7 @@ void defineTasks(Environment &variables, const Job &job, const QList<TaskAddress
         QString &hosts = variables[u"PAI_TASK_ROLE_%1_HOST_LIST"_s.arg(role)];
         hosts += (hosts.isEmpty() ? ""_L1 : ","_L1) + task.host + u':' + firstPort(task, "http"_L1);
     }
-    define(variables, {u"TASKS_NUM", u"JOB_TASK_COUNT"}, QString::number(tasks.size()));
+    define(variables, {u"TASKS_NUM", u"JOB_TASK_COUNT"}, QString::number(job.taskCount()));
     define(variables, {u"TASK_ROLE_INSTANCES"}, instances.join(u','));
 }
 
@@ -128,6 +130,25 @@ void defineSelf(Environment &variables, const Role &role, const TaskAddress &sel
     define(variables, {u"CONTAINER_HOST_PORT_LIST"}, all);
     if (role.gpu == 0)
         variables.insert(u"NVIDIA_VISIBLE_DEVICES"_s, u"none"_s);
+}
+
+/// The first tasks of a job, with their port labels but no addresses or numbers.
+TaskContext foreseenContext(const Runtime &runtime, const Job &job, qsizetype role,
+                            const QString &user)
+{
+    TaskContext context{user.isEmpty() ? u"USER"_s : user};
+    for (qsizetype index = 0; index < job.roles.size(); ++index) {
+        const qint64 room =
+            std::max<qint64>(mostTasksListed - context.tasks.size(), index == role ? 1 : 0);
+        context.self = index == role ? context.tasks.size() : context.self;
+        QList<PortNumbers> labels;
+        for (const Port &port : runtime.ports(job.roles[index]).mid(0, mostTasksListed))
+            labels.append({port.label, {}});
+        for (qint64 task = 0;
+             task < std::min(std::max<qint64>(job.roles[index].taskCount(), 1), room); ++task)
+            context.tasks.append({index, task, {}, labels});
+    }
+    return context;
 }
 
 class OpenPaiRuntime final : public Runtime
@@ -156,6 +177,29 @@ public:
         const TaskAddress &self = context.tasks[context.self];
         defineSelf(variables, job.roles[self.role], self);
         return variables;
+    }
+
+    QList<Variable> variables(const Job &job, qsizetype role, const QString &user) const override
+    {
+        const TaskContext context = foreseenContext(*this, job, role, user);
+        Environment values = environment(job, context);
+        values.insert(workFolderVariable(), {});
+        if (context.tasks.size() < job.taskCount())
+            values[u"PAI_TASK_ROLE_INSTANCES"_s] += u",…"_s;
+        if (const qint64 count = job.roles[role].taskCount(); count > 1)
+            define(values, {u"CURRENT_TASK_ROLE_CURRENT_TASK_INDEX", u"TASK_INDEX"},
+                   u"0…%1"_s.arg(count - 1));
+
+        const VariableNames names(job);
+        std::multimap<const VariableNames::Meaning *, Variable> byUse;
+        for (const auto &[name, value] : values.asKeyValueRange()) {
+            if (const VariableNames::Meaning *meaning = names.find(name, job.roles[role]))
+                byUse.insert({meaning,
+                              {name, meaning->text,
+                               meaning->isKnownAhead ? std::optional(value) : std::nullopt}});
+        }
+        const auto all = byUse | std::views::values;
+        return {all.begin(), all.end()};
     }
 
     QString workFolderVariable() const override { return u"PAI_WORK_DIR"_s; }

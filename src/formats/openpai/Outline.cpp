@@ -55,6 +55,16 @@ const Node &Outline::imageOf(const RoleNode &role) const
     return prerequisite("dockerimage", role.body["dockerImage"].text);
 }
 
+const Node &Outline::plugin(std::string_view name) const
+{
+    return itemWith(root()["extras"][pluginsKey], "plugin", name);
+}
+
+yaml::Path Outline::pluginPath(std::string_view name) const
+{
+    return {"extras", std::string(pluginsKey), indexIn(root()["extras"][pluginsKey], plugin(name))};
+}
+
 bool Outline::isGang() const
 {
     const Node &gang = root()["extras"]["gangAllocation"];
@@ -67,6 +77,18 @@ QStringList keysOf(const Node &map)
     for (const yaml::Entry &entry : map.entries)
         keys.append(toQString(entry.key->text));
     return keys;
+}
+
+const Node &itemWith(const Node &list, std::string_view key, std::string_view value)
+{
+    const auto found =
+        std::ranges::find(list.items, value, [key](const Node *item) { return (*item)[key].text; });
+    return found == list.items.end() ? Node::absent() : **found;
+}
+
+qsizetype indexIn(const Node &list, const Node &item)
+{
+    return std::ranges::find(list.items, &item) - list.items.begin();
 }
 
 } // namespace jobsmith::openpai

@@ -45,6 +45,11 @@ public:
     /// The one that `defaults.deployment` selects; absent if there is none.
     const yaml::Node &deployment() const { return *m_deployment; }
 
+    /// The first runtime plugin of that name; absent if there is none.
+    const yaml::Node &plugin(std::string_view name) const;
+    /// Where that is, or would be added.
+    yaml::Path pluginPath(std::string_view name) const;
+
     bool isGang() const;
     bool hasSecrets() const { return root()["secrets"].isMap(); }
 
@@ -56,5 +61,9 @@ private:
 };
 
 QStringList keysOf(const yaml::Node &map);
+/// The first map in `list` that has `value` under `key`; absent if there is none.
+const yaml::Node &itemWith(const yaml::Node &list, std::string_view key, std::string_view value);
+/// The size of the list if `item` is not in it.
+qsizetype indexIn(const yaml::Node &list, const yaml::Node &item);
 
 } // namespace jobsmith::openpai

@@ -2,6 +2,7 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include <QRegularExpression>
 
 namespace jobsmith::openpai {
 namespace {
@@ -71,6 +72,30 @@ void CommandPlugins::addHooksOf(const Node &plugin, const Node &parameters, cons
         role.postHooks.prepend({script, mayFail});
 }
 
+void warnOfPluginSettings(const Outline &outline, Report &report)
+{
+    static const QRegularExpression publicKey(uR"((ssh|ecdsa|sk)-\S+ +AAAA[\w+/]+|<%)"_s);
+    const Node &ssh = outline.plugin("ssh")["parameters"];
+    if (ssh["jobssh"].scalar.number != 0 && !outline.isGang()) {
+        report.warn(
+            "ssh-without-gang"_L1,
+            Tr::tr("SSH between tasks works only with gang allocation. Turn that on, or this off."),
+            ssh["jobssh"].range, FieldRef{Field::SshBetweenTasks});
+    }
+    if (const Node &key = ssh["userssh"]["value"];
+        !key.text.empty() && !key.string().contains(publicKey)) {
+        report.warn(
+            "ssh-key"_L1,
+            Tr::tr("This is not a public key, so it logs nobody in. Use the line in a .pub file."),
+            key.range, FieldRef{Field::SshKey});
+    }
+    if (const Node &port = outline.plugin("tensorboard")["parameters"]["port"];
+        port.integer() && (*port.integer() < 1 || *port.integer() > 65535)) {
+        report.warn("tensorboard-port"_L1, Tr::tr("A port is a number from 1 to 65535."),
+                    port.range, FieldRef{Field::TensorBoardPort});
+    }
+}
+
 QStringList checkPlugins(const Outline &outline, Report &report)
 {
     static const QStringList known{u"cmd"_s, u"git"_s, u"ssh"_s, u"teamwise_storage"_s,
@@ -83,7 +108,7 @@ QStringList checkPlugins(const Outline &outline, Report &report)
                 Tr::tr("The runtime has no plugin \"%1\", so tasks fail before they start. %2")
                     .arg(name,
                          didYouMean(name, known, Tr::tr("Use one of: %1.").arg(known.join(u", ")))),
-                range);
+                range, {}, range.size() == name.size() ? closestWord(name, known) : QString());
         }
         if (name != "cmd"_L1)
             needCluster.append(Tr::tr("the %1 plugin").arg(name));

@@ -26,6 +26,9 @@ private:
     std::map<std::string_view, InOrder> m_byRole;
 };
 
+/// Warns of settings with which SSH or TensorBoard would not work.
+void warnOfPluginSettings(const Outline &outline, Report &report);
+
 /// Warns of plugins that the runtime does not have, and returns those that need a cluster.
 QStringList checkPlugins(const Outline &outline, Report &report);
 

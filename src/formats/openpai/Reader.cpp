@@ -1,12 +1,14 @@
 #include "formats/openpai/Reader.h"
 
 #include "core/Tr.h"
+#include "formats/SchemaCheck.h"
 #include "formats/openpai/CommandTraps.h"
 #include "formats/openpai/Plugins.h"
 #include "formats/openpai/Protocol.h"
 #include "formats/openpai/References.h"
 #include "formats/openpai/RoleTraps.h"
 #include "formats/openpai/Secrets.h"
+#include "formats/openpai/Variables.h"
 
 namespace jobsmith::openpai {
 namespace {
@@ -22,7 +24,7 @@ QString whyItIsNoJob(const Node &root)
     if (root["protocolVersion"].exists())
         return {};
     if (root["jobName"].exists())
-        return Tr::tr("This is a job in OpenPAI's old JSON format. Write it in version 2 of the "
+        return Tr::tr("This is a job in OpenPAI's old JSON format. Convert it to version 2 of the "
                       "job protocol.");
     if (root["apiVersion"].exists())
         return Tr::tr("This is a Kubernetes manifest, not an OpenPAI job. Open a file with "
@@ -71,6 +73,10 @@ void check(const Outline &outline, Report &report)
     checkReferences(outline, report);
     warnOfSecretTraps(tree, report);
     warnOfRoleTraps(outline, report);
+    warnOfPluginSettings(outline, report);
+    for (const auto &[name, value] : tree.root()["parameters"].entries)
+        warnOfKeyLikeText(tree, *value, name->text,
+                          FieldRef{.field = Field::Parameter, .key = name->string()}, report);
     for (qsizetype index = 0; index < outline.roleCount(); ++index) {
         const RoleNode role = outline.role(index);
         warnOfCommandTraps(tree, role.body["commands"], role.field(Field::Commands), report);
@@ -103,11 +109,15 @@ Job readJob(const yaml::Tree &tree, Report &report)
 
     const Outline outline(tree);
     check(outline, report);
+    const Node &ssh = outline.plugin("ssh");
     Job job{.name = root["name"].string(),
             .queue = root["defaults"]["virtualCluster"].string(),
             .retries = root["jobRetryCount"].integer().value_or(0),
             .isGang = outline.isGang(),
             .isOpportunistic = root["extras"]["hivedScheduler"]["jobPriorityClass"].text == "oppo",
+            .sshKey = ssh.exists() ? std::optional(ssh["parameters"]["userssh"]["value"].string())
+                                   : std::nullopt,
+            .tensorBoardPort = outline.plugin("tensorboard")["parameters"]["port"].integer(),
             .localIsolation = root["extras"]["jobsmith"]["isolation"].string(),
             .clusterFeatures = checkPlugins(outline, report)};
     if (root["extras"]["storages"].exists())
@@ -120,6 +130,7 @@ Job readJob(const yaml::Tree &tree, Report &report)
         const RoleNode node = outline.role(index);
         plugins.addHooks(node, job.roles.emplace_back(readRole(outline, node, renderer)));
     }
+    warnOfUnsetVariables(outline, job, report);
     return job;
 }
 

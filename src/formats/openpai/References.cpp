@@ -2,6 +2,7 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/openpai/Fields.h"
 
 #include <set>
 
@@ -43,13 +44,11 @@ void checkUse(const Outline &outline, std::string_view type, const Node &name,
             ? Tr::tr(
                   "Add one under prerequisites with the image as its uri, and use its name here.")
             : Tr::tr("Add it under prerequisites.");
+    const QStringList known =
+        report.wantsSuggestions() ? outline.prerequisiteNames(type) : QStringList();
     report.error("unknown-prerequisite"_L1,
-                 what + u' '
-                     + didYouMean(name.string(),
-                                  report.wantsSuggestions() ? outline.prerequisiteNames(type)
-                                                            : QStringList(),
-                                  otherwise),
-                 name.range, field);
+                 what + u' ' + didYouMean(name.string(), known, otherwise), name.range, field,
+                 closestWord(name.string(), known));
 }
 
 void warnOfUnknownRoles(const Outline &outline, const Node &byRole, const QString &effect,
@@ -59,14 +58,12 @@ void warnOfUnknownRoles(const Outline &outline, const Node &byRole, const QStrin
     for (const auto &[key, value] : byRole.entries) {
         if (!roles.isMap() || roles.findEntry(key->text) || report.isFull(Severity::Warning))
             continue;
-        report.warn(
-            "unknown-role"_L1,
-            Tr::tr("There is no role \"%1\", so %2. %3")
-                .arg(key->string(), effect,
-                     didYouMean(key->string(),
-                                report.wantsSuggestions() ? outline.roleNames() : QStringList(),
-                                Tr::tr("Remove the entry."))),
-            key->range);
+        const QStringList known = report.wantsSuggestions() ? outline.roleNames() : QStringList();
+        report.warn("unknown-role"_L1,
+                    Tr::tr("There is no role \"%1\", so %2. %3")
+                        .arg(key->string(), effect,
+                             didYouMean(key->string(), known, Tr::tr("Remove the entry."))),
+                    key->range, {}, closestWord(key->string(), known));
     }
 }
 
@@ -89,7 +86,7 @@ void checkDeployments(const Outline &outline, Report &report)
             Tr::tr("No deployment is named \"%1\". %2")
                 .arg(selected.string(),
                      didYouMean(selected.string(), names, Tr::tr("Add it, or remove this line."))),
-            selected.range);
+            selected.range, FieldRef{Field::Deployment}, closestWord(selected.string(), names));
     }
 }
 
@@ -100,12 +97,13 @@ void checkReferences(const Outline &outline, Report &report)
     checkPrerequisiteNames(outline, report);
     for (qsizetype index = 0; index < outline.roleCount(); ++index) {
         const RoleNode role = outline.role(index);
-        checkUse(outline, "dockerimage", role.body["dockerImage"], role.field(Field::Image),
-                 report);
-        for (const std::string_view type : {"data", "script", "output"})
-            checkUse(outline, type, role.body[type], {}, report);
+        for (const Field field : {Field::Image, Field::Data, Field::Script, Field::Output}) {
+            const std::string_view type = prerequisiteType(field);
+            checkUse(outline, type, role.body[field == Field::Image ? "dockerImage" : type],
+                     role.field(field), report);
+        }
         for (const Node *name : role.body["prerequisites"].items)
-            checkUse(outline, {}, *name, {}, report);
+            checkUse(outline, {}, *name, role.field(Field::Prerequisites), report);
     }
     checkDeployments(outline, report);
     warnOfUnknownRoles(outline, outline.root()["extras"]["hivedScheduler"]["taskRoles"],

@@ -1,7 +1,9 @@
 #include "formats/openpai/RoleEditing.h"
 
-#include "core/Splice.h"
+#include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/openpai/DeploymentEditing.h"
+#include "formats/openpai/EditSteps.h"
 #include "formats/openpai/Protocol.h"
 #include "yaml/Splicer.h"
 
@@ -31,47 +33,35 @@ std::vector<Path> pluginMentions(const Node &root, std::string_view role)
     return paths;
 }
 
-void findInValues(const Tree &tree, const Node &node, const QRegularExpression &pattern,
-                  const QByteArray &replacement, Splices &splices)
+/// The maps that have an entry for a role, under its name.
+std::vector<Path> mapsByRole(const Node &root)
 {
-    for (const Node *child : node.children)
-        findInValues(tree, *child, pattern, replacement, splices);
-    if (!node.isString() || !contains(node.text, "PAI_"))
-        return;
-    // Latin-1 keeps offsets in bytes, and the pattern is ASCII.
-    const QString source = QString::fromLatin1(toBytes(tree.source(node)));
-    for (const QRegularExpressionMatch &match : pattern.globalMatch(source))
-        splices.append(
-            {{node.range.begin + match.capturedStart(), node.range.begin + match.capturedEnd()},
-             replacement});
-}
-
-/// One word inside a variable's name needs no care for quoting, so the text is changed directly.
-Result<Tree> renameInVariables(const Tree &tree, const QString &from, const QString &to)
-{
-    QString name = QRegularExpression::escape(from);
-    // The variables of a role "ps_1" start like those of the second task of "ps".
-    for (const QString &other : keysOf(tree.root()["taskRoles"])) {
-        if (other != to && other.startsWith(from + u'_'))
-            name.prepend(uR"((?!%1_[\d$]))"_s.arg(QRegularExpression::escape(other)));
-    }
-    const QRegularExpression pattern(
-        uR"(\bPAI_(?:(?:HOST_IP_|PORT_LIST_|)\K%1(?=_[\d$%{])|TASK_ROLE_\K%1(?=_HOST_LIST\b))"
-        uR"(|(?:TASK_ROLE_TASK_COUNT|RESOURCE|MIN_(?:FAILED|SUCCEEDED)_TASK_COUNT)_\K%1\b))"_s.arg(
-            name));
-    Splices splices;
-    findInValues(tree, tree.root(), pattern, to.toUtf8(), splices);
-    return splices.isEmpty() ? tree : Tree::parse(spliced(tree.text(), splices), tree.dialect());
+    std::vector<Path> maps{{"taskRoles"}, hivedRoles()};
+    for (qsizetype i = 0; i < std::ssize(root["deployments"].items); ++i)
+        maps.push_back({"deployments", i, "taskRoles"});
+    return maps;
 }
 
 } // namespace
 
+QRegularExpression roleInVariables(const QString &role, const QStringList &others)
+{
+    QString name = QRegularExpression::escape(role);
+    // The variables of a role "ps_1" start like those of the second task of "ps".
+    for (const QString &other : others) {
+        if (other.startsWith(role + u'_'))
+            name.prepend(uR"((?!%1_[\d$]))"_s.arg(QRegularExpression::escape(other)));
+    }
+    return QRegularExpression(
+        uR"(\bPAI_(?:(?:HOST_IP_|PORT_LIST_|)\K%1(?=_[\d$%{])|TASK_ROLE_\K%1(?=_HOST_LIST\b))"
+        uR"(|(?:TASK_ROLE_TASK_COUNT|RESOURCE|MIN_(?:FAILED|SUCCEEDED)_TASK_COUNT)_\K%1\b))"_s.arg(
+            name));
+}
+
 Result<Tree> addRole(const Outline &outline)
 {
     const QStringList taken = outline.roleNames();
-    QString name = u"worker"_s;
-    for (int number = 2; taken.contains(name); ++number)
-        name = u"worker%1"_s.arg(number);
+    const QString name = freeName(u"worker"_s, taken);
     const QString image = taken.isEmpty() ? outline.prerequisiteNames("dockerimage").value(0)
                                           : outline.role(0).body["dockerImage"].string();
     const Value role = Value::map({
@@ -84,6 +74,23 @@ Result<Tree> addRole(const Outline &outline)
          Value::list({Value::string(u"echo \"Hello from $PAI_CURRENT_TASK_ROLE_NAME\""_s)})},
     });
     return yaml::apply(outline.tree(), Edit::set({"taskRoles", name.toStdString()}, role));
+}
+
+Result<Tree> duplicateRole(const Outline &outline, qsizetype index)
+{
+    static const QRegularExpression number(u"[0-9]+$"_s);
+    const Node &root = outline.root();
+    const std::string_view original = outline.role(index).key.text;
+    const QString name = freeName(toQString(original).remove(number), outline.roleNames());
+    std::vector<Edit> edits;
+    for (const Path &map : mapsByRole(root)) {
+        if (const Node &entry = root.at(map)[original]; entry.exists())
+            edits.push_back(Edit::set(map / name.toStdString(), Value::borrow(entry)));
+    }
+    for (const Path &path : pluginMentions(root, original))
+        edits.push_back(Edit::insert(path.parent(), std::get<qsizetype>(path.back()) + 1,
+                                     {Value::string(name)}));
+    return applyAll(outline.tree(), edits);
 }
 
 Result<Tree> removeRole(const Outline &outline, qsizetype index)
@@ -102,21 +109,7 @@ Result<Tree> removeRole(const Outline &outline, qsizetype index)
     for (const Path &path : pluginMentions(root, name))
         edits.push_back(Edit::remove(path));
 
-    // The server refuses a deployment without roles, an empty list of them, and a dangling choice.
-    const auto deployments = root["deployments"].items;
-    qsizetype left = std::ssize(deployments);
-    for (qsizetype i = left - 1; i >= 0; --i) {
-        const Node &roles = (*deployments[i])["taskRoles"];
-        if (!roles.findEntry(name))
-            continue;
-        if (roles.entries.size() > 1) {
-            edits.push_back(Edit::remove({"deployments", i, "taskRoles", name}));
-            continue;
-        }
-        edits.push_back(Edit::remove(--left == 0 ? Path{"deployments"} : Path{"deployments", i}));
-        if (deployments[i] == &outline.deployment())
-            edits.push_back(Edit::remove({"defaults", "deployment"}));
-    }
+    std::ranges::move(undeployEdits(outline, name), std::back_inserter(edits));
     return applyAll(outline.tree(), edits);
 }
 
@@ -131,18 +124,17 @@ Result<Tree> renameRole(const Outline &outline, qsizetype index, const QString &
                     Tr::tr("That is not a valid role name. %1").arg(identifierPattern().advice));
 
     const Node &root = outline.root();
-    std::vector<Path> maps{{"taskRoles"}, hivedRoles()};
-    for (qsizetype i = 0; i < std::ssize(root["deployments"].items); ++i)
-        maps.push_back({"deployments", i, "taskRoles"});
     std::vector<Edit> edits;
-    for (const Path &map : maps) {
+    for (const Path &map : mapsByRole(root)) {
         if (root.at(map).findEntry(from))
             edits.push_back(Edit::rename(map / from, to));
     }
     for (const Path &path : pluginMentions(root, from))
         edits.push_back(Edit::set(path, Value::string(to)));
     return applyAll(outline.tree(), edits).and_then([&](const Tree &tree) {
-        return renameInVariables(tree, toQString(from), name);
+        QStringList others = keysOf(tree.root()["taskRoles"]);
+        others.removeOne(name);
+        return replacedInValues(tree, "PAI_", roleInVariables(toQString(from), others), name);
     });
 }
 

@@ -2,8 +2,10 @@
 
 #include "core/Tr.h"
 #include "formats/openpai/Protocol.h"
+#include "job/ImageReference.h"
 
 #include <algorithm>
+#include <set>
 
 namespace jobsmith::openpai {
 namespace {
@@ -20,13 +22,15 @@ void warnOfName(const RoleNode &role, Report &report)
         && std::ranges::all_of(name, [](char c) { return isDigit(c) || (c >= 'a' && c <= 'z'); });
     if (survives || !identifierPattern().matches(name))
         return;
-    const QString better = toQString(name).toLower().remove(u'_').left(longestRoleName);
+    QString better = toQString(name).toLower().remove(u'_').left(longestRoleName);
+    if (!identifierPattern().matches(better.toStdString()))
+        better = u"worker"_s;
     report.warn("role-name"_L1,
                 Tr::tr("A cluster accepts this role name, but its tasks cannot start. Use up to %1 "
                        "lower-case letters and digits, as in \"%2\".")
                     .arg(longestRoleName)
-                    .arg(identifierPattern().matches(better.toStdString()) ? better : u"worker"_s),
-                role.key.range, role.field(Field::RoleName));
+                    .arg(better),
+                role.key.range, role.field(Field::RoleName), better);
 }
 
 void warnOfResources(const RoleNode &role, Report &report)
@@ -55,16 +59,18 @@ void warnOfThresholds(const RoleNode &role, Report &report)
     const qint64 instances = role.body["instances"].integer().value_or(1);
     for (const auto &[key, value] : role.body["completion"].entries) {
         const qint64 threshold = value->integer().value_or(0);
+        const FieldRef field = role.field(
+            key->text == "minFailedInstances" ? Field::FailureThreshold : Field::SuccessThreshold);
         if (threshold < -1) {
             report.warn(
                 "completion"_L1,
                 Tr::tr("Kubernetes refuses a threshold below -1. Write -1 to turn the rule off."),
-                value->range);
+                value->range, field, u"-1"_s);
         } else if (threshold > instances && instances > 0) {
             report.warn("completion"_L1,
                         Tr::tr("The role has fewer instances than this, so the threshold is never "
                                "reached. Lower it, or write -1 to turn the rule off."),
-                        value->range);
+                        value->range, field, u"-1"_s);
         }
     }
 }
@@ -82,6 +88,20 @@ void warnOfSharedScript(const Outline &outline, const RoleNode &first, const Rol
                 alias.key.range, alias.field(Field::Commands));
 }
 
+void warnOfImage(const Node &uri, const RoleNode &role, Report &report)
+{
+    if (!uri.isString())
+        return;
+    if (trimmed(uri.text).empty()) {
+        report.warn("image-empty"_L1,
+                    Tr::tr("The image is empty, so no container can start. Name one."), uri.range,
+                    role.field(Field::Image));
+    } else if (const auto image = ImageReference::parse(uri.string());
+               !image && image.error().code == "image-invalid"_L1) {
+        report.warn(image.error().code, image.error().message, uri.range, role.field(Field::Image));
+    }
+}
+
 void warnOfSettings(const Outline &outline, const RoleNode &role, Report &report)
 {
     warnOfName(role, report);
@@ -92,16 +112,13 @@ void warnOfSettings(const Outline &outline, const RoleNode &role, Report &report
                 "Without \"instances\" a cluster fails with an internal error. Add instances: 1."),
             role.key.range, role.field(Field::Instances));
     }
-    if (const Node &uri = outline.imageOf(role)["uri"]; uri.isString() && trimmed(uri.text).empty())
-        report.warn("image-empty"_L1,
-                    Tr::tr("The image is empty, so no container can start. Name one."), uri.range,
-                    role.field(Field::Image));
+
     if (const Node &retries = role.body["taskRetryCount"];
         retries.integer() > 0 && outline.isGang()) {
         report.warn("task-retries-ignored"_L1,
                     Tr::tr("\"taskRetryCount\" is ignored while tasks start as a gang. Set "
                            "extras.gangAllocation to false, or use jobRetryCount."),
-                    retries.range);
+                    retries.range, role.field(Field::TaskRetries));
     }
     warnOfResources(role, report);
     warnOfThresholds(role, report);
@@ -112,9 +129,12 @@ void warnOfSettings(const Outline &outline, const RoleNode &role, Report &report
 void warnOfRoleTraps(const Outline &outline, Report &report)
 {
     std::map<const Node *, qsizetype> firstUse;
+    std::set<const Node *> images;
     for (qsizetype index = 0; index < outline.roleCount(); ++index) {
         const RoleNode role = outline.role(index);
         warnOfSettings(outline, role, report);
+        if (const Node &image = outline.imageOf(role); images.insert(&image).second)
+            warnOfImage(image["uri"], role, report);
         if (role.body.anchor.empty())
             continue;
         if (const auto [first, isNew] = firstUse.emplace(&role.body, index); !isNew)

@@ -13,6 +13,19 @@ using yaml::ScalarType;
 // Roles times plugins can be many scripts, and even an empty one takes memory.
 constexpr qint64 costOfAScript = 100;
 
+namespace {
+
+std::optional<FieldRef> definitionOf(const QString &tagName)
+{
+    const QString section = tagName.section(u'.', 0, 0);
+    if (section != "$parameters"_L1 && section != "$secrets"_L1)
+        return std::nullopt;
+    return FieldRef{.field = section == "$secrets"_L1 ? Field::Secret : Field::Parameter,
+                    .key = tagName.section(u'.', 1)};
+}
+
+} // namespace
+
 /// Commands joined into one text, with the way back from a place in it to the file.
 class ScriptRenderer::Template
 {
@@ -151,15 +164,17 @@ void ScriptRenderer::warnOfMissingValue(const TagScope &scope, const Token &tag,
         effect = Tr::tr("the tag is replaced by nothing");
 
     const QString name = toQString(tag.name);
-    const QString advice =
-        scope.lookUp(tag.name).node->exists()
-            ? Tr::tr("Give it one; '' is an empty text.")
-            : didYouMean(name,
-                         m_report.wantsSuggestions() ? scope.alternatives(tag.name) : QStringList(),
-                         Tr::tr("Define it, or remove the tag."));
-    m_report.warn("tag-undefined"_L1,
-                  Tr::tr("\"%1\" has no value, so %2. %3").arg(name, effect, advice),
-                  source.inFile(tag.range), source.field());
+    const bool isNull = scope.lookUp(tag.name).node->exists();
+    const QStringList known =
+        !isNull && m_report.wantsSuggestions() ? scope.alternatives(tag.name) : QStringList();
+    const QString advice = isNull
+                               ? Tr::tr("Give it one; '' is an empty text.")
+                               : didYouMean(name, known, Tr::tr("Define it, or remove the tag."));
+    const TextRange range = source.inFile(tag.range);
+    const QString meant = range.size() == tag.range.size() ? closestWord(name, known) : QString();
+    m_report.warn(
+        "tag-undefined"_L1, Tr::tr("\"%1\" has no value, so %2. %3").arg(name, effect, advice),
+        range, source.field(), meant.isEmpty() ? meant : toQString(spellTag(meant.toStdString())));
 }
 
 void ScriptRenderer::warnOfSurprisingValue(const TagValue &value, const Token &tag,
@@ -186,7 +201,7 @@ void ScriptRenderer::warnOfSurprisingValue(const TagValue &value, const Token &t
                       Tr::tr("YAML reads \"%1\" as a date, which the server spells out in words, "
                              "with a time zone. Put it in quotes.")
                           .arg(name),
-                      node.range);
+                      node.range, definitionOf(name));
     } else if (node.is(ScalarType::Number) && *value.text != node.text
                && !containsAnyOf(node.text, "eE")) {
         const QString result =
@@ -195,7 +210,7 @@ void ScriptRenderer::warnOfSurprisingValue(const TagValue &value, const Token &t
                       Tr::tr("YAML reads \"%1\" as a number, so commands get %2. Put it in quotes "
                              "to keep it as written.")
                           .arg(name, result),
-                      node.range);
+                      node.range, definitionOf(name));
     }
 }
 

@@ -125,6 +125,17 @@ void warnOfMasking(const yaml::Tree &tree, const yaml::Entry &entry, Report &rep
     }
 }
 
+/// The server fills in a registry's password itself, and does not escape it.
+bool isOnlyForRegistry(const yaml::Tree &tree, const Secret &secret)
+{
+    const QByteArray name = '$' + secret.name.toUtf8();
+    const qsizetype logins =
+        std::ranges::count_if(tree.root()["prerequisites"].items, [&](const Node *item) {
+            return contains((*item)["auth"]["password"].text, viewOf(name));
+        });
+    return logins > 0 && logins == tree.text().count(name);
+}
+
 void checkRegistryAuth(const Node &auth, Report &report)
 {
     for (const auto &[key, value] : auth.entries) {
@@ -170,21 +181,23 @@ void warnOfSecretTraps(const yaml::Tree &tree, Report &report)
     QList<Secret> secrets;
     collectValues(viewOf(tree.text()), *entry->value, u"secrets"_s, secrets);
     for (const Secret &secret : std::as_const(secrets)) {
+        const FieldRef field{.field = Field::Secret, .key = secret.name.section(u'.', 1)};
         if (secret.isMisread) {
             report.warn("secret-misread"_L1,
                         Tr::tr("YAML does not read all of this secret as text. Put it in quotes."),
-                        secret.range);
+                        secret.range, field);
         } else if (viewOf(secret.value) == secretMask) {
             report.warn(
                 "secret-masked"_L1,
                 Tr::tr("This secret was left out when the text was stored. Enter it again."),
-                secret.range);
-        } else if (containsAnyOf(viewOf(secret.value), "&<>\"'")) {
+                secret.range, field);
+        } else if (containsAnyOf(viewOf(secret.value), "&<>\"'")
+                   && !isOnlyForRegistry(tree, secret)) {
             report.warn(
                 "secret-escaped"_L1,
                 Tr::tr("Commands get this secret HTML-escaped: & < > \" and ' turn into &amp; and "
                        "the like. Store it in base64, and decode it in the command."),
-                secret.range);
+                secret.range, field);
         }
     }
 }

@@ -1,22 +1,11 @@
 #include "targets/local/Attempt.h"
 
 #include "targets/local/FreePorts.h"
+#include "targets/local/Hardware.h"
 
 #include <algorithm>
 
-#include <pwd.h>
-#include <unistd.h>
-
 namespace jobsmith::local {
-namespace {
-
-QString userName()
-{
-    const passwd *entry = ::getpwuid(::getuid());
-    return entry ? QString::fromLocal8Bit(entry->pw_name) : u"user"_s;
-}
-
-} // namespace
 
 Attempt::Attempt(Order order, QString runId, QString runFolder, int number, QObject *parent)
     : QObject(parent)

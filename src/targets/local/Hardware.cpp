@@ -7,6 +7,8 @@
 #include <QThread>
 
 #include <cmath>
+#include <pwd.h>
+#include <unistd.h>
 
 namespace jobsmith::local {
 
@@ -28,6 +30,12 @@ Capacity measureHardware()
             .queues = {{name, total, {.memoryMB = total.memoryMB - megabytes(u"MemAvailable"_s)}}},
             .defaultQueue = name,
             .reserves = false};
+}
+
+QString userName()
+{
+    const passwd *entry = ::getpwuid(::getuid());
+    return entry ? QString::fromLocal8Bit(entry->pw_name) : u"user"_s;
 }
 
 } // namespace jobsmith::local

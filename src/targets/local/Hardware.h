@@ -7,4 +7,7 @@ namespace jobsmith::local {
 /// This computer's NVIDIA GPUs, cores and memory. Only memory is known to be in use.
 Capacity measureHardware();
 
+/// Who is logged in to it.
+QString userName();
+
 } // namespace jobsmith::local

@@ -3,7 +3,6 @@
 #include "core/Tr.h"
 #include "formats/Registry.h"
 #include "formats/Runtime.h"
-#include "runs/SecretMasker.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -42,27 +41,17 @@ QStringList notesOn(const Job &job, const Setup &setup)
     return notes;
 }
 
-QString detailsOf(const Submission &submission, const Setup &setup)
+QString detailsOf(const Plan &plan, const Setup &setup)
 {
-    QString text;
-    for (const Role &role : submission.job().roles) {
-        text += u"# %1 x %2"_s.arg(role.taskCount()).arg(role.name);
-        text += setup.isolation == Isolation::Container ? u", %1\n"_s.arg(setup.images[role.image])
-                                                        : u"\n"_s;
-        for (const Hook &hook : role.preHooks)
-            text += Tr::tr("# First, in a shell of its own:\n%1\n# Then:\n").arg(hook.script);
-        text += role.script + u'\n';
-        for (const Hook &hook : role.postHooks)
-            text += Tr::tr("# After success, in a shell of its own:\n%1\n").arg(hook.script);
-        text += u'\n';
+    QStringList parts;
+    for (const Role &role : plan.submission.job().roles) {
+        const QString image = setup.isolation == Isolation::Container
+                                  ? ", "_L1 + setup.images[role.image]
+                                  : QString();
+        parts << u"# %1 x %2%3\n"_s.arg(QString::number(role.taskCount()), role.name, image)
+                     + plan.scriptOf(role);
     }
-    // A value may have been copied into a command or parameter.
-    QByteArrayList secrets =
-        submission.file.format().runtime().secretSpellings(submission.file.tree());
-    secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
-    SecretMasker masker(secrets, toBytes(secretMask));
-    const QByteArray masked = masker.feed(text.chopped(1).toUtf8());
-    return QString::fromUtf8(masked + masker.finish());
+    return parts.join(u'\n');
 }
 
 } // namespace
@@ -120,10 +109,10 @@ Result<> checkRunnable(const Submission &submission)
 
 Plan makePlan(const Submission &submission, const Setup &setup)
 {
-    return {{submission.file, submission.jobIndex, setup.toOptions()},
-            summaryOf(submission.job(), setup),
-            notesOn(submission.job(), setup),
-            detailsOf(submission, setup)};
+    Plan plan{submission, summaryOf(submission.job(), setup), notesOn(submission.job(), setup)};
+    plan.submission.options = setup.toOptions();
+    plan.details = detailsOf(plan, setup);
+    return plan;
 }
 
 QByteArray Order::toJson() const
@@ -132,6 +121,7 @@ QByteArray Order::toJson() const
     for (const auto &[name, value] : submission.options.asKeyValueRange())
         options.insert(name, value);
     return QJsonDocument(QJsonObject{{u"text"_s, QString::fromUtf8(submission.file.text())},
+                                     {u"written"_s, QString::fromUtf8(submission.written)},
                                      {u"format"_s, submission.file.format().id()},
                                      {u"job"_s, submission.jobIndex},
                                      {u"options"_s, options},
@@ -147,6 +137,7 @@ Result<Order> Order::fromJson(const QByteArray &json)
                                findFormat(object["format"_L1].toString())),
                  object["job"_L1].toInteger()},
                 {object["settings"_L1].toString(), object["data"_L1].toString()}};
+    order.submission.written = object["written"_L1].toString().toUtf8();
     const QJsonObject options = object["options"_L1].toObject();
     for (const QString &name : options.keys())
         order.submission.options.insert(name, options[name].toString());

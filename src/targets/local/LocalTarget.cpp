@@ -71,8 +71,9 @@ void planContainer(const Submission &submission, Setup setup, QObject *context,
 
 } // namespace
 
-LocalTarget::LocalTarget(RunStore &runs, Folders folders, QString cliProgram)
-    : m_runs(runs)
+LocalTarget::LocalTarget(RunStore &runs, Vault &vault, Folders folders, QString cliProgram)
+    : Target(vault)
+    , m_runs(runs)
     , m_folders(std::move(folders))
     , m_cliProgram(std::move(cliProgram))
 {
@@ -95,6 +96,11 @@ QList<TargetOption> LocalTarget::options() const
 QString LocalTarget::helloWorldTemplate() const
 {
     return templates::helloWorld;
+}
+
+QString LocalTarget::user()
+{
+    return userName();
 }
 
 net::Backoff LocalTarget::pace() const

@@ -11,12 +11,13 @@ class LocalTarget final : public Target
     Q_OBJECT
 
 public:
-    LocalTarget(RunStore &runs, Folders folders, QString cliProgram);
+    LocalTarget(RunStore &runs, Vault &vault, Folders folders, QString cliProgram);
 
     QString id() const override { return targetId; }
     QString displayName() const override { return tr("This computer"); }
     QList<TargetOption> options() const override;
     QString helloWorldTemplate() const override;
+    QString user() override;
     net::Backoff pace() const override;
 
     void refreshCapacity(QObject *context, const Callback<> &done) override;

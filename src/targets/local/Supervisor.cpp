@@ -1,7 +1,5 @@
 #include "targets/local/Supervisor.h"
 
-#include "formats/Redaction.h"
-
 #include <QDir>
 
 #include <algorithm>
@@ -44,7 +42,7 @@ Result<QString> Supervisor::begin()
     // The lock comes first: a run in the history without one counts as lost.
     const Result<> recorded =
         makePrivateFolder(folder).and_then([&] { return m_lock.acquire(folder); }).and_then([&] {
-            return m_store.add(m_run, {file.format().id(), redact(file).text});
+            return m_store.add(m_run, {file.format().id(), m_order.submission.storableText()});
         });
     if (!recorded) {
         QDir(folder).removeRecursively();

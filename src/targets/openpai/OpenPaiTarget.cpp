@@ -8,6 +8,7 @@
 #include "targets/openpai/HistoryReader.h"
 #include "targets/openpai/JobNames.h"
 #include "targets/openpai/JobReader.h"
+#include "targets/openpai/Offers.h"
 #include "targets/openpai/Payload.h"
 #include "targets/openpai/Replies.h"
 #include "templates/Templates.h"
@@ -68,6 +69,16 @@ QString OpenPaiTarget::helloWorldTemplate() const
 void OpenPaiTarget::readCapacity(QObject *context, const Callback<Capacity> &done)
 {
     askForCapacity(api(context), capacity(), done);
+}
+
+void OpenPaiTarget::fetchStorages(QObject *context, const Callback<QList<Storage>> &done)
+{
+    askForStorages(api(context), done);
+}
+
+void OpenPaiTarget::fetchTemplates(QObject *context, const Callback<QList<Template>> &done)
+{
+    askForTemplates(api(context), done);
 }
 
 void OpenPaiTarget::findFreeName(const QString &name, QObject *context,

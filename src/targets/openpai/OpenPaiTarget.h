@@ -31,6 +31,9 @@ public:
     void fetchJobText(const Run &run, Initiative initiative, QObject *context,
                       const Callback<QByteArray> &done) override;
 
+    void fetchStorages(QObject *context, const Callback<QList<Storage>> &done) override;
+    void fetchTemplates(QObject *context, const Callback<QList<Template>> &done) override;
+
 private:
     void planValidJob(const Submission &submission, QObject *context,
                       const Callback<Plan> &done) override;

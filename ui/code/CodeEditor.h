@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Splice.h"
 #include "job/Diagnostic.h"
 
 #include <Qsci/qsciscintilla.h>
@@ -15,7 +16,8 @@ class CodeEditor : public QsciScintilla
     Q_OBJECT
 
 public:
-    enum class Language { Yaml, Shell };
+    enum class Language { Yaml, Shell, Diff, Prose };
+    enum class Mark { Field, Match };
 
     CodeEditor(Language language, const QString &accessibleName);
 
@@ -25,15 +27,39 @@ public:
     /// Shows another text altogether, from its top.
     void resetContent(const QByteArray &text);
 
+    qsizetype caret() const;
+    TextRange selection() const;
+    /// In the viewport. An offset is negative where there is no text.
+    QRect rectOf(qsizetype offset) const;
+    qsizetype offsetAt(QPoint point) const;
+    QList<TextRange> findAll(const QString &wanted, Qt::CaseSensitivity sensitivity) const;
+
+    // These four are edits of the user's.
+    void typeOver(TextRange range, const QByteArray &text);
+    /// At the caret if the user has put that somewhere, or else at the end. It takes the focus.
+    void insertWord(const QByteArray &word);
+    void applyAsStep(const Splices &splices);
+    void toggleComment();
+
+    /// With squiggles and signs in the margin.
     void markProblems(const QList<Diagnostic> &diagnostics);
+    /// Tints `ranges`, in place of those that had this mark.
+    void mark(Mark mark, const QList<TextRange> &ranges);
+    void scrollTo(TextRange range);
+    void select(TextRange range);
     /// Selects `range`, scrolls to it and takes the focus.
     void reveal(TextRange range);
 
 signals:
     /// By the user only.
     void edited();
+    void characterTyped(bool isDeletion);
     /// The user has left, or moved on to another place or line.
     void editingPaused();
+    /// The text has changed from outside.
+    void contentShown();
+    /// The sign of a problem was clicked, on the line that starts at `offset`.
+    void signClicked(qsizetype offset);
 
 protected:
     void changeEvent(QEvent *event) override;
@@ -47,14 +73,17 @@ protected:
 
 private:
     long send(unsigned message, qsizetype first = 0, qsizetype second = 0) const;
+    void replace(const Splices &splices);
+    void fill(int indicator, const QList<TextRange> &ranges);
+    void breakLine();
     void releaseWindowShortcuts();
-    void recolor();
     void fitLineNumbers();
 
     Language m_language;
     qsizetype m_lineNumberDigits = 0;
     bool m_isSyncing = false;
     bool m_takesTab = false;
+    bool m_hasPlacedCaret = false;
 };
 
 } // namespace jobsmith

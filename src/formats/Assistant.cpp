@@ -1,0 +1,189 @@
+#include "formats/Assistant.h"
+
+#include "core/Lines.h"
+#include "formats/Runtime.h"
+#include "formats/Schema.h"
+#include "yaml/Surroundings.h"
+
+namespace jobsmith {
+namespace {
+
+using schema::Rule;
+using yaml::Surroundings;
+
+constexpr qsizetype mostProposals = 200;
+
+/// Those that start with `typed`, and then those that hold it elsewhere.
+Proposals narrowed(std::string_view text, TextRange range, const QString &typed,
+                   QList<Choice> choices)
+{
+    choices.removeIf(
+        [&](const Choice &choice) { return !choice.value.contains(typed, Qt::CaseInsensitive); });
+    std::ranges::stable_partition(choices, [&](const Choice &choice) {
+        return choice.value.startsWith(typed, Qt::CaseInsensitive);
+    });
+    // What is typed out in full needs no list in the way of the Return key.
+    if (std::ranges::count(choices, toQString(slice(text, range)), &Choice::value) > 0)
+        choices.clear();
+    return {range, choices.mid(0, mostProposals)};
+}
+
+TextRange wordAround(std::string_view text, qsizetype offset)
+{
+    TextRange word{offset, offset};
+    while (word.begin > 0 && isWordCharacter(text[word.begin - 1]))
+        --word.begin;
+    while (word.end < std::ssize(text) && isWordCharacter(text[word.end]))
+        ++word.end;
+    return word;
+}
+
+/// From the `<%` before `offset` to its `%>` or, if it is not closed yet, to `offset`.
+std::optional<TextRange> tagAround(std::string_view text, qsizetype offset)
+{
+    const qsizetype start = lineStart(text, offset);
+    const std::string_view line = slice(text, {start, lineEnd(text, offset)});
+    const size_t open = line.substr(0, offset - start).rfind("<%");
+    if (open == nowhere)
+        return std::nullopt;
+    const size_t close = line.find("%>", open + 2);
+    const bool isClosed = close != nowhere && close < line.find("<%", open + 2);
+    const TextRange tag{start + qsizetype(open), isClosed ? start + qsizetype(close) + 2 : offset};
+    return isClosed && offset >= tag.end ? std::nullopt : std::optional(tag);
+}
+
+QList<Variable> variablesOf(const Assistant &assistant, qsizetype role)
+{
+    const Job job = assistant.known.jobs().value(0);
+    return job.roles.isEmpty()
+               ? QList<Variable>()
+               : assistant.known.format().runtime().variables(
+                     job, std::clamp<qsizetype>(role, 0, job.roles.size() - 1), assistant.user);
+}
+
+/// The rules that apply around a caret.
+struct Bearings
+{
+    const Rule *map = nullptr;   ///< Of the innermost map.
+    const Rule *value = nullptr; ///< Of the value under its key.
+    qsizetype role = -1;
+};
+
+Bearings bearingsOf(const Surroundings &around, const JobFile &known)
+{
+    Bearings bearings{.value = &known.format().description()};
+    for (const Surroundings::Level &level : around.levels) {
+        const Rule *rule = bearings.value;
+        if (!rule)
+            return {.role = bearings.role};
+        if (!level.pairs) {
+            bearings.value = rule->each;
+            continue;
+        }
+        if (const auto kind = level.pairs->find(rule->variantKey); kind != level.pairs->end())
+            rule = &rule->variant(kind->second);
+        if (rule->holdsRoles) {
+            const QList<Role> roles = known.jobs().value(0).roles;
+            bearings.role =
+                std::ranges::find(roles, toQString(level.key), &Role::name) - roles.begin();
+        }
+        const schema::Key *key = rule->key(level.key);
+        bearings.map = rule;
+        bearings.value = key ? &key->rule : rule->each;
+    }
+    return bearings;
+}
+
+QList<Choice> unusedKeys(const Rule &map, const Surroundings::Pairs &used)
+{
+    QList<Choice> keys;
+    for (const schema::Key &key : map.keys) {
+        const bool isNested = !key.rule.keys.empty() || key.rule.each
+                              || (key.rule.types & ~(schema::Map | schema::List)) == 0;
+        if (!used.contains(key.name))
+            keys.append({toQString(key.name) + (isNested ? ":"_L1 : ": "_L1), key.help});
+    }
+    return keys;
+}
+
+} // namespace
+
+Proposals Assistant::proposeInFile(std::string_view text, qsizetype caret,
+                                   Initiative initiative) const
+{
+    using enum Surroundings::Place;
+    const Surroundings around = Surroundings::of(text, caret);
+    const Bearings bearings = bearingsOf(around, known);
+    const Rule *rule = around.place == Start ? bearings.map : bearings.value;
+    const yaml::Node &root = known.isReadable() ? known.tree().root() : yaml::Node::absent();
+
+    QList<Choice> choices;
+    if (rule && around.place == Start && !rule->keys.empty())
+        choices = unusedKeys(*rule, *around.levels.back().pairs);
+    else if (rule && around.place != Elsewhere)
+        choices = rule->holdsImage ? images : rule->values(root);
+    if (choices.isEmpty())
+        return proposeInScript(text, caret, bearings.role, initiative);
+    if (initiative == Initiative::Typing && around.place == Start && around.typed.size() == 0)
+        return {};
+    return narrowed(text, {around.typed.begin, wordAround(text, caret).end},
+                    toQString(slice(text, around.typed)), choices);
+}
+
+Proposals Assistant::proposeInScript(std::string_view script, qsizetype caret, qsizetype role,
+                                     Initiative initiative) const
+{
+    const auto tags = [&] {
+        QList<Choice> choices;
+        for (const Placeholder &tag : known.placeholders(role))
+            choices.append({tag.text, tag.value});
+        return choices;
+    };
+    if (const std::optional<TextRange> tag = tagAround(script, caret))
+        return narrowed(script, *tag, toQString(trimmed(slice(script, {tag->begin + 2, caret}))),
+                        tags());
+
+    const TextRange word = wordAround(script, caret);
+    const QString typed = toQString(slice(script, {word.begin, caret}));
+    if (initiative == Initiative::Typing && !typed.startsWith("PAI"_L1))
+        return {};
+    const std::string_view before = script.substr(0, word.begin);
+    const bool needsNoDollar =
+        typed.startsWith("PAI"_L1) || before.ends_with('$') || before.ends_with("${");
+    QList<Choice> choices = needsNoDollar ? QList<Choice>() : tags();
+    for (const Variable &variable : variablesOf(*this, role))
+        choices.append({needsNoDollar ? variable.name : u'$' + variable.name, variable.meaning});
+    return narrowed(script, word, typed.startsWith("PAI_"_L1) ? typed.sliced(3) : typed, choices);
+}
+
+QString Assistant::helpInFile(qsizetype offset) const
+{
+    if (!known.isReadable())
+        return {};
+    const FieldRef field = known.fieldAt(offset).value_or(FieldRef());
+    if (QString help = helpInScript(viewOf(known.text()), offset, field.role); !help.isEmpty())
+        return help;
+    const schema::Key *key =
+        schema::Spot::at(known.tree().root(), known.format().description(), offset).key;
+    return key ? key->help : QString();
+}
+
+QString Assistant::helpInScript(std::string_view script, qsizetype offset, qsizetype role) const
+{
+    if (const std::optional<TextRange> range = tagAround(script, offset)) {
+        const QString written = toQString(slice(script, *range)).remove(u' ');
+        for (const Placeholder &tag : known.placeholders(role)) {
+            if (QString(tag.text).remove(u' ') == written)
+                return tag.value;
+        }
+    }
+    const QString word = toQString(slice(script, wordAround(script, offset)));
+    for (const Variable &variable :
+         word.startsWith("PAI_"_L1) ? variablesOf(*this, role) : QList<Variable>()) {
+        if (variable.name == word)
+            return variable.describe();
+    }
+    return {};
+}
+
+} // namespace jobsmith

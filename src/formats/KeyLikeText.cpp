@@ -1,0 +1,45 @@
+#include "formats/KeyLikeText.h"
+
+#include <QRegularExpression>
+
+namespace jobsmith {
+namespace {
+
+/// Spares most commands the regular expression, which is slow: all that it finds has one of these.
+bool mayHoldKey(std::string_view text)
+{
+    qsizetype length = 0;
+    bool hasDigit = false;
+    for (const char c : text) {
+        const bool isInWord = isWordCharacter(c) || isOneOf(c, "-+/%!#^*");
+        length = isInWord ? length + 1 : 0;
+        hasDigit = isInWord && (hasDigit || isDigit(c));
+        if (c == '@' || (length >= 8 && hasDigit) || length >= 20)
+            return true;
+    }
+    return contains(text, "PRIVATE KEY");
+}
+
+} // namespace
+
+std::optional<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
+{
+    static const QRegularExpression key(
+        uR"(\b(?:A[KS]IA[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{20,})"
+        uR"(|hf_[A-Za-z0-9]{30,}|sk-(?=[\w-]*\d)[\w-]{30,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+))"
+        uR"(|-----BEGIN [A-Z ]*PRIVATE KEY-----)"
+        uR"(|://[^/\s:@]+:\K[^/\s@$<]{4,}(?=@))"
+        uR"(|(?i:token|passw(?:or)?d|secret|(?:api|access|account|secret)[_-]?key|[?&]sig|bearer)"
+        uR"(|wandb login)["']?(?: ?[=:] ?| )["']?\K(?![/-])(?=[\w+/%!#^*-]*\d)(?=[\w+/%!#^*-]*[A-Za-z]))"
+        uR"([\w+/%!#^*-]{8,}+={0,2}(?![.(\[]))"_s);
+    if (!mayHoldKey(text))
+        return std::nullopt;
+    // Latin-1 keeps offsets in bytes.
+    const QByteArray lead = toBytes(name) + '=';
+    const QRegularExpressionMatch match = key.match(QString::fromLatin1(lead + toBytes(text)));
+    if (match.capturedStart() < lead.size())
+        return std::nullopt;
+    return TextRange{match.capturedStart() - lead.size(), match.capturedEnd() - lead.size()};
+}
+
+} // namespace jobsmith

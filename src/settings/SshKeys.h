@@ -1,0 +1,24 @@
+#pragma once
+
+// The user's SSH keys, in ~/.ssh. No private key is ever read.
+
+#include "core/Result.h"
+
+#include <QList>
+
+class QObject;
+
+namespace jobsmith {
+
+struct SshKey
+{
+    QString path; ///< Of the private key.
+    QString publicKey;
+};
+
+QList<SshKey> sshKeys();
+
+/// Has ssh-keygen make an Ed25519 pair without a passphrase, under a name that is free.
+void generateSshKey(QObject *context, const Callback<SshKey> &done);
+
+} // namespace jobsmith

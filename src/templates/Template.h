@@ -1,0 +1,36 @@
+#pragma once
+
+#include "formats/JobFile.h"
+
+namespace jobsmith {
+
+/// A job to start from, with what its card says.
+struct Template
+{
+    struct Parameter
+    {
+        QString key;
+        QString value;
+        QString help; ///< The comment on its line.
+    };
+
+    QString name; ///< As the command line spells it.
+    QString title;
+    QString group;
+    QString description = {};
+    QString prerequisites = {};
+    QString tried = {}; ///< Whether it has been run, and how; it starts with "Run" if it has.
+    QByteArray text = {};
+    QString path = {}; ///< Of one that the user has saved.
+
+    bool hasBeenRun() const { return tried.startsWith("Run"_L1); }
+    bool matches(const QString &query) const;
+    /// Its tasks, and the resources of them all.
+    QString needs() const;
+    QStringList images() const;
+    QList<Parameter> parameters() const;
+    /// The job, with these values for parameters.
+    [[nodiscard]] Result<JobFile> filledIn(const QMap<QString, QString> &values) const;
+};
+
+} // namespace jobsmith

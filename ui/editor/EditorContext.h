@@ -1,0 +1,47 @@
+#pragma once
+
+#include "document/JobDocument.h"
+#include "formats/Assistant.h"
+#include "settings/Preferences.h"
+#include "targets/Workspace.h"
+
+namespace jobsmith {
+
+class Prompts;
+
+/// What the parts of one document's view share. All that it refers to outlives it.
+class EditorContext : public QObject
+{
+    Q_OBJECT
+
+public:
+    EditorContext(JobDocument &ofDocument, Workspace &inWorkspace, Preferences &withPreferences,
+                  Prompts &withPrompts);
+
+    JobDocument &document;
+    Workspace &workspace;
+    Preferences &preferences;
+    Prompts &prompts;
+
+    Target &target() const { return *m_target; }
+    void setTarget(Target &target);
+
+    /// Off at first, and never remembered.
+    bool showsSecrets() const { return m_showsSecrets; }
+    void setShowsSecrets(bool shows);
+
+    Assistant assistant();
+    /// Puts an image among the recent ones.
+    void noteImage(const QString &image);
+
+signals:
+    void targetChanged();
+    void showsSecretsChanged();
+
+private:
+    Target *m_target;
+    bool m_showsSecrets = false;
+    QList<Choice> m_images;
+};
+
+} // namespace jobsmith

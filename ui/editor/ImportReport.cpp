@@ -1,0 +1,32 @@
+#include "ui/editor/ImportReport.h"
+
+#include "core/Tr.h"
+#include "ui/controls/Banner.h"
+#include "ui/controls/ReadingDialog.h"
+
+#include <QPlainTextEdit>
+
+namespace jobsmith {
+
+void announceImport(Banner &banner, const QString &origin, const Importer &importer,
+                    const Import &import)
+{
+    QStringList notes;
+    for (const Diagnostic &note : import.report)
+        notes << Tr::tr("Line %1: %2").arg(note.place.line).arg(note.message);
+    const auto showReport = [&banner, notes, origin] {
+        auto *view = new QPlainTextEdit(notes.join(u"\n\n"));
+        view->setAccessibleName(Tr::tr("Report"));
+        view->setReadOnly(true);
+        (new ReadingDialog(Tr::tr("What has changed from %1").arg(origin), view, &banner))->open();
+        banner.show(); // It is the only way back to the report.
+    };
+    banner.say(
+        Tone::Accent,
+        Tr::tr("This job was converted from %1, %2. The original is untouched.")
+            .arg(origin, importer.title),
+        {{notes.size() == 1 ? Tr::tr("Show 1 note") : Tr::tr("Show %1 notes").arg(notes.size()),
+          showReport}});
+}
+
+} // namespace jobsmith

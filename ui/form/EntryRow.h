@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/form/FieldBinder.h"
+
+#include <QWidget>
+
+class QGridLayout;
+
+namespace jobsmith {
+
+class Label;
+
+/// One entry of a field: its key, its value, and a button that removes it.
+class EntryRow : public QWidget
+{
+    Q_OBJECT
+
+public:
+    EntryRow(FieldBinder &binder, Field field, qsizetype index);
+
+    FieldRef ref() const { return m_binder.refOf(m_value->field(), m_value->key()); }
+    FieldEditor &value() const { return *m_value; }
+    /// Adds a line of its owner's below the key and the value.
+    void addLine(QWidget *line, Qt::Alignment alignment = {});
+
+    void showKey(const QString &key);
+    void focusKey();
+
+signals:
+    /// The text has changed, and with it perhaps the entry that it shows.
+    void shown();
+
+private:
+    void rename();
+
+    FieldBinder &m_binder;
+    qsizetype m_index;
+    FieldEditor *m_key;
+    FieldEditor *m_value;
+    QGridLayout *m_layout;
+    bool m_isRenaming = false;
+};
+
+} // namespace jobsmith
