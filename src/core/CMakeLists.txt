@@ -4,6 +4,7 @@ jobsmith_add_layer(core
         Comments.cpp Comments.h
         Diff.cpp Diff.h
         Lines.cpp Lines.h
+        Program.cpp Program.h
         Result.h
         Search.h
         Shell.cpp Shell.h

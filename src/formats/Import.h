@@ -11,6 +11,7 @@ struct Import
     QByteArray text;
     /// What was changed or left out, as warnings with their places in the original.
     QList<Diagnostic> report;
+    bool needsAttention = false; ///< The report asks for something, or tells of a loss.
 };
 
 struct Importer

@@ -22,24 +22,32 @@ bool mayHoldKey(std::string_view text)
 
 } // namespace
 
-std::optional<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
+QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
 {
     static const QRegularExpression key(
         uR"(\b(?:A[KS]IA[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{20,})"
-        uR"(|hf_[A-Za-z0-9]{30,}|sk-(?=[\w-]*\d)[\w-]{30,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+))"
+        uR"(|hf_[A-Za-z0-9]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{30,}|eyJ[\w-]{10,300}+\.eyJ[\w-]{10,}+\.[\w-]+))"
         uR"(|-----BEGIN [A-Z ]*PRIVATE KEY-----)"
         uR"(|://[^/\s:@]+:\K[^/\s@$<]{4,}(?=@))"
         uR"(|(?i:token|passw(?:or)?d|secret|(?:api|access|account|secret)[_-]?key|[?&]sig|bearer)"
         uR"(|wandb login)["']?(?: ?[=:] ?| )["']?\K(?![/-])(?=[\w+/%!#^*-]*\d)(?=[\w+/%!#^*-]*[A-Za-z]))"
-        uR"([\w+/%!#^*-]{8,}+={0,2}(?![.(\[]))"_s);
+        uR"([\w+/%!#^*-]{8,}+(?![.(\[])[^\s"'&;|,)\]}<>`\\]*)"_s);
     if (!mayHoldKey(text))
-        return std::nullopt;
+        return {};
     // Latin-1 keeps offsets in bytes.
     const QByteArray lead = toBytes(name) + '=';
-    const QRegularExpressionMatch match = key.match(QString::fromLatin1(lead + toBytes(text)));
-    if (match.capturedStart() < lead.size())
-        return std::nullopt;
-    return TextRange{match.capturedStart() - lead.size(), match.capturedEnd() - lead.size()};
+    QList<TextRange> found;
+    for (const QRegularExpressionMatch &match :
+         key.globalMatch(QString::fromLatin1(lead + toBytes(text)))) {
+        if (match.capturedStart() >= lead.size())
+            found.append({match.capturedStart() - lead.size(), match.capturedEnd() - lead.size()});
+    }
+    return found;
+}
+
+bool isStartOfPrivateKey(std::string_view keyLikeText)
+{
+    return keyLikeText.starts_with("-----");
 }
 
 } // namespace jobsmith

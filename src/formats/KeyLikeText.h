@@ -2,13 +2,16 @@
 
 #include "core/Text.h"
 
-#include <optional>
+#include <QList>
 
 namespace jobsmith {
 
 /// Finds what looks like an access key, a token or a password: by the prefix that its issuer
 /// gives it, by its place in an address, or by the name that stands before it.
 /// `name` is what the whole text is called, if anything.
-std::optional<TextRange> findKeyLikeText(std::string_view text, std::string_view name = {});
+QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name = {});
+
+/// Of a private key, only the first line is found.
+bool isStartOfPrivateKey(std::string_view keyLikeText);
 
 } // namespace jobsmith

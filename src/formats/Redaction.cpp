@@ -126,12 +126,19 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier)
     return result;
 }
 
+QList<TextRange> secretRanges(const JobFile &file, const QList<Secret> &earlier)
+{
+    QList<TextRange> ranges;
+    for (const Blank &place : secretPlaces(file, earlier))
+        ranges.append(place.range);
+    return ranges;
+}
+
 QByteArray withSecretsHidden(const JobFile &file, const QList<Secret> &earlier)
 {
     QByteArray text = file.text();
-    for (const Blank &place : secretPlaces(file, earlier))
-        std::replace_if(text.begin() + place.range.begin, text.begin() + place.range.end,
-                        std::not_fn(isSpace), '*');
+    for (const auto [begin, end] : secretRanges(file, earlier))
+        std::replace_if(text.begin() + begin, text.begin() + end, std::not_fn(isSpace), '*');
     return text;
 }
 

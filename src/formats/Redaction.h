@@ -25,6 +25,8 @@ struct Redaction
 /// versions of the text, whose values are looked for too.
 Redaction redact(const JobFile &file, const QList<Secret> &earlier = {});
 
+/// The places of all that redact() would mask.
+QList<TextRange> secretRanges(const JobFile &file, const QList<Secret> &earlier = {});
 /// For the screen: the text with an asterisk for each byte of a secret, so that offsets hold.
 QByteArray withSecretsHidden(const JobFile &file, const QList<Secret> &earlier = {});
 

@@ -1,13 +1,12 @@
 #include "images/DockerLogin.h"
 
+#include "core/Program.h"
 #include "job/ImageReference.h"
 #include "net/Http.h"
 
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
-#include <QTimer>
 
 namespace jobsmith::images {
 namespace {
@@ -48,30 +47,12 @@ std::optional<Login> loginIn(const QJsonObject &settings, const QString &server)
                      : std::nullopt;
 }
 
-void askHelper(const QString &name, const QString &server, QObject *context,
-               const LoginCallback &done)
+std::optional<Login> loginFrom(const Program::Outcome &helper)
 {
-    auto *helper = new QProcess(context);
-    const auto finish = [helper, done] {
-        helper->deleteLater();
-        const QJsonObject answer =
-            QJsonDocument::fromJson(helper->readAllStandardOutput()).object();
-        const Login login{answer["Username"_L1].toString().remove("<token>"_L1),
-                          answer["Secret"_L1].toString()};
-        done(login.secret.isEmpty() ? std::nullopt : std::optional(login));
-    };
-    QObject::connect(helper, &QProcess::finished, context, finish);
-    QObject::connect(helper, &QProcess::errorOccurred, context,
-                     [finish](QProcess::ProcessError error) {
-                         if (error == QProcess::FailedToStart)
-                             finish();
-                     });
-    QObject::connect(helper, &QProcess::started, helper, [helper, server] {
-        helper->write(server.toUtf8());
-        helper->closeWriteChannel();
-    });
-    QTimer::singleShot(net::patience(), helper, &QProcess::kill);
-    helper->start("docker-credential-"_L1 + name, {u"get"_s});
+    const QJsonObject answer = QJsonDocument::fromJson(helper.output).object();
+    const Login login{answer["Username"_L1].toString().remove("<token>"_L1),
+                      answer["Secret"_L1].toString()};
+    return login.secret.isEmpty() ? std::nullopt : std::optional(login);
 }
 
 } // namespace
@@ -88,7 +69,8 @@ void findDockerLogin(const QString &host, QObject *context, const LoginCallback 
         entryFor(settings["credHelpers"_L1], server).toString(settings["credsStore"_L1].toString());
     if (helper.isEmpty() || helper.contains(u'/'))
         return done(loginIn(settings, server));
-    askHelper(helper, server, context, done);
+    Program{"docker-credential-"_L1 + helper, {u"get"_s}, server.toUtf8(), net::patience()}.run(
+        context, [done](const Program::Outcome &outcome) { done(loginFrom(outcome)); });
 }
 
 } // namespace jobsmith::images

@@ -13,6 +13,8 @@ struct Login
 {
     QString user; ///< Empty if `secret` is an identity token rather than a password.
     QString secret;
+
+    bool operator==(const Login &) const = default;
 };
 
 /// Reads what `docker login` has stored for `host`, from Docker's settings or from the credential

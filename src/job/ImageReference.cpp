@@ -87,11 +87,15 @@ QString ImageReference::pinnedTo(const QString &newDigest) const
 
 bool isServerOf(const QString &server, const QString &image)
 {
-    const QString host = server.section("://"_L1, -1).section(u'/', 0, 0);
+    const auto bare = [](const QString &host) {
+        return host.toLower().remove(QRegularExpression(u":443$"_s));
+    };
+    const QString host = bare(server.section("://"_L1, -1).section(u'/', 0, 0));
     const Result<ImageReference> parsed = ImageReference::parse(image);
-    return parsed
-           && (parsed->host == host
-               || (parsed->host == ImageReference::dockerHub && host.endsWith(".docker.io"_L1)));
+    if (parsed && parsed->host == ImageReference::dockerHub
+        && (host.isEmpty() || host.endsWith(".docker.io"_L1)))
+        return true;
+    return parsed && bare(parsed->host) == host;
 }
 
 } // namespace jobsmith

@@ -26,7 +26,7 @@ struct ImageReference
     QString pinnedTo(const QString &newDigest) const;
 };
 
-/// Whether `server`, as a login spells it, is the registry of `image`.
+/// Whether `server`, as a login spells it, is the registry of `image`. None means Docker Hub.
 bool isServerOf(const QString &server, const QString &image);
 
 } // namespace jobsmith

@@ -160,7 +160,11 @@ void HttpClient::send(const Request &request, QObject *context, const Callback<R
         m_network = new QNetworkAccessManager(this);
 
     auto *body = request.body.isEmpty() ? nullptr : new OneWayBody(request.body);
-    QNetworkReply *reply = m_network->sendCustomRequest(toNative(request), request.method, body);
+    // As a custom request, a HEAD would wait for the body whose length it is told.
+    QNetworkReply *reply =
+        request.method == "HEAD"
+            ? m_network->head(toNative(request))
+            : m_network->sendCustomRequest(toNative(request), request.method, body);
     if (body)
         body->setParent(reply);
 

@@ -1,11 +1,11 @@
 #include "settings/SshKeys.h"
 
+#include "core/Program.h"
 #include "core/Spelling.h"
 #include "core/Tr.h"
 #include "settings/Folders.h"
 
 #include <QDir>
-#include <QProcess>
 
 namespace jobsmith {
 namespace {
@@ -45,26 +45,18 @@ void generateSshKey(QObject *context, const Callback<SshKey> &done)
     const QString path = freeName(sshFolder() + "/id_jobsmith"_L1, [](const QString &candidate) {
         return QFile::exists(candidate) || QFile::exists(candidate + ".pub"_L1);
     });
-    auto *keygen = new QProcess(context);
-    keygen->setStandardInputFile(QProcess::nullDevice());
-    QObject::connect(keygen, &QProcess::finished, context, [=] {
-        keygen->deleteLater();
+    const Program keygen{
+        u"ssh-keygen"_s,
+        {u"-q"_s, u"-t"_s, u"ed25519"_s, u"-N"_s, {}, u"-C"_s, u"jobsmith"_s, u"-f"_s, path}};
+    keygen.run(context, [=](const Program::Outcome &outcome) {
         if (const SshKey key = readKey(path); !key.publicKey.isEmpty())
             return done(key);
-        done(fail("ssh-keygen"_L1,
-                  Tr::tr("No key was made. %1")
-                      .arg(QString::fromUtf8(keygen->readAllStandardError()).simplified())));
+        done(fail(
+            "ssh-keygen"_L1,
+            outcome.hasStarted
+                ? Tr::tr("No key was made. %1").arg(QString::fromUtf8(outcome.errors).simplified())
+                : Tr::tr("Making a key takes ssh-keygen. Install openssh-client.")));
     });
-    QObject::connect(keygen, &QProcess::errorOccurred, context, [=](QProcess::ProcessError error) {
-        if (error != QProcess::FailedToStart)
-            return;
-        keygen->deleteLater();
-        done(fail("ssh-keygen"_L1,
-                  Tr::tr("Making a key takes ssh-keygen. Install openssh-client.")));
-    });
-    keygen->start(
-        u"ssh-keygen"_s,
-        {u"-q"_s, u"-t"_s, u"ed25519"_s, u"-N"_s, {}, u"-C"_s, u"jobsmith"_s, u"-f"_s, path});
 }
 
 } // namespace jobsmith

@@ -19,11 +19,11 @@ struct Template
     QString group;
     QString description = {};
     QString prerequisites = {};
-    QString tried = {}; ///< Whether it has been run, and how; it starts with "Run" if it has.
+    QString tried = {}; ///< Whether it has been run, and how.
     QByteArray text = {};
-    QString path = {}; ///< Of one that the user has saved.
+    QString status = {}; ///< `tried` in a word or two.
+    QString path = {};   ///< Of one that the user has saved.
 
-    bool hasBeenRun() const { return tried.startsWith("Run"_L1); }
     bool matches(const QString &query) const;
     /// Its tasks, and the resources of them all.
     QString needs() const;

@@ -2,8 +2,10 @@
 
 #include "core/AtomicFile.h"
 #include "core/Spelling.h"
+#include "core/Splice.h"
 #include "core/Tr.h"
 #include "document/TextFile.h"
+#include "formats/KeyLikeText.h"
 #include "formats/Redaction.h"
 #include "settings/Folders.h"
 
@@ -34,19 +36,34 @@ QList<Template> all(const QString &folder)
     return folder.isEmpty() ? builtIn() : builtIn() + savedIn(folder);
 }
 
-/// Moves each key-like text to the secrets, so that it is left out as they are.
-Result<JobFile> withKeysAsSecrets(JobFile file)
+/// Puts the tag of a secret that is still to be entered in place of each key-like text.
+Result<QByteArray> withoutKeys(const JobFile &file)
 {
-    for (;;) {
-        const auto key = std::ranges::find(file.diagnostics(), "key-in-text"_L1, &Diagnostic::code);
-        if (key == file.diagnostics().end())
-            return file;
-        const std::optional<QuickFix> fix = file.quickFix(*key);
-        if (!fix)
-            return fail(key->code, Tr::tr("Line %1: %2").arg(key->place.line).arg(key->message),
-                        key->range);
-        file = JobFile::read(fix->text, &file.format());
+    constexpr qsizetype mostKeys = 100;
+    const QList<TextRange> keys = findKeyLikeText(viewOf(file.text()));
+    QStringList names = file.fieldKeys({Field::Secret});
+    SetFields secrets;
+    for (const TextRange key : keys) {
+        if (keys.size() > mostKeys || isStartOfPrivateKey(slice(viewOf(file.text()), key)))
+            return fail("key-in-text"_L1,
+                        Tr::tr("The text holds a private key, or over %1 things that look like "
+                               "keys. Move them to the secrets first.")
+                            .arg(mostKeys));
+        secrets.edits.append(
+            {{.field = Field::Secret, .key = names.emplace_back(freeName(u"token"_s, names))},
+             toQString(secretMask)});
     }
+    return file.edited(secrets).map([&](const JobFile &extended) {
+        const QList<Placeholder> tags = extended.placeholders(0);
+        Splices splices;
+        for (const TextRange key : findKeyLikeText(viewOf(extended.text()))) {
+            const FieldRef secret = secrets.edits.value(splices.size()).field;
+            splices.append({key, tags.value(std::ranges::find(tags, secret, &Placeholder::field)
+                                            - tags.begin())
+                                     .text.toUtf8()});
+        }
+        return spliced(extended.text(), splices);
+    });
 }
 
 } // namespace
@@ -60,7 +77,8 @@ const QList<Template> &builtIn()
             const QByteArray text = resource(name + ".yaml"_L1);
             list.append({name, card["title"_L1].toString(), card["framework"_L1].toString(),
                          card["description"_L1].toString(descriptionIn(text)),
-                         card["prerequisites"_L1].toString(), card["tried"_L1].toString(), text});
+                         card["prerequisites"_L1].toString(), card["tried"_L1].toString(), text,
+                         card["status"_L1].toString()});
         }
         return list;
     }();
@@ -95,7 +113,7 @@ QStringList names(const QString &folder)
 
 Result<QByteArray> text(const QString &name, const QString &folder)
 {
-    for (const Template &each : all(folder)) {
+    for (const Template &each : name.startsWith(savedPrefix) ? all(folder) : builtIn()) {
         if (each.name == name)
             return each.text.isEmpty() && !each.description.isEmpty()
                        ? fail("unreadable"_L1, each.description)
@@ -122,10 +140,9 @@ Result<QString> save(const QString &folder, const QString &name, const JobFile &
     const QString path = stem + (QFile::exists(stem + ".yml"_L1) ? ".yml"_L1 : ".yaml"_L1);
     if (ifTaken == IfTaken::Refuse && QFile::exists(path))
         return fail("template-taken"_L1, Tr::tr("There is a template \"%1\" already.").arg(name));
-    return withKeysAsSecrets(file)
-        .and_then([&](const JobFile &moved) {
-            return makePrivateFolder(folder).and_then(
-                [&] { return writeAtomically(path, redact(moved).text); });
+    return withoutKeys(JobFile::read(redact(file).text, &file.format()))
+        .and_then([&](const QByteArray &text) {
+            return makePrivateFolder(folder).and_then([&] { return writeAtomically(path, text); });
         })
         .map([&] { return QString(path); });
 }

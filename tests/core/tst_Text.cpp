@@ -1,3 +1,4 @@
+#include "core/Diff.h"
 #include "core/Lines.h"
 #include "core/Spelling.h"
 #include "core/Splice.h"
@@ -12,6 +13,13 @@ class TestText : public QObject
     Q_OBJECT
 
 private slots:
+    void aDiffHasWholeLines()
+    {
+        QCOMPARE(lineDiff("a\nb\nc\nd\n", "a\nB\nc\nd\ne"), "@@ 2\n-b\n+B\n@@ 5\n+e\n");
+        QCOMPARE(lineDiff("a\r\nb\r\n", "b\r\n"), "@@ 1\n-a\n");
+        QCOMPARE(lineDiff("a", "a"), "");
+    }
+
     void countsColumnsInCharacters()
     {
         LineCounter counter("a\r\n\xc3\xa9\xc3\xa9x\rz");

@@ -175,11 +175,15 @@ private slots:
         QRandomGenerator random(11);
         JobDocument document({test::largeJob(3).replace('\n', "\r\n")});
         QByteArrayList versions{document.file().text()};
-        for (int round = 0; round < 300; ++round) {
-            const auto field = Field(random.bounded(int(Field::Commands) + 1));
+        for (int round = 0; round < 600; ++round) {
+            const QList<FieldSpec> &specs = document.file().format().fields();
+            const Field field = specs[random.bounded(specs.size())].field;
             const FieldRef ref{field, belongsToRole(field) ? random.bounded(3) : 0, u"rate"_s};
             const QString &value = values[random.bounded(values.size())];
-            if (document.apply(SetField{ref, value}))
+            // These show their value in a spelling of their own.
+            const bool isRespelt =
+                QList{Field::Ssh, Field::TensorBoard, Field::Prerequisites}.contains(field);
+            if (document.apply(SetField{ref, value}) && !isRespelt)
                 QCOMPARE(document.file().fieldText(ref), value);
             document.endUndoStep();
             if (document.file().text() != versions.last())

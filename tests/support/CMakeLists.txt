@@ -3,6 +3,7 @@ jobsmith_add_layer(support
         Checks.h
         Cli.cpp Cli.h
         Files.cpp Files.h
+        PrivateKeyring.h
         RandomYaml.cpp RandomYaml.h
         SampleJobs.cpp SampleJobs.h
     PUBLIC jobsmith_yaml Qt6::Test)
@@ -14,10 +15,11 @@ jobsmith_add_layer(cluster_support
     SOURCES
         FakePai.cpp FakePai.h
         LoopbackServer.cpp LoopbackServer.h
+        RealRegistry.cpp RealRegistry.h
         TestWorkspace.h
     PUBLIC jobsmith_support jobsmith_targets Qt6::Network)
 
 jobsmith_add_layer(ui_support
-    SOURCES TestWindow.cpp TestWindow.h
+    SOURCES ClusterScene.h TestWindow.cpp TestWindow.h
     PUBLIC jobsmith_support jobsmith_ui
     PRECOMPILED precompiled_widgets)

@@ -18,6 +18,9 @@
         QVERIFY2(!miss, miss ? miss->constData() : "");                                            \
     } while (false)
 
+#define TRY_CONTAINS(text, part)                                                                   \
+    QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 30'000)
+
 namespace jobsmith::test {
 
 inline QByteArray printable(const QByteArray &text)

@@ -6,18 +6,20 @@
 #include <QDir>
 #include <QEventLoop>
 #include <QJsonArray>
+#include <QStandardPaths>
 #include <QTimer>
 
 namespace jobsmith::test {
 namespace {
 
-/// No test, and no program that it starts, may touch the user's keychain, token or proxy.
+/// No test, and no program that it starts, may touch the user's keychain, logins or proxy.
 void leaveTheUsersOwnAlone()
 {
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
-    for (const char *name :
-         {"JOBSMITH_TOKEN", "JOBSMITH_TIMEOUT", "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION",
-          "http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})
+    qputenv("DOCKER_CONFIG", "/nonexistent");
+    for (const char *name : {"DOCKER_AUTH_CONFIG", "JOBSMITH_TOKEN", "JOBSMITH_TIMEOUT",
+                             "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "http_proxy", "https_proxy",
+                             "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})
         qunsetenv(name);
 }
 Q_CONSTRUCTOR_FUNCTION(leaveTheUsersOwnAlone)
@@ -27,6 +29,12 @@ Q_CONSTRUCTOR_FUNCTION(leaveTheUsersOwnAlone)
 QString cliProgram()
 {
     return QStringLiteral(CLI_PROGRAM);
+}
+
+bool lacksProgram(const char *program)
+{
+    return QStandardPaths::findExecutable(QString::fromLatin1(program)).isEmpty()
+           && qgetenv("CI") != "true";
 }
 
 bool sandboxWorks()
@@ -64,8 +72,13 @@ void Cli::setVariable(const char *name, const QString &value)
 
 void Cli::breakProgram(const char *name, const QByteArray &message)
 {
-    const QString program = writeFile(path("bin/"_L1 + QLatin1StringView(name)),
-                                      "#!/bin/sh\necho '" + message + "' >&2\nexit 1\n");
+    addProgram(name, "echo '" + message + "' >&2\nexit 1");
+}
+
+void Cli::addProgram(const char *name, const QByteArray &script)
+{
+    const QString program =
+        writeFile(path("bin/"_L1 + QLatin1StringView(name)), "#!/bin/sh\n" + script + '\n');
     QFile::setPermissions(program, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
 }
 

@@ -9,6 +9,8 @@ namespace jobsmith::test {
 
 /// The path of the built jobsmith-cli.
 QString cliProgram();
+/// Whether a test that needs `program` has to skip. In CI none does: there it must be installed.
+bool lacksProgram(const char *program);
 /// Whether this system lets bubblewrap make a sandbox.
 bool sandboxWorks();
 
@@ -33,6 +35,8 @@ public:
     QString path(const QString &name) const { return m_folder.filePath(name); }
     QString home() const { return path(QStringLiteral("home")); }
     void setVariable(const char *name, const QString &value);
+    /// Puts a shell script in front of any program of that name.
+    void addProgram(const char *name, const QByteArray &script);
     /// Puts a program that prints `message` and fails in front of the real one.
     void breakProgram(const char *name, const QByteArray &message);
 

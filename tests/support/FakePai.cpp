@@ -221,6 +221,9 @@ Reply FakePai::answerAboutCluster(const Request &request, const QString &path) c
         {u"/virtual-clusters"_s,
          isHived ? "virtual-clusters-hived" : "virtual-clusters-default-scheduler"},
         {u"/users/alice"_s, "user"},
+        {u"/storages"_s, "storages"},
+        {u"/storages/blob-models"_s, "storage-azure-blob"},
+        {u"/storages/nfs-data"_s, "storage-nfs"},
         {u"/tokens/check"_s, "token-check"},
         {u"/authn/basic/logout"_s, "logout"}};
     return recordedReply(recordings.value(path, "unknown-api"));

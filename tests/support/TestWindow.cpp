@@ -2,12 +2,16 @@
 
 #include "support/Files.h"
 #include "ui/controls/Theme.h"
+#include "ui/editor/DocumentView.h"
+#include "ui/editor/EditorPage.h"
 
 #include <QAbstractItemView>
 #include <QAccessible>
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QTabBar>
@@ -50,7 +54,8 @@ void activate(QWidget &window)
 void clickAt(QWidget &widget, QPoint point)
 {
     for (QWidget *outer = widget.parentWidget(); outer; outer = outer->parentWidget()) {
-        if (auto *area = qobject_cast<QScrollArea *>(outer))
+        if (auto *area = qobject_cast<QScrollArea *>(outer);
+            area && area->widget()->isAncestorOf(&widget))
             area->ensureVisible(widget.mapTo(area->widget(), point).x(),
                                 widget.mapTo(area->widget(), point).y());
     }
@@ -151,7 +156,9 @@ void TestWindow::click(const char *name)
 {
     settle();
     QWidget &widget = get(name);
-    clickAt(widget, widget.rect().center());
+    // A check box is wider than its text, and takes no click beside that.
+    clickAt(widget, qobject_cast<QCheckBox *>(&widget) ? QPoint(5, widget.height() / 2)
+                                                       : widget.rect().center());
 }
 
 void TestWindow::choose(const char *boxName, const char *entry)
@@ -202,6 +209,23 @@ void TestWindow::fill(const char *name, const QByteArray &text)
     press(Qt::CTRL | Qt::Key_A);
     press(Qt::Key_Delete);
     type(text);
+}
+
+QByteArray TestWindow::documentText()
+{
+    return m_window.findChild<EditorPage *>()->currentView()->document().file().text();
+}
+
+void TestWindow::chooseInMenu(const QString &caption)
+{
+    auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
+    for (QAction *action : menu ? menu->actions() : QList<QAction *>()) {
+        if (action->text() == caption) {
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            return activate(*menu->parentWidget()->window());
+        }
+    }
+    qFatal("No open menu has \"%s\".", qPrintable(caption));
 }
 
 QString TestWindow::open(const QByteArray &text, const QString &fileName)

@@ -63,6 +63,11 @@ public:
     /// Clicks into a field and types over all of it.
     void fill(const char *name, const QByteArray &text);
 
+    /// The text of the document in view, secrets included.
+    QByteArray documentText();
+    /// In the menu that is open.
+    static void chooseInMenu(const QString &caption);
+
     /// Writes `text` to a file, opens it with Ctrl+O, and returns its path.
     QString open(const QByteArray &text, const QString &fileName = QStringLiteral("job.yaml"));
 

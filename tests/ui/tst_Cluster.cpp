@@ -1,8 +1,7 @@
 #include "support/Checks.h"
-#include "support/FakePai.h"
+#include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
-#include "support/TestWindow.h"
 
 #include <QAbstractItemModelTester>
 #include <QAbstractItemView>
@@ -10,41 +9,11 @@
 #include <QMenu>
 
 using namespace jobsmith;
+using test::ClusterScene;
 using test::FakePai;
 using test::TestWindow;
 
-#define TRY_CONTAINS(text, part)                                                                   \
-    QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 30'000)
-
 namespace {
-
-/// The window with `pai` as a target that alice is signed in to.
-struct ClusterScene
-{
-    explicit ClusterScene(FakePai::Scheduler scheduler = FakePai::Scheduler::Hived)
-        : pai(scheduler)
-        , ui((pai.addTo(cli), cli))
-    {
-    }
-
-    void openOnCluster(const QByteArray &text)
-    {
-        ui.open(text);
-        ui.choose("Target", "pai");
-    }
-    QByteArray text()
-    {
-        ui.click("YAML Config");
-        const QByteArray shown = ui.textOf("YAML text").toUtf8();
-        ui.click("Form");
-        return shown;
-    }
-    QAbstractItemModel &runs() { return *ui.get<QAbstractItemView>("Runs").model(); }
-
-    FakePai pai;
-    test::Cli cli;
-    TestWindow ui;
-};
 
 void signInWithPassword(TestWindow &ui, const QByteArray &password = "canary pass&word")
 {

@@ -17,7 +17,11 @@ class CodeEditor : public QsciScintilla
 
 public:
     enum class Language { Yaml, Shell, Diff, Prose };
-    enum class Mark { Field, Match };
+    enum class Mark {
+        Field,
+        Match,
+        Secret, ///< Covers the text.
+    };
 
     CodeEditor(Language language, const QString &accessibleName);
 

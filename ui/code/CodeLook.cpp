@@ -92,10 +92,12 @@ void setUp(Sci &editor, Language language)
         editor.setMarginWidth(foldMargin, spacing + spacing / 2);
         editor.setMarginWidth(signMargin, editor.fontMetrics().height());
         editor.setMarginSensitivity(signMargin, true);
+        editor.SendScintilla(Sci::SCI_SETMARGINLEFT, 0UL, long(spacing / 2));
     }
     for (const Severity severity : {Severity::Error, Severity::Warning})
         editor.indicatorDefine(Sci::SquigglePixmapIndicator, indicatorOf(severity));
-    for (const CodeEditor::Mark mark : {CodeEditor::Mark::Field, CodeEditor::Mark::Match})
+    for (const CodeEditor::Mark mark :
+         {CodeEditor::Mark::Field, CodeEditor::Mark::Match, CodeEditor::Mark::Secret})
         editor.indicatorDefine(Sci::FullBoxIndicator, indicatorOf(mark));
     recolor(editor, language);
 }
@@ -117,6 +119,8 @@ void recolor(Sci &editor, Language language)
     editor.setCaretForegroundColor(colorOf(Tone::Text));
     editor.setSelectionBackgroundColor(editor.palette().highlight().color());
     editor.resetSelectionForegroundColor();
+    editor.setIndicatorForegroundColor(colorOf(Tone::Border),
+                                       indicatorOf(CodeEditor::Mark::Secret));
     for (const Severity severity : {Severity::Error, Severity::Warning})
         editor.setIndicatorForegroundColor(colorOf(toneOf(severity)), indicatorOf(severity));
     for (const auto &[mark, tone] : {std::pair{CodeEditor::Mark::Field, Tone::Accent},

@@ -23,6 +23,8 @@ void paintPlaceholders(QByteArray &styles, std::string_view line, TextRange valu
     for (qsizetype at = value.begin, end = 0; at < value.end; at = std::max(end, at + 1)) {
         if (line.substr(at).starts_with("<%")) {
             end = qsizetype(std::min<size_t>(line.find("%>", at), value.end - 2)) + 2;
+        } else if (line.substr(at).starts_with("${")) {
+            end = qsizetype(std::min<size_t>(line.find('}', at), value.end - 1)) + 1;
         } else if (line[at] == '$') {
             for (end = at + 1; end < value.end && isWordCharacter(line[end]);)
                 ++end;

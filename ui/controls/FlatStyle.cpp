@@ -202,6 +202,9 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
                                    QPainter *painter, const QWidget *widget) const
 {
     if (control == CC_ScrollBar) {
+        if (const auto *bar = qstyleoption_cast<const QStyleOptionSlider *>(option);
+            bar->minimum == bar->maximum)
+            return;
         const QRect handle =
             subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3);
         painter->save();

@@ -28,9 +28,10 @@ public:
 
     QPixmap pixmap(const QSize &size, QIcon::Mode mode, QIcon::State state) override
     {
-        const QColor color = mode == QIcon::Disabled
-                                 ? tintOf(Tone::Muted, 0.5F)
-                                 : colorOf(state == QIcon::On ? Tone::Accent : m_tone);
+        const QColor color =
+            mode == QIcon::Disabled
+                ? tintOf(Tone::Muted, 0.5F)
+                : colorOf(state == QIcon::On && m_tone == Tone::Muted ? Tone::Accent : m_tone);
         const QString key = u"jobsmith %1 %2 %3"_s.arg(m_name, color.name()).arg(size.width());
         QPixmap result;
         if (QPixmapCache::find(key, &result))

@@ -95,6 +95,8 @@ DocumentView::~DocumentView()
 {
     // These refer to its members, also when they lose the focus on their way out.
     m_binder.disconnect();
+    for (FieldEditor *editor : findChildren<FieldEditor *>())
+        disconnect(editor, &FieldEditor::abandoned, nullptr, nullptr);
     delete m_sidebar;
     delete m_splitter;
     delete m_fitBar;
@@ -174,6 +176,7 @@ bool DocumentView::isCrowded() const
 
 void DocumentView::resizeEvent(QResizeEvent * /*event*/)
 {
+    m_sidebar->fitTo(width());
     if (isCrowded())
         m_sidebar->shrink();
 }
@@ -288,8 +291,9 @@ void DocumentView::holdSubmitIfUnfinished()
     if (m_yaml->isEditing())
         m_submitBar->setWaitingFor(tr("Save or cancel the YAML edit"));
     else
-        m_submitBar->setWaitingFor(m_binder.hasRefusedInput() ? tr("Correct the marked field")
-                                                              : QString());
+        m_submitBar->setWaitingFor(m_binder.hasRefusedInput()
+                                       ? tr("Correct the marked field, or press Escape in it")
+                                       : QString());
 }
 
 } // namespace jobsmith

@@ -3,6 +3,7 @@
 #include "core/AtomicFile.h"
 #include "document/DraftKeeper.h"
 #include "document/TextFile.h"
+#include "formats/Redaction.h"
 #include "formats/Registry.h"
 #include "templates/Templates.h"
 #include "ui/controls/Banner.h"
@@ -292,9 +293,18 @@ void EditorPage::exportCopy(DocumentView &view)
 {
     m_prompts.choosePathToSave(&view, view.document().displayName(), [&view](const QString &path) {
         const JobDocument &document = view.document();
-        if (const Result<> written = writeAtomically(
-                path, DecodedText{document.file().text(), document.encoding()}.encoded()))
-            view.banner().say(Tone::Success, tr("A copy is in %1.").arg(path));
+        if (!document.path().isEmpty() && QFileInfo(path) == QFileInfo(document.path()))
+            return view.showError(
+                {"same-file"_L1,
+                 tr("That is the file itself. Save it, or export it under another name.")});
+        const Redaction copy = redact(document.file(), document.knownSecrets());
+        if (const Result<> written =
+                writeAtomically(path, DecodedText{copy.text, document.encoding()}.encoded()))
+            view.banner().say(Tone::Success,
+                              (copy.blanks.isEmpty()
+                                   ? tr("A copy is in %1.")
+                                   : tr("A copy is in %1, without the values of its secrets."))
+                                  .arg(path));
         else
             view.showError(written.error());
     });
@@ -302,6 +312,11 @@ void EditorPage::exportCopy(DocumentView &view)
 
 void EditorPage::saveAsTemplate(DocumentView &view)
 {
+    if (const JobFile &file = view.document().file(); !file.isReadable())
+        return view.showError(
+            {file.firstError()->code,
+             tr("Mend the YAML first: until then, its secrets cannot be told apart."),
+             file.firstError()->range});
     auto *dialog =
         new SaveTemplateDialog(view.document().file(), m_preferences.templateFolder(), &view);
     connect(dialog, &SaveTemplateDialog::saved, &view, [&view](const QString &path) {

@@ -13,7 +13,7 @@ void announceImport(Banner &banner, const QString &origin, const Importer &impor
 {
     QStringList notes;
     for (const Diagnostic &note : import.report)
-        notes << Tr::tr("Line %1: %2").arg(note.place.line).arg(note.message);
+        notes << Tr::tr("Line %1 of the original: %2").arg(note.place.line).arg(note.message);
     const auto showReport = [&banner, notes, origin] {
         auto *view = new QPlainTextEdit(notes.join(u"\n\n"));
         view->setAccessibleName(Tr::tr("Report"));
@@ -22,9 +22,10 @@ void announceImport(Banner &banner, const QString &origin, const Importer &impor
         banner.show(); // It is the only way back to the report.
     };
     banner.say(
-        Tone::Accent,
+        import.needsAttention ? Tone::Warning : Tone::Accent,
         Tr::tr("This job was converted from %1, %2. The original is untouched.")
-            .arg(origin, importer.title),
+                .arg(origin, importer.title)
+            + (import.needsAttention ? Tr::tr(" Read the notes before you submit it.") : QString()),
         {{notes.size() == 1 ? Tr::tr("Show 1 note") : Tr::tr("Show %1 notes").arg(notes.size()),
           showReport}});
 }

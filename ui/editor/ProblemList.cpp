@@ -50,7 +50,7 @@ ProblemList::ProblemList()
     setUniformItemSizes(true);
     setItemDelegate(new FixDelegate(this));
     const auto choose = [this](const QModelIndex &index) {
-        emit problemChosen(m_file->diagnostics().value(index.row()));
+        emit problemChosen(m_problems.value(index.row()));
     };
     connect(this, &QListWidget::clicked, this, choose);
     connect(this, &QListWidget::activated, this, choose);
@@ -58,7 +58,9 @@ ProblemList::ProblemList()
 
 void ProblemList::showProblems(const JobFile &file)
 {
-    const QList<Diagnostic> &diagnostics = file.diagnostics();
+    QList<Diagnostic> &diagnostics = m_problems = file.diagnostics();
+    std::ranges::stable_partition(diagnostics, &Diagnostic::isError);
+    const QList<Role> roles = file.jobs().value(0).roles;
     m_file = file;
     m_fixes.clear();
     // Rows are used again, so that the scroll position holds while the user types.
@@ -67,10 +69,14 @@ void ProblemList::showProblems(const JobFile &file)
     for (int row = 0; row < diagnostics.size(); ++row) {
         const Diagnostic &diagnostic = diagnostics[row];
         QListWidgetItem *entry = row < count() ? item(row) : new QListWidgetItem(this);
-        const QString text = tr("Line %1, column %2: %3")
-                                 .arg(diagnostic.place.line)
-                                 .arg(diagnostic.place.column)
-                                 .arg(diagnostic.message.simplified());
+        const bool namesRole =
+            roles.size() > 1 && diagnostic.field && belongsToRole(diagnostic.field->field);
+        const QString line = QString::number(diagnostic.place.line);
+        const QString text = namesRole
+                                 ? tr("Line %1, in %2: %3")
+                                       .arg(line, roles.value(diagnostic.field->role).name.left(64),
+                                            diagnostic.message.simplified())
+                                 : tr("Line %1: %2").arg(line, diagnostic.message.simplified());
         if (entry->text() == text)
             continue;
         entry->setText(text);
@@ -85,7 +91,7 @@ void ProblemList::showProblems(const JobFile &file)
 const std::optional<QuickFix> &ProblemList::fixAt(int row) const
 {
     if (!m_fixes.contains(row))
-        m_fixes.insert(row, row >= 0 && row < count() ? m_file->quickFix(m_file->diagnostics()[row])
+        m_fixes.insert(row, row >= 0 && row < count() ? m_file->quickFix(m_problems[row])
                                                       : std::nullopt);
     return m_fixes[row];
 }

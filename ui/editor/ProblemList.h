@@ -6,7 +6,8 @@
 
 namespace jobsmith {
 
-/// All problems of a file, a few rows high. One that can be mended says how, at the end of its row.
+/// All problems of a file, errors first, a few rows high. One that can be mended says how, at the
+/// end of its row.
 class ProblemList : public QListWidget
 {
     Q_OBJECT
@@ -27,6 +28,7 @@ protected:
 
 private:
     std::optional<JobFile> m_file;
+    QList<Diagnostic> m_problems; ///< In the order of the rows.
     mutable QHash<int, std::optional<QuickFix>> m_fixes;
 };
 

@@ -63,10 +63,12 @@ void YamlPane::connectEditor()
             [this] { m_hint->setTone(Tone::Warning); });
     connect(m_editor, &CodeEditor::signClicked, this, &YamlPane::offerFixesAt);
     connect(m_editor, &QsciScintilla::cursorPositionChanged, this, [this] {
+        coverSecrets();
         if (m_editor->hasFocus())
             emit fieldEntered(m_document.file().fieldAt(m_editor->caret()));
     });
     connect(m_editor, &CodeEditor::editingPaused, this, [this] {
+        coverSecrets();
         if (!m_editor->hasFocus())
             emit fieldEntered({});
     });
@@ -109,6 +111,16 @@ std::optional<TextRange> YamlPane::markHighlighted()
         m_highlighted && isVisible() ? m_document.file().fieldRange(*m_highlighted) : std::nullopt;
     m_editor->mark(CodeEditor::Mark::Field, range ? QList{*range} : QList<TextRange>());
     return range;
+}
+
+void YamlPane::coverSecrets()
+{
+    QList<TextRange> covered = m_secrets;
+    covered.removeIf([this](TextRange secret) {
+        return m_editor->hasFocus() && secret.begin <= m_editor->caret()
+               && m_editor->caret() <= secret.end;
+    });
+    m_editor->mark(CodeEditor::Mark::Secret, covered);
 }
 
 void YamlPane::insert(const QString &text)
@@ -194,7 +206,7 @@ void YamlPane::setTextBeforeEditing(const std::optional<QByteArray> &text)
         m_editor->setFocus(); // The button that had it is about to go.
     m_editor->setReadOnly(!isEditing());
     m_hint->setTone(Tone::Muted);
-    m_hint->setText(isEditing() ? tr("The form follows you.")
+    m_hint->setText(isEditing() ? tr("Editing. The form follows.")
                                 : tr("Read-only until you choose Edit."));
     m_edit->setVisible(!isEditing());
     m_save->setVisible(isEditing());
@@ -210,6 +222,10 @@ void YamlPane::followDocument()
     const bool hidesSecrets = !isEditing() && !m_context.showsSecrets();
     m_editor->showContent(hidesSecrets ? withSecretsHidden(file, m_document.knownSecrets())
                                        : file.text());
+    m_secrets = isEditing() && !m_context.showsSecrets()
+                    ? secretRanges(file, m_document.knownSecrets())
+                    : QList<TextRange>();
+    coverSecrets();
     markHighlighted();
     m_editor->markProblems(file.diagnostics());
     if (!file.firstError())

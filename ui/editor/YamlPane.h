@@ -15,7 +15,7 @@ class Label;
 
 /// The text view of a document. It is read-only until Edit; Save keeps the result if it has no
 /// errors, and Cancel brings back the text from before. Neither touches the file on disk.
-/// While it is read-only, it hides the secrets.
+/// Secrets are asterisks while it is read-only, and otherwise covered unless the caret is in them.
 class YamlPane : public QWidget
 {
     Q_OBJECT
@@ -45,6 +45,7 @@ private:
     void setTextBeforeEditing(const std::optional<QByteArray> &text);
     void followDocument();
     void connectEditor();
+    void coverSecrets();
     std::optional<TextRange> markHighlighted();
     QString helpAt(qsizetype offset) const;
     void offerFixesAt(qsizetype offset);
@@ -52,6 +53,7 @@ private:
     EditorContext &m_context;
     JobDocument &m_document;
     std::optional<FieldRef> m_highlighted;
+    QList<TextRange> m_secrets; ///< Those to cover.
     std::optional<QByteArray> m_textBeforeEditing;
     Label *m_hint;
     QPushButton *m_edit;

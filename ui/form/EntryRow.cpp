@@ -28,8 +28,9 @@ EntryRow::EntryRow(FieldBinder &binder, Field field, qsizetype index)
     for (FieldEditor *editor : {m_key, m_value}) {
         editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         m_layout->addWidget(editor, 0, editor == m_key ? 0 : 1);
-        m_layout->setColumnStretch(editor == m_key ? 0 : 1, 1);
     }
+    m_layout->setColumnStretch(0, keyShare);
+    m_layout->setColumnStretch(1, valueShare);
     m_layout->addWidget(remove, 0, 2);
     for (const FieldEditor *editor : {m_key, m_value}) {
         addLine(&editor->remark());

@@ -16,6 +16,9 @@ class EntryRow : public QWidget
     Q_OBJECT
 
 public:
+    static constexpr int keyShare = 2;
+    static constexpr int valueShare = 3;
+
     EntryRow(FieldBinder &binder, Field field, qsizetype index);
 
     FieldRef ref() const { return m_binder.refOf(m_value->field(), m_value->key()); }

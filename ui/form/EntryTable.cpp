@@ -6,6 +6,7 @@
 #include "ui/controls/Label.h"
 
 #include <QBoxLayout>
+#include <QRegularExpression>
 #include <QToolButton>
 
 namespace jobsmith {
@@ -49,7 +50,7 @@ QWidget *EntryTable::makeHeadings() const
     for (const QString &text : {m_look.keyHeading, m_look.valueHeading}) {
         auto *label = new Label(text, Tone::Muted);
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        layout->addWidget(label, 1);
+        layout->addWidget(label, layout->count() == 0 ? EntryRow::keyShare : EntryRow::valueShare);
     }
     return headings;
 }
@@ -82,8 +83,12 @@ void EntryTable::follow()
 
 void EntryTable::add()
 {
-    const QString key = freeName(m_look.newKey, m_binder.file().fieldKeys(m_binder.refOf(m_field)));
-    if (m_binder.applyStep(SetField{m_binder.refOf(m_field, key), m_look.newValue})) {
+    static const QRegularExpression nesting(uR"([.\[].*)"_s);
+    const QString key =
+        freeName(m_look.newKey,
+                 m_binder.file().fieldKeys(m_binder.refOf(m_field)).replaceInStrings(nesting, {}));
+    if (m_binder.applyStep(SetField{m_binder.refOf(m_field, key), m_look.newValue})
+        && m_rows.last()->ref().key == key) {
         m_rows.last()->show();
         m_rows.last()->focusKey();
     }

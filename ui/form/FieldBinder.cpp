@@ -56,7 +56,11 @@ FieldEditor *FieldBinder::makeEditor(Field field, const QString &key)
     connect(editor, &FieldEditor::entered, this,
             [this, editor] { emit fieldEntered(refOf(*editor)); });
     connect(editor, &FieldEditor::left, this, [this] { emit fieldEntered({}); });
-    connect(editor, &QObject::destroyed, this, [this, editor] { m_editors.removeOne(editor); });
+    connect(editor, &QObject::destroyed, this, [this, editor] {
+        m_editors.removeOne(editor);
+        m_refusals.remove(editor);
+    });
+    connect(editor, &FieldEditor::abandoned, this, [this, editor] { withdraw(editor); });
     if (spec->type == FieldSpec::Type::Script)
         addCodeHelp(*editor);
     showValue(*editor, true);
@@ -114,12 +118,17 @@ void FieldBinder::follow()
         return;
     const QScopedValueRollback following(m_isFollowing, true);
     emit aboutToFollow();
+    m_refusals.removeIf([this](const auto &entry) {
+        const Refusal &refusal = entry.value();
+        return refusal.field != refOf(*entry.key())
+               || refusal.fileText != file().fieldText(refusal.field);
+    });
     const bool isOtherRole = std::exchange(m_shownRole, m_role) != m_role;
     for (const FieldEditor *editor : std::as_const(m_editors)) {
-        if (editor != m_beingApplied)
+        if (editor != m_beingApplied && !m_refusals.contains(editor))
             showValue(*editor, isOtherRole && belongsToRole(editor->field()));
     }
-    setRefusal(std::nullopt);
+    showProblems();
 }
 
 void FieldBinder::showValue(const FieldEditor &editor, bool isAnew) const
@@ -145,11 +154,13 @@ void FieldBinder::applyTyped(FieldEditor &editor)
     const bool isTypedOn =
         editor.spec().type != FieldSpec::Type::Flag && editor.spec().type != FieldSpec::Type::OneOf;
     m_beingApplied = isTypedOn ? &editor : nullptr;
-    follow(); // Even if the text is the same: another field may show refused input.
+    m_refusals.remove(&editor);
+    if (!applied && isTypedOn)
+        m_refusals.insert(&editor,
+                          {typed.field, applied.error().message, file().fieldText(typed.field)});
+    follow();
     if (applied)
         return;
-    if (isTypedOn)
-        setRefusal(Refusal{typed.field, applied.error().message});
     if (!isTypedOn || applied.error().code == "edit-shared"_L1
         || applied.error().code == "edit-unsafe"_L1)
         emit editRefused(applied.error());
@@ -168,7 +179,7 @@ bool FieldBinder::applyStep(const JobEdit &edit)
 void FieldBinder::mark(const FieldRef &field, const QString &message)
 {
     m_mark = {field, message};
-    setRefusal(m_refusal);
+    showProblems();
 }
 
 void FieldBinder::highlight(const std::optional<FieldRef> &field)
@@ -177,14 +188,17 @@ void FieldBinder::highlight(const std::optional<FieldRef> &field)
         editor->setHighlighted(field == refOf(*editor));
 }
 
-void FieldBinder::setRefusal(const std::optional<Refusal> &refusal)
+void FieldBinder::withdraw(const FieldEditor *editor)
 {
-    const bool hasChanged = refusal.has_value() != m_refusal.has_value();
-    m_refusal = refusal;
+    if (m_refusals.remove(editor))
+        follow();
+}
+
+void FieldBinder::showProblems()
+{
     for (FieldEditor *editor : std::as_const(m_editors))
         showProblem(*editor);
-    if (hasChanged)
-        emit refusedInputChanged();
+    emit refusedInputChanged();
 }
 
 void FieldBinder::showProblem(FieldEditor &editor) const
@@ -197,8 +211,8 @@ void FieldBinder::showProblem(FieldEditor &editor) const
         if (isHere && (!worst || problem.severity < worst->severity))
             worst = &problem;
     }
-    if (m_refusal && m_refusal->field == field)
-        editor.showProblem(Severity::Error, m_refusal->message);
+    if (m_refusals.contains(&editor))
+        editor.showProblem(Severity::Error, m_refusals[&editor].message);
     else if (m_mark && m_mark->field == field)
         editor.showProblem(Severity::Error, m_mark->message);
     else if (worst)

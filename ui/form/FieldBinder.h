@@ -50,8 +50,9 @@ public:
     /// Shows what a target has said of a field, until the text changes.
     void mark(const FieldRef &field, const QString &message);
     void highlight(const std::optional<FieldRef> &field);
-    /// Whether a field shows input that the document could not take.
-    bool hasRefusedInput() const { return m_refusal.has_value(); }
+    /// Whether a field shows input that the document could not take. That stays until it is
+    /// corrected or hidden, the user presses Escape, or the value in the file changes.
+    bool hasRefusedInput() const { return !m_refusals.isEmpty(); }
 
 signals:
     /// The moment to add or remove editors, or to change the role.
@@ -67,6 +68,7 @@ private:
     {
         FieldRef field;
         QString message;
+        QString fileText = {}; ///< What the file had at the time.
     };
 
     FieldRef refOf(const FieldEditor &editor) const { return refOf(editor.field(), editor.key()); }
@@ -74,7 +76,8 @@ private:
     void applyTyped(FieldEditor &editor);
     void showValue(const FieldEditor &editor, bool isAnew) const;
     void showProblem(FieldEditor &editor) const;
-    void setRefusal(const std::optional<Refusal> &refusal);
+    void showProblems();
+    void withdraw(const FieldEditor *editor);
 
     EditorContext &m_context;
     QList<FieldEditor *> m_editors;
@@ -84,7 +87,7 @@ private:
     qsizetype m_shownRole = 0;
     bool m_isFollowing = false;
     FieldEditor *m_beingApplied = nullptr;
-    std::optional<Refusal> m_refusal;
+    QHash<const FieldEditor *, Refusal> m_refusals;
     std::optional<Refusal> m_mark;
 };
 

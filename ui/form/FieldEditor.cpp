@@ -4,7 +4,7 @@
 #include "ui/controls/Label.h"
 
 #include <QBoxLayout>
-#include <QEvent>
+#include <QKeyEvent>
 
 namespace jobsmith {
 
@@ -29,7 +29,10 @@ FieldEditor::FieldEditor(const FieldSpec &spec)
         m_label->setToolTip(asToolTip(spec.help));
         layout->addWidget(m_label);
     }
-    layout->addLayout(m_row, spec.type == FieldSpec::Type::Script ? 1 : 0);
+
+    layout->addLayout(
+        m_row,
+        spec.type == FieldSpec::Type::Script && spec.section == FieldSpec::Section::Main ? 1 : 0);
     m_row->addWidget(&m_input->widget(), 1);
     layout->addWidget(m_remark);
     layout->addStretch();
@@ -80,6 +83,10 @@ bool FieldEditor::eventFilter(QObject * /*watched*/, QEvent *event)
         emit entered();
     else if (event->type() == QEvent::FocusOut)
         emit left();
+    else if ((event->type() == QEvent::Hide && !event->spontaneous())
+             || (event->type() == QEvent::KeyPress
+                 && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Escape))
+        emit abandoned();
     return false;
 }
 

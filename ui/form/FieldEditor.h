@@ -33,6 +33,7 @@ public:
     /// The label for its problem, for a narrow editor's owner to lay out in a wider place.
     Label &remark() const { return *m_remark; }
 
+    bool hasProblem() const { return m_severity.has_value(); }
     void showProblem(Severity severity, const QString &message);
     void clearProblem();
     /// Says that the caret of the text view is in this field.
@@ -41,6 +42,8 @@ public:
 signals:
     void entered();
     void left();
+    /// The user has pressed Escape, or can no longer see it.
+    void abandoned();
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;

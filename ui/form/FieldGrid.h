@@ -1,12 +1,13 @@
 #pragma once
 
+#include <QHash>
 #include <QWidget>
 
 class QGridLayout;
 
 namespace jobsmith {
 
-/// Lays fields out in columns, and in fewer as it narrows.
+/// Lays fields out in columns, and in fewer as it narrows. Their problems take its whole width.
 class FieldGrid : public QWidget
 {
 public:
@@ -28,6 +29,7 @@ private:
     void arrange(int columns);
 
     QList<QWidget *> m_fields;
+    QHash<QWidget *, QWidget *> m_remarks; ///< By their field.
     QGridLayout *m_layout;
     int m_mostColumns;
     int m_columns = 0;

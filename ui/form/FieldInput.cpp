@@ -111,9 +111,11 @@ FieldInput *makeCodeInput(const FieldSpec &spec)
     const bool isScript = spec.type == FieldSpec::Type::Script;
     auto *editor = new CodeEditor(
         isScript ? CodeEditor::Language::Shell : CodeEditor::Language::Prose, spec.label);
-    const int lines = spec.section == FieldSpec::Section::Main ? 7 : (isScript ? 5 : 3);
+    const int lines = spec.section == FieldSpec::Section::Main ? 7 : (isScript ? 6 : 3);
     editor->setMinimumHeight(lines * editor->fontMetrics().height());
     editor->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    if (spec.section != FieldSpec::Section::Main)
+        editor->setMaximumHeight(editor->minimumHeight());
     return new CodeInput(editor, new Card(editor));
 }
 

@@ -14,6 +14,7 @@
 #include <QCoreApplication>
 #include <QMenu>
 #include <QPointer>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QTimer>
 #include <QToolButton>
@@ -216,6 +217,20 @@ void JobForm::insertIntoCommands(const QString &text)
     m_binder.context().document.endUndoStep();
     static_cast<CodeEditor &>(m_binder.editorOf({m_lastScript})->input().control())
         .insertWord(text.toUtf8());
+}
+
+/// The problem that a keystroke brings up must not cover the line being typed.
+void JobForm::resizeEvent(QResizeEvent *event)
+{
+    QScrollArea::resizeEvent(event);
+    QWidget *typedIn = window()->focusWidget();
+    if (event->size().height() >= event->oldSize().height() || !isAncestorOf(typedIn))
+        return;
+    const auto *code = qobject_cast<CodeEditor *>(typedIn);
+    const QPoint place = typedIn->mapTo(widget(), code ? code->rectOf(code->caret()).center()
+                                                       : typedIn->rect().center());
+    if (place.y() < verticalScrollBar()->value() + event->oldSize().height())
+        ensureVisible(place.x(), place.y(), 0, 2 * fontMetrics().height());
 }
 
 void JobForm::follow()

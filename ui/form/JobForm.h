@@ -27,6 +27,9 @@ public:
     /// Types `text` into the current role's commands: at the caret, or else at their end.
     void insertIntoCommands(const QString &text);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     QWidget *makeJobCard();
     QWidget *makeRoleCard();

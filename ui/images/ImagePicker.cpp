@@ -30,8 +30,11 @@ ImagePicker::ImagePicker(FieldBinder &binder, QWidget *parent)
     setAttribute(Qt::WA_DeleteOnClose);
     resize((QSize(50, 42) * fontMetrics().height()).boundedTo(parent->window()->size() * 0.92));
     m_image->setText(textOf(Field::Image));
-    m_login = new LoginBox(image().value_or(ImageReference()).host,
-                           {textOf(Field::RegistryUser), textOf(Field::RegistryPassword)});
+    m_firstHost = image().value_or(ImageReference()).host;
+    m_login =
+        new LoginBox(m_firstHost, {textOf(Field::RegistryUser), textOf(Field::RegistryPassword)});
+
+    m_firstLogin = m_login->login();
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(2 * spacing, spacing, 2 * spacing, 2 * spacing);
@@ -134,7 +137,8 @@ std::optional<images::Login> ImagePicker::loginToTry() const
 {
     const std::optional<images::Login> login = m_login->login();
     const bool isWhole = login && !login->user.isEmpty() && !login->secret.isEmpty()
-                         && keychainEntryOf(login->secret).isEmpty();
+                         && keychainEntryOf(login->secret).isEmpty()
+                         && !login->user.contains("<%"_L1);
     return isWhole ? login : std::nullopt;
 }
 
@@ -192,6 +196,7 @@ void ImagePicker::inspect(bool pins)
                 const QSignalBlocker blocker(
                     m_image); // This request must not be ended from within.
                 m_image->setText(image()->pinnedTo(details->digest));
+                m_image->setCursorPosition(0);
             }
             report(Tone::Success,
                    (pins ? tr("Pinned. %1.") : tr("Found. %1.")).arg(details->describe()));
@@ -220,9 +225,11 @@ void ImagePicker::use()
     // An image that the file has for another role comes with that role's login.
     const bool isAnothers = chosen != m_binder.file().fieldText(field)
                             && m_binder.file().fieldChoices(field).contains(Choice{chosen});
-    if (login || !isAnothers)
+    const bool isUntouched =
+        login == m_firstLogin && (!login || image().value_or(ImageReference()).host == m_firstHost);
+    if (!isUntouched && (login || !isAnothers))
         edit.edits.append({m_binder.refOf(Field::RegistryUser), login ? login->user : QString()});
-    if (login)
+    if (!isUntouched && login)
         edit.edits.append({m_binder.refOf(Field::RegistryPassword), login->secret});
     accept();
     if (m_binder.applyStep(edit))

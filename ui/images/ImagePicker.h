@@ -45,6 +45,8 @@ private:
     IconLabel *m_sign;
     Label *m_status;
     LoginBox *m_login = nullptr;
+    QString m_firstHost;
+    std::optional<images::Login> m_firstLogin;
     TagSource *m_tags;
     std::unique_ptr<QObject> m_request;
 };

@@ -27,7 +27,7 @@ Actions::Actions(QWidget *window)
     save->setIconText(Tr::tr("Save file")); // The YAML view has a Save of its own.
     saveAs = make(Tr::tr("Save &As..."), u"Ctrl+Shift+S"_s);
     exportCopy = make(Tr::tr("&Export..."), {}, "export"_L1);
-    exportCopy->setToolTip(Tr::tr("Write a copy, and go on with this file"));
+    exportCopy->setToolTip(Tr::tr("Write a copy without secrets, and go on with this file"));
     saveTemplate = make(Tr::tr("Save to &Templates..."), {}, "templates"_L1);
     closeTab = make(Tr::tr("&Close"), u"Ctrl+W"_s);
     quit = make(Tr::tr("&Quit"), u"Ctrl+Q"_s);

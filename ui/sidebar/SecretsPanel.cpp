@@ -50,8 +50,8 @@ private:
 } // namespace
 
 SecretsPanel::SecretsPanel(FieldBinder &binder)
-    : Panel(binder, tr("Values that other users of a cluster cannot read. One in the keychain is "
-                       "not in the file either."))
+    : Panel(binder, tr("Values that other users of a cluster cannot read. Keep them in the "
+                       "keychain, and the file is safe to commit."))
 {
     auto *show = new QCheckBox(tr("Show the values"));
     show->setChecked(context().showsSecrets());
@@ -80,7 +80,7 @@ void SecretsPanel::decorate(EntryRow &row)
         line.setEchoMode(isKept || context().showsSecrets() ? QLineEdit::Normal
                                                             : QLineEdit::Password);
         // Typing over the name would put a secret back into the file, in plain sight.
-        line.setReadOnly(isKept && !line.hasFocus());
+        line.setEnabled(!isKept || line.hasFocus());
         keep->setText(isKept ? tr("In the keychain: set its value…")
                              : tr("Keep it in the keychain"));
         keep->setEnabled(!binder().file().fieldText(row.ref()).isEmpty());

@@ -49,6 +49,7 @@ Sidebar::Sidebar(FieldBinder &binder)
     layout->addWidget(m_card);
     layout->addLayout(makeRail());
     m_card->hide();
+    fitTo(0);
 
     connect(&m_preferences, &Preferences::panelsChanged, this, &Sidebar::showPanels);
     connect(&binder, &FieldBinder::aboutToFollow, this, &Sidebar::showProblems);
@@ -60,7 +61,7 @@ QWidget *Sidebar::makeCard()
     QToolButton *close = iconButton("grow"_L1, tr("Shrink the panel"));
     connect(close, &QToolButton::clicked, this, &Sidebar::shrink);
     auto *card = new Card;
-    card->setFixedWidth(20 * fontMetrics().height());
+
     QVBoxLayout *layout = card->makeLayout();
     layout->setContentsMargins(spacing + spacing / 2, spacing, spacing, spacing);
     layout->setSpacing(spacing / 2);
@@ -87,6 +88,12 @@ QLayout *Sidebar::makeRail()
     rail->addWidget(m_choose = choose, 0, Qt::AlignHCenter);
     rail->addStretch();
     return rail;
+}
+
+void Sidebar::fitTo(int viewWidth)
+{
+    const int line = fontMetrics().height();
+    m_card->setFixedWidth(std::clamp(viewWidth / 4, 20 * line, 27 * line));
 }
 
 void Sidebar::showEvent(QShowEvent * /*event*/)

@@ -24,6 +24,8 @@ public:
     /// Opens the panel of a field, and returns what is to get the focus; null if it is not here.
     QWidget *reveal(const FieldRef &field);
 
+    /// Takes a share of the width of the whole view.
+    void fitTo(int viewWidth);
     bool isOpen() const { return !m_card->isHidden(); }
     void shrink() { m_preferences.setOpenPanel(u""_s); }
 

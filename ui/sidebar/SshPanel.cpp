@@ -17,7 +17,7 @@ SshPanel::SshPanel(FieldBinder &binder)
     addEditors({Field::Ssh, Field::SshBetweenTasks, Field::SshBarrier, Field::SshKey});
     auto *generate = new QPushButton(tr("Generate an Ed25519 pair"));
     connect(generate, &QPushButton::clicked, this, &SshPanel::generate);
-    add(m_generate = generate);
+    add(generate);
     m_outcome->setAccessibleName(tr("New key"));
     add(m_outcome);
 }
@@ -37,9 +37,10 @@ void SshPanel::offerKeys()
 
 void SshPanel::generate()
 {
-    m_generate->setEnabled(false);
+    if (std::exchange(m_isGenerating, true))
+        return;
     generateSshKey(this, [this](const Result<SshKey> &key) {
-        m_generate->setEnabled(true);
+        m_isGenerating = false;
         if (!key)
             return emit failed(key.error());
         m_outcome->setText(tr("The private key is in %1, without a passphrase.").arg(key->path));

@@ -18,8 +18,8 @@ private:
     void offerKeys();
     void generate();
 
-    QWidget *m_generate;
     Label *m_outcome;
+    bool m_isGenerating = false;
 };
 
 } // namespace jobsmith

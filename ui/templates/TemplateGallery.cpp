@@ -1,7 +1,6 @@
 #include "ui/templates/TemplateGallery.h"
 
 #include "ui/controls/FlatStyle.h"
-#include "ui/controls/Icons.h"
 
 #include <QPainter>
 #include <QScrollBar>
@@ -11,7 +10,7 @@
 namespace jobsmith {
 namespace {
 
-constexpr int descriptionLines = 2;
+constexpr int descriptionLines = 3;
 
 /// Wraps, and ends the last line that there is room for with an ellipsis.
 void drawClamped(QPainter &painter, QRect area, QString text)
@@ -60,11 +59,11 @@ public:
         constexpr int inset = spacing + spacing / 2;
         const int line = option.fontMetrics.height();
         QRect area = card.adjusted(inset, inset, -inset, -inset);
-        const auto write = [&](const QString &text, Tone tone, int indent = 0) {
+        const auto write = [&](const QString &text, Tone tone) {
             painter->setPen(colorOf(tone));
             painter->drawText(
-                area.adjusted(indent, 0, 0, 0), Qt::AlignTop,
-                painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width() - indent));
+                area, Qt::AlignTop,
+                painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width()));
             area.setTop(area.top() + line + spacing / 4);
         };
         QFont bold = option.font;
@@ -75,17 +74,16 @@ public:
         painter->setPen(colorOf(Tone::Muted));
         drawClamped(*painter, area, shown.description.simplified().left(500));
         area.setTop(area.top() + descriptionLines * line + spacing);
-        write(shown.needs(), Tone::Text);
-        const Tone tone = shown.hasBeenRun() ? Tone::Success : Tone::Muted;
-        signOf(tone).paint(painter, QRect(area.topLeft(), QSize(line, line)));
-        write(shown.group + u" · "_s
-                  + (shown.hasBeenRun() ? TemplateGallery::tr("has been run")
-                                        : TemplateGallery::tr("not run")),
-              tone, line + spacing / 2);
+        if (!m_needs.contains(shown.text))
+            m_needs.insert(shown.text, shown.text.isEmpty() ? QString() : shown.needs());
+        write(m_needs[shown.text], Tone::Text);
+        write(shown.status.isEmpty() ? shown.group : shown.group + u" · "_s + shown.status,
+              Tone::Muted);
     }
 
 private:
     const QList<Template> &m_templates;
+    mutable QHash<QByteArray, QString> m_needs; ///< By the text, which has to be read for it.
 };
 
 } // namespace
@@ -133,7 +131,7 @@ void TemplateGallery::resizeEvent(QResizeEvent *event)
 {
     const int line = fontMetrics().height();
     const int room = viewport()->width() - 2;
-    const int columns = std::max(room / (16 * line), 1);
+    const int columns = std::max({room / (21 * line), std::min(room / (16 * line), 2), 1});
     setGridSize({room / columns,
                  (3 + descriptionLines) * line + 5 * jobsmith::spacing + jobsmith::spacing / 2});
     verticalScrollBar()->setSingleStep(2 * line);

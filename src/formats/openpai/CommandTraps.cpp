@@ -110,12 +110,18 @@ void warnOfCommandTraps(const yaml::Tree &tree, const Node &commands,
 void warnOfKeyLikeText(const yaml::Tree &tree, const Node &value, std::string_view name,
                        const std::optional<FieldRef> &field, Report &report)
 {
-    const auto key = value.isScalar() ? findKeyLikeText(tree.source(value), name) : std::nullopt;
-    if (key) {
+    for (size_t i = 0; i < value.children.size(); ++i) {
+        // A registry's password has a warning of its own.
+        if (const std::string_view key = value.isMap() ? value.children[i++]->text : name;
+            key != "auth")
+            warnOfKeyLikeText(tree, *value.children[i], key, field, report);
+    }
+    for (const TextRange key :
+         value.isString() ? findKeyLikeText(tree.source(value), name) : QList<TextRange>()) {
         report.warn("key-in-text"_L1,
                     Tr::tr("This looks like a key or password, which everyone who sees the file or "
                            "the job can read. Move it to the secrets."),
-                    {value.range.begin + key->begin, value.range.begin + key->end}, field);
+                    {value.range.begin + key.begin, value.range.begin + key.end}, field);
     }
 }
 

@@ -9,7 +9,7 @@ namespace jobsmith::openpai {
 void warnOfCommandTraps(const yaml::Tree &tree, const yaml::Node &commands,
                         const std::optional<FieldRef> &field, Report &report);
 
-/// `name` is that of the value, if it has one.
+/// Looks at all that is written within `value`. `name` is that of the value, if it has one.
 void warnOfKeyLikeText(const yaml::Tree &tree, const yaml::Node &value, std::string_view name,
                        const std::optional<FieldRef> &field, Report &report);
 

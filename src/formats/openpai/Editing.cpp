@@ -88,6 +88,9 @@ Result<Tree> setValue(const Outline &outline, const SetField &edit)
     const Node &old = tree.root().at(path);
     if (edit.text.isEmpty() && !isEssential(spec.field))
         return without(tree, path);
+    if (spec.field == Field::Secret && !old.children.empty())
+        return fail("edit-unsafe"_L1, Tr::tr("This holds several secrets. Name one of them."),
+                    old.range);
     if (spec.type == FieldSpec::Type::Flag && !old.exists() && edit.text == spec.placeholder)
         return tree;
     if (spec.field == Field::Parameter && old.isScalar() && old.hasValue()

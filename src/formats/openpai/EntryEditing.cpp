@@ -30,8 +30,8 @@ Result<Tree> renameInPortVariables(const Tree &tree, qsizetype index, const QStr
     const Outline outline(tree);
     const QString role = QRegularExpression::escape(toQString(outline.role(index).key.text));
     QString pattern =
-        uR"(\bPAI_(?:PORT_LIST_%1_[\w${}]+?_\K%2\b|%1_[\w${}]+?_\K%2(?=_PORT\b)))"_s.arg(
-            role, QRegularExpression::escape(from));
+        uR"(\bPAI_(?:PORT_LIST_%1_(?:\d+|\$\{\w+\})_\K%2\b|%1_(?:\d+|\$\{\w+\})_\K%2(?=_PORT\b)))"_s
+            .arg(role, QRegularExpression::escape(from));
     // A task's own ports have no role in their name, so another role's label must be left alone.
     if (std::ranges::none_of(tree.root()["taskRoles"].entries, [&](const yaml::Entry &other) {
             return (*other.value)["resourcePerInstance"]["ports"].findEntry(from.toStdString());

@@ -49,13 +49,6 @@ QString plainText(const Outline &outline, const Node &node, FieldSpec::Type type
                                  : toQString(outline.tree().source(node)).simplified();
 }
 
-/// A login that is left over from another image must not be offered to this one's registry.
-bool isLoginForItsRegistry(const Node &image)
-{
-    const QString server = image["auth"]["registryuri"].string();
-    return server.isEmpty() || isServerOf(server, addressesOf(image));
-}
-
 bool startsWith(const Path &path, const Path &start)
 {
     return path.size() >= start.size() && std::equal(start.begin(), start.end(), path.begin());
@@ -95,6 +88,12 @@ QString addressesOf(const Node &prerequisite)
     return joinedItems(prerequisite["uri"], u"\n");
 }
 
+bool hasForeignLogin(const Node &image)
+{
+    return image["auth"].exists()
+           && !isServerOf(image["auth"]["registryuri"].string(), addressesOf(image));
+}
+
 QString secretNamedBy(const Node &value)
 {
     const auto tokens = tokenize(value.text);
@@ -119,9 +118,10 @@ QString fieldText(const Outline &outline, const FieldRef &field)
         return joinedItems(node, u", ");
     case Field::RegistryUser:
     case Field::RegistryPassword:
-        if (!isLoginForItsRegistry(outline.imageOf(outline.role(field.role))))
+        if (hasForeignLogin(outline.imageOf(outline.role(field.role))))
             return {};
-        if (const QString secret = secretNamedBy(node); !secret.isEmpty())
+        if (const QString secret = secretNamedBy(node);
+            !secret.isEmpty() && field.field == Field::RegistryPassword)
             return fieldText(outline, {.field = Field::Secret, .key = secret});
         return node.string();
     default:

@@ -16,6 +16,8 @@ std::optional<FieldRef> fieldAt(const Outline &outline, qsizetype offset);
 const yaml::Node &prerequisiteOf(const Outline &outline, const FieldRef &field);
 /// A prerequisite's addresses, one on each line.
 QString addressesOf(const yaml::Node &prerequisite);
+/// Whether an image's login is left over from another registry, and must not be offered to its own.
+bool hasForeignLogin(const yaml::Node &image);
 /// The secret that a value consists of, if it is just a tag; otherwise empty.
 QString secretNamedBy(const yaml::Node &value);
 

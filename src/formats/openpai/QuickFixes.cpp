@@ -3,11 +3,14 @@
 #include "core/Spelling.h"
 #include "core/Splice.h"
 #include "core/Tr.h"
+#include "formats/KeyLikeText.h"
 #include "formats/openpai/Editing.h"
-#include "formats/openpai/FieldReading.h"
+#include "formats/openpai/PrerequisiteEditing.h"
 #include "formats/openpai/Protocol.h"
 #include "formats/openpai/Tags.h"
+#include "yaml/Splicer.h"
 #include "yaml/Writer.h"
+#include <QRegularExpression>
 
 namespace jobsmith::openpai {
 namespace {
@@ -32,11 +35,22 @@ Result<Tree> quoted(const Tree &tree, TextRange range)
 
 Result<Tree> movedToSecrets(const Outline &outline, TextRange range)
 {
-    const QString name = freeName(u"token"_s, keysOf(outline.root()["secrets"]));
-    const SetField secret{{.field = Field::Secret, .key = name},
-                          toQString(slice(viewOf(outline.tree().text()), range))};
+    static const QRegularExpression label(uR"(([A-Za-z]\w*)["']?\s*[=:]\s*["']?$)"_s);
+    const std::string_view text = viewOf(outline.tree().text());
+    const QString called =
+        label.match(toQString(slice(text, {std::max<qsizetype>(range.begin - 40, 0), range.begin})))
+            .captured(1);
+    const QString name = freeName(called.isEmpty() ? u"token"_s : called.toLower(),
+                                  keysOf(outline.root()["secrets"]));
+    const SetField secret{{.field = Field::Secret, .key = name}, toQString(slice(text, range))};
     return replaced(outline.tree(), range, toBytes(spellTag("$secrets." + name.toStdString())))
         .and_then([&](const Tree &tree) { return applyEdit(Outline(tree), secret); });
+}
+
+Result<Tree> passwordMovedToSecrets(const Outline &outline, qsizetype offset)
+{
+    const yaml::Path path = schema::Spot::at(outline.root(), protocol(), offset).path;
+    return applyAll(outline.tree(), passwordEdits(outline, path, outline.root().at(path).string()));
 }
 
 /// The value at a place in the text, or just before it.
@@ -74,14 +88,12 @@ std::optional<QuickFix> quickFix(const Outline &outline, const Diagnostic &probl
         return offer(
             Tr::tr("Put the command in quotes"),
             quoted(tree, {valueAt(outline, problem.range.begin).range.begin, problem.range.end}));
-    // Only the first line of a private key is marked.
-    if (is("key-in-text"_L1) && !slice(viewOf(tree.text()), problem.range).starts_with("-----"))
+
+    if (is("key-in-text"_L1) && !isStartOfPrivateKey(slice(viewOf(tree.text()), problem.range)))
         return offer(Tr::tr("Move it to the secrets"), movedToSecrets(outline, problem.range));
-    if (const auto image =
-            is("password-readable"_L1) ? fieldAt(outline, problem.range.begin) : std::nullopt) {
-        const FieldRef password{Field::RegistryPassword, image->role};
-        return setting(Tr::tr("Move it to the secrets"), password, fieldText(outline, password));
-    }
+    if (is("password-readable"_L1))
+        return offer(Tr::tr("Move it to the secrets"),
+                     passwordMovedToSecrets(outline, problem.range.begin));
     return std::nullopt;
 }
 

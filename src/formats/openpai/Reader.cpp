@@ -74,6 +74,8 @@ void check(const Outline &outline, Report &report)
     warnOfSecretTraps(tree, report);
     warnOfRoleTraps(outline, report);
     warnOfPluginSettings(outline, report);
+    for (const std::string_view section : {"prerequisites", "extras"})
+        warnOfKeyLikeText(tree, tree.root()[section], {}, {}, report);
     for (const auto &[name, value] : tree.root()["parameters"].entries)
         warnOfKeyLikeText(tree, *value, name->text,
                           FieldRef{.field = Field::Parameter, .key = name->string()}, report);

@@ -53,7 +53,7 @@ QRegularExpression roleInVariables(const QString &role, const QStringList &other
             name.prepend(uR"((?!%1_[\d$]))"_s.arg(QRegularExpression::escape(other)));
     }
     return QRegularExpression(
-        uR"(\bPAI_(?:(?:HOST_IP_|PORT_LIST_|)\K%1(?=_[\d$%{])|TASK_ROLE_\K%1(?=_HOST_LIST\b))"
+        uR"(\bPAI_(?:(?:HOST_IP_|PORT_LIST_|)\K%1(?=_[\d$%{"'])|TASK_ROLE_\K%1(?=_HOST_LIST\b))"
         uR"(|(?:TASK_ROLE_TASK_COUNT|RESOURCE|MIN_(?:FAILED|SUCCEEDED)_TASK_COUNT)_\K%1\b))"_s.arg(
             name));
 }

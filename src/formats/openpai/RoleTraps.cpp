@@ -64,12 +64,12 @@ void warnOfThresholds(const RoleNode &role, Report &report)
         if (threshold < -1) {
             report.warn(
                 "completion"_L1,
-                Tr::tr("Kubernetes refuses a threshold below -1. Write -1 to turn the rule off."),
+                Tr::tr("Kubernetes refuses a threshold below -1. Write -1, which means never."),
                 value->range, field, u"-1"_s);
         } else if (threshold > instances && instances > 0) {
             report.warn("completion"_L1,
                         Tr::tr("The role has fewer instances than this, so the threshold is never "
-                               "reached. Lower it, or write -1 to turn the rule off."),
+                               "reached. Lower it, or write -1, which means never."),
                         value->range, field, u"-1"_s);
         }
     }

@@ -207,8 +207,8 @@ void ScriptRenderer::warnOfSurprisingValue(const TagValue &value, const Token &t
         const QString result =
             namesSecret(tag.name) ? Tr::tr("other digits") : toQString(*value.text);
         m_report.warn("value-retyped"_L1,
-                      Tr::tr("YAML reads \"%1\" as a number, so commands get %2. Put it in quotes "
-                             "to keep it as written.")
+                      Tr::tr("YAML reads \"%1\" as a number, so commands get %2. To stay as "
+                             "written, it needs quotes in the YAML text.")
                           .arg(name, result),
                       node.range, definitionOf(name));
     }

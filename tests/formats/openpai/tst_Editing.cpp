@@ -155,8 +155,9 @@ private slots:
 
         const auto removed = renamed->edited(RemoveRole{0});
         VERIFY_OK(removed);
-        QVERIFY2(removed->diagnostics().isEmpty(), removed->text().constData());
         QCOMPARE(removed->text().count("server"), 1); // The other role's command.
+        QCOMPARE(removed->diagnostics().size(), 1);
+        QCOMPARE(removed->diagnostics().first().code, "variable-unset"_L1);
     }
 
     void aRenameLeavesALongerNameAlone()

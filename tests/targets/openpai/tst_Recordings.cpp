@@ -78,8 +78,9 @@ private slots:
             << "roles.main.skuType" << "does not know a SKU type";
         QTest::newRow("submit-invalid-schema") << "name" << "name should match pattern";
         QTest::newRow("submit-unclosed-tag") << "roles.main.commands" << "Add %>";
-        QTest::newRow("submit-bad-priority-class") << "" << "Choose one of: prod, test, oppo.";
-        QTest::newRow("submit-unknown-storage") << "" << "\"nfs-other\"";
+        QTest::newRow("submit-bad-priority-class")
+            << "priority" << "Choose one of: prod, test, oppo.";
+        QTest::newRow("submit-unknown-storage") << "storages" << "\"nfs-other\"";
     }
 
     void refusalsPointAtTheirField()

@@ -1,13 +1,13 @@
 #include "net/Address.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/PrivateKeyring.h"
 #include "support/SampleJobs.h"
 #include "support/TestWorkspace.h"
 #include "targets/openpai/Connection.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QStandardPaths>
 
 using namespace jobsmith;
 using test::FakePai;
@@ -28,45 +28,6 @@ Result<net::Response> browse(const QUrl &url)
     return test::await<net::Response>(
         [&](QObject *context, const auto &done) { browser.send({url}, context, done); });
 }
-
-/// GNOME's keyring on a bus of its own, which starts nothing else.
-class PrivateKeyring
-{
-public:
-    explicit PrivateKeyring(test::Cli &cli)
-    {
-        const QString address = "unix:path="_L1 + cli.path(u"bus"_s);
-        const QString config = test::writeFile(
-            cli.path(u"bus.conf"_s), "<busconfig><listen>" + address.toUtf8()
-                                         + "</listen><policy context='default'>"
-                                           "<allow own='*'/><allow send_destination='*'/><allow "
-                                           "receive_sender='*'/></policy></busconfig>");
-        m_bus.start(u"dbus-daemon"_s, {"--config-file="_L1 + config, u"--print-address"_s});
-        m_bus.waitForReadyRead();
-        QDir().mkpath(cli.path(u"keyring"_s));
-        m_keyring.setEnvironment({"DBUS_SESSION_BUS_ADDRESS="_L1 + address,
-                                  "HOME="_L1 + cli.path(u"keyring"_s),
-                                  "XDG_RUNTIME_DIR="_L1 + cli.path(u"keyring"_s)});
-        m_keyring.start(u"gnome-keyring-daemon"_s,
-                        {u"--foreground"_s, u"--unlock"_s, u"--components=secrets"_s});
-        m_keyring.write("password");
-        m_keyring.closeWriteChannel();
-        cli.setVariable("DBUS_SESSION_BUS_ADDRESS", address);
-    }
-
-    ~PrivateKeyring()
-    {
-        for (QProcess *process : {&m_keyring, &m_bus}) {
-            process->kill();
-            process->waitForFinished();
-        }
-    }
-    Q_DISABLE_COPY_MOVE(PrivateKeyring)
-
-private:
-    QProcess m_bus;
-    QProcess m_keyring;
-};
 
 } // namespace
 
@@ -209,12 +170,11 @@ private slots:
 
     void theKeychainHoldsTokensAndTheSecretsOfJobs()
     {
-        if (QStandardPaths::findExecutable(u"gnome-keyring-daemon"_s).isEmpty()
-            && qEnvironmentVariable("CI") != "true"_L1)
+        if (test::lacksProgram("gnome-keyring-daemon"))
             QSKIP("gnome-keyring is not installed.");
         FakePai pai;
         test::Cli cli;
-        const PrivateKeyring keyring(cli);
+        const test::PrivateKeyring keyring(cli);
         addTarget(cli, pai.address());
         QTRY_VERIFY_WITH_TIMEOUT(
             cli.run({"target", "login", "pai", "--token"}, "Bearer " + pai.token + " \n")

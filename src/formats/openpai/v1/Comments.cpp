@@ -6,18 +6,17 @@
 namespace jobsmith::openpai::v1 {
 namespace {
 
-/// A comment speaks of the key before it on its line, or else of the next.
+/// A comment speaks of the key before it on its line, or else of the next if there is one.
 yaml::Path destinationOf(TextRange comment, std::string_view oldText,
                          const Destinations &destinations)
 {
     const auto next = destinations.lower_bound(comment.begin);
     if (trimmed(oldText.substr(0, comment.begin)).empty())
         return {};
-    const bool trails =
-        next != destinations.begin() && std::prev(next)->first >= lineStart(oldText, comment.begin);
-    if (trails)
-        return std::prev(next)->second;
-    return next == destinations.end() ? yaml::Path() : next->second;
+    const bool trails = next == destinations.end()
+                        || (next != destinations.begin()
+                            && std::prev(next)->first >= lineStart(oldText, comment.begin));
+    return (trails ? std::prev(next) : next)->second;
 }
 
 /// Where the key or item at `path` starts, or the nearest above it that is there.

@@ -21,6 +21,9 @@ using yaml::Value;
 // Version 2 has no count that means "for ever".
 constexpr qint64 endlessRetries = 10'000;
 
+// Each role gets the old names of all others, so the text grows with the square of this.
+constexpr size_t mostOldRoles = 200;
+
 class Converter
 {
 public:
@@ -39,7 +42,7 @@ private:
     void nameRoles(std::span<const Node *const> roles);
     Value convertRoles(std::span<const Node *const> roles);
     Value convertRetries();
-    Value deployment(const Value &roles) const;
+
     Value convertJob();
 
     const LenientJson &m_old;
@@ -48,6 +51,7 @@ private:
     OldObject m_job;
     Setup m_setup;
     QStringList m_roleNames;
+    Value m_deployed = Value::map({}); ///< The commands around those of each role.
     bool m_restartsAfterSuccess = false;
 };
 
@@ -77,16 +81,16 @@ Value Converter::convertPrerequisites()
         all.items.push_back(mapOfTexts({{"name", type}, {"type", type}}));
         all.items.back().add("uri",
                              type == "data"_L1 ? listOfTexts({address}) : Value::string(address));
-        if (address.contains("PAI_DEFAULT_FS_URI"_L1) && all.items.size() == 2)
-            m_job.note(
-                "v1-hdfs"_L1, key,
-                Tr::tr("Version 2 leaves $PAI_DEFAULT_FS_URI empty. Put your HDFS address, such "
-                       "as hdfs://HOST:9000, into the parameter \"hdfs\"."));
         return true;
     };
     m_setup.hasData = add("dataDir", u"data"_s);
     m_setup.hasOutput = add("outputDir", u"output"_s);
     m_setup.hasCode = add("codeDir", u"script"_s);
+    if (const qsizetype use = m_old.tree.text().indexOf("PAI_DEFAULT_FS_URI"); use >= 0)
+        m_report.warn("v1-hdfs"_L1,
+                      Tr::tr("Version 2 leaves $PAI_DEFAULT_FS_URI empty. Put your HDFS address, "
+                             "such as hdfs://HOST:9000, into the parameter \"hdfs\"."),
+                      {use, use});
     if (m_setup.hasCode)
         m_job.note(
             "v1-hdfs"_L1, "codeDir",
@@ -105,6 +109,7 @@ void Converter::convertEnvironment()
     if (variables.hasValue() && !variables.isMap())
         m_job.refuse("jobEnvs", Tr::tr("\"jobEnvs\" must be an object."));
     for (const auto &[name, value] : variables.entries) {
+        m_destinations[name->range.begin] = {"deployments"};
         if (identifierPattern().matches(name->text) && value->isScalar())
             m_setup.environment.append({toQString(name->text), value->string()});
         else
@@ -118,10 +123,10 @@ void Converter::convertEnvironment()
 /// Names that work stay, even if an earlier role would turn into one of them.
 void Converter::nameRoles(std::span<const Node *const> roles)
 {
-    QStringList taken;
+    QStringList &taken = m_setup.oldRoles;
     for (const Node *role : roles)
         taken.append((*role)["name"].string());
-    for (const QString &old : QStringList(taken)) {
+    for (const QString &old : std::as_const(taken)) {
         const bool stays = startableName(old, m_roleNames) == old;
         m_roleNames.append(stays ? old : startableName(old, taken + m_roleNames));
         if (!stays && !m_roleNames.contains(old))
@@ -131,6 +136,9 @@ void Converter::nameRoles(std::span<const Node *const> roles)
 
 Value Converter::convertRoles(std::span<const Node *const> roles)
 {
+    QList<std::pair<QRegularExpression, QString>> renames;
+    for (const auto &[to, from] : m_setup.oldNames.asKeyValueRange())
+        renames.append({roleInVariables(from, m_setup.oldNames.values()), to});
     Value all = Value::map({});
     for (size_t index = 0; index < roles.size(); ++index) {
         const QString &name = m_roleNames[qsizetype(index)];
@@ -148,11 +156,19 @@ Value Converter::convertRoles(std::span<const Node *const> roles)
                 body.add(type, Value::string(std::string_view(type)));
         }
         QString command = role.requiredText("command", role.home() / "commands").trimmed();
-        for (const auto &[to, from] : m_setup.oldNames.asKeyValueRange())
-            command.replace(roleInVariables(from, m_setup.oldNames.values()), to);
+        for (const auto &[pattern, to] : std::as_const(renames))
+            command.replace(pattern, to);
         body.add("commands", listOfTexts({withoutTags(command)}));
         all.add(name.toStdString(), std::move(body));
         role.noteUnknownKeys();
+
+        Value around = Value::map({{"preCommands", listOfTexts(m_setup.commandsFor(name))}});
+        const bool endsTheJob =
+            role.integer("minSucceededTaskCount") == 1
+            || (roles.size() == 1 && role.integer("taskNumber").value_or(1) == 1);
+        if (m_restartsAfterSuccess && endsTheJob)
+            around.add("postCommands", listOfTexts({u"exit 1"_s}));
+        m_deployed.add(name.toStdString(), std::move(around));
     }
     return all;
 }
@@ -172,29 +188,6 @@ Value Converter::convertRetries()
     return Value::integer(count < 0 ? endlessRetries : count);
 }
 
-Value Converter::deployment(const Value &roles) const
-{
-    const auto numberIn = [](const Value &map, std::initializer_list<std::string_view> way) {
-        const Value *value = &map;
-        for (const std::string_view key : way)
-            value = &value->items[std::ranges::find(value->keys, key) - value->keys.begin()];
-        return value->text;
-    };
-    Value byRole = Value::map({});
-    for (size_t index = 0; index < roles.items.size(); ++index) {
-        const Value &role = roles.items[index];
-        Value commands = Value::map(
-            {{"preCommands", listOfTexts(m_setup.commandsFor(toQString(roles.keys[index])))}});
-        const bool endsTheJob =
-            numberIn(role, {"completion", "minSucceededInstances"}) == "1"
-            || (roles.items.size() == 1 && numberIn(role, {"instances"}) == "1");
-        if (m_restartsAfterSuccess && endsTheJob)
-            commands.add("postCommands", listOfTexts({u"exit 1"_s}));
-        byRole.add(roles.keys[index], std::move(commands));
-    }
-    return Value::map({{"name", Value::string(u"v1"_s)}, {"taskRoles", byRole}});
-}
-
 Value Converter::convertJob()
 {
     Value job = Value::map({{"protocolVersion", Value::integer(2)},
@@ -202,18 +195,26 @@ Value Converter::convertJob()
                             {"type", Value::string(u"job"_s)},
                             {"jobRetryCount", convertRetries()},
                             {"prerequisites", convertPrerequisites()}});
-    Value parameters = mapOfTexts({{std::string(hdfsParameter), {}}});
+    Value parameters = Value::map({});
+    m_setup.usesHdfs = m_setup.hasData || m_setup.hasCode || m_setup.hasOutput
+                       || m_old.tree.text().contains("PAI_DEFAULT_FS_URI")
+                       || m_old.tree.text().contains("PAI_OUTPUT_DIR");
+    if (m_setup.usesHdfs)
+        parameters.add(std::string(hdfsParameter), Value::string(QString()));
     if (m_old.tree.text().contains("<%"))
         parameters.add(std::string(tagOpeningParameter), Value::string(u"<%"_s));
-    job.add("parameters", parameters);
+    if (!parameters.items.empty())
+        job.add("parameters", parameters);
 
-    const auto oldRoles = m_job.objects("taskRoles", {"taskRoles"});
-    if (oldRoles.empty())
-        m_job.refuse("taskRoles", Tr::tr("\"taskRoles\" needs at least one role."));
+    auto oldRoles = m_job.objects("taskRoles", {"taskRoles"});
+    if (oldRoles.empty() || oldRoles.size() > mostOldRoles) {
+        m_job.refuse("taskRoles",
+                     Tr::tr("\"taskRoles\" needs from 1 to %1 roles.").arg(mostOldRoles));
+        oldRoles = {};
+    }
     convertEnvironment();
     nameRoles(oldRoles);
-    const Value roles = convertRoles(oldRoles);
-    job.add("taskRoles", roles);
+    job.add("taskRoles", convertRoles(oldRoles));
 
     Value defaults = mapOfTexts({{"deployment", u"v1"_s}});
     if (const QString queue = m_job.text("virtualCluster", {"defaults", "virtualCluster"});
@@ -222,7 +223,9 @@ Value Converter::convertJob()
     job.add("defaults", defaults);
     if (const Node &extras = m_job.take("extras", {"extras"}); !extras.entries.empty())
         job.add("extras", yaml::styleless(extras));
-    job.add("deployments", Value::list({deployment(roles)}));
+    job.add(
+        "deployments",
+        Value::list({Value::map({{"name", Value::string(u"v1"_s)}, {"taskRoles", m_deployed}})}));
 
     if (!m_job.text("gpuType").isEmpty())
         m_job.note("v1-dropped"_L1, "gpuType",
@@ -242,15 +245,23 @@ Result<Import> Converter::run(const QByteArray &original)
         error != report.end())
         return fail(error->code, error->message, error->range);
     return yaml::written(job, yaml::jsYaml3).map([&](const yaml::Tree &tree) {
-        return Import{withComments(tree, m_old, m_destinations), report};
+        const auto isRoutine = [](const Diagnostic &note) {
+            return note.code == "v1-setup"_L1 || note.code == "v1-renamed"_L1;
+        };
+        return Import{withComments(tree, m_old, m_destinations), report,
+                      !std::ranges::all_of(report, isRoutine)};
     });
 }
 
 bool recognizesOldJob(const QByteArray &text)
 {
     static const QRegularExpression opening(uR"(\A(?>\s+|//.*|/\*[\s\S]*?\*/)*+\{)"_s);
+    // In version 2 the roles are a map.
+    static const QRegularExpression listOfRoles(
+        uR"("taskRoles"\s*:\s*[\[/]|\A(?![\s\S]*"taskRoles"))"_s);
     return (text.contains("\"jobName\"") || text.contains("\"taskNumber\""))
-           && !text.contains("\"protocolVersion\"") && QString::fromUtf8(text).contains(opening);
+           && QString::fromUtf8(text).contains(opening)
+           && QString::fromUtf8(text).contains(listOfRoles);
 }
 
 Result<Import> convertOldJob(const QByteArray &text)

@@ -25,7 +25,7 @@ OldObject OldObject::inner(const Node &node, const Path &home) const
 const Node &OldObject::take(std::string_view key, const Path &to)
 {
     if (m_node.findEntry(key))
-        m_destinations[placeOf(key).begin] = to.empty() ? m_home : to;
+        m_destinations.try_emplace(placeOf(key).begin, to.empty() ? m_home : to);
     return m_node[key];
 }
 

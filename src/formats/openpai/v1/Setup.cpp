@@ -30,31 +30,51 @@ QStringList oldVariables(const QString &role)
     };
 }
 
+/// The job's own code, which cannot be seen from here, may know the roles by their old names.
+QStringList oldNameCommands(const Setup &setup, const QString &role)
+{
+    static const QRegularExpression notOfAName(uR"(\W)"_s);
+    QStringList pairs;
+    for (const auto &[name, old] : setup.oldNames.asKeyValueRange()) {
+        if (!old.contains(notOfAName))
+            pairs << name + u':' + old;
+    }
+    QStringList commands{"export PAI_{,JOB_}TASK_ROLE_LIST="_L1
+                         + shellWord(setup.oldRoles.join(u','))};
+    if (setup.oldNames.contains(role))
+        commands << "export PAI_CURRENT_TASK_ROLE_NAME="_L1 + shellWord(setup.oldNames[role]);
+    if (!pairs.isEmpty()) {
+        commands << u"for pai_names in %1; do\n"
+                    "  pai_new=_${pai_names%:*} pai_old=_${pai_names#*:}\n"
+                    "  for pai_v in ${!PAI_*}; do\n"
+                    "    [[ ${pai_v}_ != *${pai_new}_* ]] || export "
+                    "\"${pai_v/$pai_new/$pai_old}=${!pai_v}\"\n"
+                    "  done\n"
+                    "done"_s.arg(pairs.join(u' '));
+    }
+    return commands;
+}
+
 } // namespace
 
 QStringList Setup::commandsFor(const QString &role) const
 {
-    static const QRegularExpression notOfAName(uR"(\W)"_s);
+
     const auto folder = [](QLatin1StringView name, const QString &address) {
         return uR"(export PAI_%1_DIR="%2")"_s.arg(name, address);
     };
     QStringList commands{
-        uR"(export PAI_DEFAULT_FS_URI="<% $parameters.%1 %>")"_s.arg(toQString(hdfsParameter)),
         folder("DATA"_L1, hasData ? u"<% $data.uri[0] %>"_s : QString()),
         folder("CODE"_L1, hasCode ? u"<% $script.uri %>"_s : QString()),
         folder("OUTPUT"_L1,
                hasOutput ? u"<% $output.uri %>"_s
                          : "$PAI_DEFAULT_FS_URI/Output/$PAI_USER_NAME/"_L1 + QString(bareJobName))};
 
-    // The job's own code, which cannot be seen from here, may know the roles by their old names.
-    if (oldNames.contains(role))
-        commands << "export PAI_CURRENT_TASK_ROLE_NAME="_L1 + shellWord(oldNames[role]);
-    for (const auto &[name, old] : oldNames.asKeyValueRange()) {
-        if (!old.contains(notOfAName))
-            commands
-                << uR"(for v in ${!PAI_*}; do [[ ${v}_ != *_%1_* ]] || export "${v/_%1/_%2}=${!v}"; done)"_s
-                       .arg(name, old);
-    }
+    if (usesHdfs)
+        commands.prepend(
+            uR"(export PAI_DEFAULT_FS_URI="<% $parameters.%1 %>")"_s.arg(toQString(hdfsParameter)));
+    if (!oldNames.isEmpty())
+        commands << oldNameCommands(*this, role);
     commands << oldVariables(role);
     for (const auto &[name, value] : environment)
         commands << u"export %1=%2"_s.arg(name, withoutTags(shellWord(value)));

@@ -11,10 +11,12 @@ namespace jobsmith::openpai::v1 {
 
 struct Setup
 {
+    bool usesHdfs = false;
     bool hasData = false;
     bool hasCode = false;
     bool hasOutput = false;
     QList<std::pair<QString, QString>> environment = {};
+    QStringList oldRoles = {};
     QMap<QString, QString> oldNames = {}; ///< Of the roles that were renamed, by the new name.
 
     /// They run before the role's own command, in the same shell.

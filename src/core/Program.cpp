@@ -1,0 +1,38 @@
+#include "core/Program.h"
+
+#include <QProcess>
+#include <QTimer>
+
+namespace jobsmith {
+
+void Program::run(QObject *context, const std::function<void(const Outcome &)> &done) const
+{
+    // Not a child of `context`: a dying process says that it has finished, and a widget would still
+    // hear that after half of its children are gone.
+    auto *process = new QProcess;
+    const auto finish = [process, done](bool hasStarted) {
+        process->deleteLater();
+        done(hasStarted
+                 ? Outcome{true, process->readAllStandardOutput(), process->readAllStandardError()}
+                 : Outcome());
+    };
+    QObject::connect(context, &QObject::destroyed, process, [process] {
+        process->disconnect();
+        process->kill();
+        process->deleteLater();
+    });
+    QObject::connect(process, &QProcess::finished, context, [finish] { finish(true); });
+    QObject::connect(process, &QProcess::errorOccurred, context,
+                     [finish](QProcess::ProcessError error) {
+                         if (error == QProcess::FailedToStart)
+                             finish(false);
+                     });
+    QObject::connect(process, &QProcess::started, process, [process, bytes = input] {
+        process->write(bytes);
+        process->closeWriteChannel();
+    });
+    QTimer::singleShot(timeLimit, process, &QProcess::kill);
+    process->start(name, arguments);
+}
+
+} // namespace jobsmith

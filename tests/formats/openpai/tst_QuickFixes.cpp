@@ -1,0 +1,127 @@
+#include "formats/JobFile.h"
+#include "formats/KeyLikeText.h"
+#include "support/Checks.h"
+#include "support/SampleJobs.h"
+
+using namespace jobsmith;
+using test::job;
+using test::role;
+
+namespace {
+
+QByteArray running(const QByteArray &command, const QByteArray &extra = {})
+{
+    return job(role("main", {command}), extra);
+}
+
+} // namespace
+
+class TestQuickFixes : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aFixLeavesNoProblem_data()
+    {
+        QTest::addColumn<QByteArray>("broken");
+        QTest::addColumn<QByteArray>("mended");
+        QTest::newRow("key") << job().replace("commands", "comands") << job();
+        QTest::newRow("value") << job().replace("job\n", "jobs\n") << job();
+        QTest::newRow("prerequisite") << job().replace("Image: image", "Image: imag") << job();
+        QTest::newRow("quoted number") << job().replace("cpu: 1", "cpu: '1'") << job();
+        QTest::newRow("number as text")
+            << job().replace("sample", "123") << job().replace("sample", "'123'");
+        QTest::newRow("gpu") << job().replace(", gpu: 0", "") << job();
+        QTest::newRow("instances")
+            << job().replace("    instances: 1\n", "")
+            << job().replace("    instances: 1\n", "") + "    instances: 1\n";
+        QTest::newRow("role name") << job(role("Ps_A", {"echo $PAI_RESOURCE_Ps_A"}))
+                                   << job(role("psa", {"echo $PAI_RESOURCE_psa"}));
+        QTest::newRow("variable") << running("echo $PAI_JOB_NAM") << running("echo $PAI_JOB_NAME");
+        QTest::newRow("tag") << running("ls <% $parameters.rat %>", "parameters: {rate: 1}\n")
+                             << running("ls <% $parameters.rate %>", "parameters: {rate: 1}\n");
+        QTest::newRow("retyped") << running("ls <% $parameters.v %>", "parameters: {v: 1.10}\n")
+                                 << running("ls <% $parameters.v %>",
+                                            "parameters: {v: \"1.10\"}\n");
+        QTest::newRow("cut") << running("echo 'a #b'") << running("\"echo 'a #b'\"");
+        QTest::newRow("task retries")
+            << job(role("main", {"ls"}, "taskRetryCount: 1"))
+            << job(role("main", {"ls"}, "taskRetryCount: 1"), "extras:\n  gangAllocation: false\n");
+        QTest::newRow("key in a command") << running("export API_KEY=abcd1234efgh")
+                                          << running("export API_KEY=<% $secrets.api_key %>",
+                                                     "secrets:\n  api_key: abcd1234efgh\n");
+        QTest::newRow("key as a parameter")
+            << running("ls", "parameters:\n  password: abcd1234efgh\n")
+            << running("ls",
+                       "parameters:\n  password: <% $secrets.password %>\nsecrets:\n  password: "
+                       "abcd1234efgh\n");
+    }
+
+    void aFixLeavesNoProblem()
+    {
+        QFETCH(QByteArray, broken);
+        QFETCH(QByteArray, mended);
+        const JobFile file = JobFile::read(broken);
+        QCOMPARE(file.diagnostics().size(), 1);
+        QCOMPARE(file.quickFix(file.diagnostics().first()).value_or(QuickFix()).text, mended);
+        QVERIFY(JobFile::read(mended).diagnostics().isEmpty());
+    }
+
+    void aWrittenOutPasswordMovesToTheSecrets()
+    {
+        const JobFile file = JobFile::read(
+            job().replace("ubuntu", "ubuntu, auth: {username: me, password: CANARY}"));
+        const JobFile mended =
+            JobFile::read(file.quickFix(file.diagnostics().first()).value_or(QuickFix()).text);
+        QVERIFY(mended.diagnostics().isEmpty());
+        QCOMPARE(mended.text().count("CANARY"), 1);
+        QCOMPARE(mended.fieldText({Field::RegistryPassword}), u"CANARY"_s);
+    }
+
+    void variablesThatAreNoTrap()
+    {
+        for (const char *command :
+             {"echo ${PAI_MINE:-x}", "PAI_MINE=1; echo $PAI_MINE",
+              "eval echo \\$PAI_HOST_IP_main_$i", "echo $PAI_main_0_ssh_PORT $PAI_WORK_DIR"})
+            QVERIFY2(JobFile::read(running(command)).diagnostics().isEmpty(), command);
+        for (const char *command :
+             {"echo $PAI_HOST_IP_main_1", "echo ${PAI_DATA_DIR}", "echo $PAI_PORT_LIST_main_0_web"})
+            QCOMPARE(JobFile::read(running(command)).diagnostics().value(0).code,
+                     "variable-unset"_L1);
+    }
+
+    void keyLikeText_data()
+    {
+        QTest::addColumn<QByteArray>("before");
+        QTest::addColumn<QByteArray>("key");
+        QTest::addColumn<QByteArray>("after");
+        const auto row = [](const char *name, const QByteArray &before, const QByteArray &key = {},
+                            const QByteArray &after = {}) {
+            QTest::newRow(name) << before << key << after;
+        };
+        row("AWS", "aws configure set id ", "AKIA" + QByteArray(16, 'Q'));
+        row("GitHub", "git clone https://", "ghp_" + QByteArray(36, 'a'), "@host/x");
+        row("Hugging Face", "login ", "hf_" + QByteArray(34, 'b'));
+        row("address", "curl ftp://me:", "letmein", "@host/");
+        row("flag", "mount --password '", "Tr0ub4dor#3$x", "'");
+        row("wandb", "wandb login ", QByteArray("0123456789abcdef").repeated(2));
+        row("a variable", "export TOKEN=$OTHER_TOKEN_2");
+        row("a tag", "curl https://me:<% $secrets.password1 %>@host/");
+        row("a tokenizer", "train --tokenizer bert-base-2024 --max-tokens 10000000");
+        row("a path", "train --token /run/secrets/token1");
+        row("a commit", "git reset --hard 62bf6fc0bb2b41a4fb851909c132647a7e0774b0");
+        row("code", "token = base64.b64encode(x)");
+    }
+
+    void keyLikeText()
+    {
+        QFETCH(QByteArray, before);
+        QFETCH(QByteArray, key);
+        QFETCH(QByteArray, after);
+        const QByteArray text = before + key + after;
+        QCOMPARE(toBytes(slice(viewOf(text), findKeyLikeText(viewOf(text)).value(0))), key);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestQuickFixes)
+#include "tst_QuickFixes.moc"
