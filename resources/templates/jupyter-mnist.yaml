@@ -12,14 +12,14 @@ secrets:
   token: ""
 
 prerequisites:
-  - name: python
+  - name: jupyter
     type: dockerimage
-    uri: python:3.13-slim
+    uri: quay.io/jupyter/scipy-notebook:2026-07-28
 
 taskRoles:
   notebook:
     instances: 1
-    dockerImage: python
+    dockerImage: jupyter
     resourcePerInstance:
       gpu: 0
       cpu: 4
@@ -27,7 +27,6 @@ taskRoles:
       ports:
         jupyter: 1
     commands:
-      - python3 -c 'import notebook, sklearn, matplotlib' 2>/dev/null || pip install notebook scikit-learn matplotlib
       - |
         python3 -u - <<'EOF'
         from pathlib import Path

@@ -1,4 +1,5 @@
 #include "formats/Schema.h"
+#include <ranges>
 
 namespace jobsmith::schema {
 

@@ -5,6 +5,8 @@
 #include "net/Http.h"
 
 #include <QDeadlineTimer>
+#include <QHash>
+#include <QSet>
 
 namespace jobsmith::images {
 

@@ -219,7 +219,9 @@ QByteArray TestWindow::documentText()
 void TestWindow::chooseInMenu(const QString &caption)
 {
     auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
-    for (QAction *action : menu ? menu->actions() : QList<QAction *>()) {
+    if (!menu)
+        qFatal("No menu is open.");
+    for (QAction *action : menu->actions()) {
         if (action->text() == caption) {
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
             return activate(*menu->parentWidget()->window());

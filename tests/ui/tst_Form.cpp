@@ -138,7 +138,7 @@ private slots:
 
         QGuiApplication::clipboard()->setText(QString::fromUtf8(old));
         ui.press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
-        VERIFY_CONTAINS(ui.remarkOf("Document message"), u"the clipboard"_s);
+        VERIFY_CONTAINS(ui.remarkOf("Conversion"), u"the clipboard"_s);
 
         ui.press(Qt::CTRL | Qt::Key_N);
         ui.click("YAML Config");

@@ -29,6 +29,7 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     , m_modes(new QButtonGroup(this))
     , m_target(new TargetBox(workspace, preferences))
     , m_banner(new Banner(tr("Document message")))
+    , m_importBanner(new Banner(tr("Conversion")))
     , m_textBanner(new Banner(tr("Form out of date")))
     , m_splitter(new QSplitter)
     , m_form(new JobForm(m_binder))
@@ -42,6 +43,8 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     m_splitter->addWidget(m_form);
     m_splitter->addWidget(m_yaml);
     m_splitter->setChildrenCollapsible(false);
+    // Or the window could never become narrow enough for the panel to give way.
+    m_splitter->setMinimumWidth(m_form->minimumWidth());
     auto *diskBanner = new DiskBanner(*m_document);
 
     auto *layout = new QVBoxLayout(this);
@@ -49,6 +52,7 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     layout->addLayout(makeHeader());
     layout->addWidget(diskBanner);
     layout->addWidget(m_banner);
+    layout->addWidget(m_importBanner);
     layout->addWidget(m_textBanner);
     auto *body = new QHBoxLayout;
     layout->addLayout(body, 1);

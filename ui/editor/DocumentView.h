@@ -37,6 +37,8 @@ public:
     JobDocument &document() const { return *m_document; }
     SubmitBar &submitBar() const { return *m_submitBar; }
     Banner &banner() const { return *m_banner; }
+    /// Unlike that one, it stays while the text changes.
+    Banner &importBanner() const { return *m_importBanner; }
     /// Brings the text view forward, beside the form if that is showing.
     YamlPane &showYaml();
 
@@ -74,6 +76,7 @@ private:
     QButtonGroup *m_modes;
     TargetBox *m_target;
     Banner *m_banner;
+    Banner *m_importBanner;
     Banner *m_textBanner;
     QSplitter *m_splitter;
     JobForm *m_form;

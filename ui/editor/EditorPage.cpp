@@ -149,7 +149,7 @@ Result<> EditorPage::import(const Importer &importer, const QByteArray &text, co
 {
     return importer.convert(text).map([&](const Import &converted) {
         openText(converted.text);
-        announceImport(currentView()->banner(), origin, importer, converted);
+        announceImport(currentView()->importBanner(), origin, importer, converted);
     });
 }
 
@@ -166,7 +166,7 @@ void EditorPage::convertText(DocumentView &view, const Importer &importer)
         document.replaceText(converted->text);
         view.showYaml().stopEditing();
     }
-    announceImport(currentView()->banner(), tr("your text"), importer, *converted);
+    announceImport(currentView()->importBanner(), tr("your text"), importer, *converted);
 }
 
 void EditorPage::openFiles(const QStringList &paths)

@@ -3,7 +3,7 @@
 #include "job/Field.h"
 #include "ui/controls/Theme.h"
 
-#include <QObject>
+#include <QWidget>
 
 namespace jobsmith {
 

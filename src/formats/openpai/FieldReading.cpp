@@ -196,7 +196,7 @@ std::optional<FieldRef> fieldAt(const Outline &outline, qsizetype offset)
         }
     }
     for (const QString &key : best ? fieldKeys(outline, *best) : QStringList()) {
-        if (const FieldRef entry{best->field, best->role, key}; pathOf(outline, entry) == path)
+        if (FieldRef entry{best->field, best->role, key}; pathOf(outline, entry) == path)
             return entry;
     }
     return best;

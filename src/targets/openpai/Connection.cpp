@@ -12,7 +12,6 @@ namespace jobsmith::openpai {
 namespace {
 
 constexpr int portalPort = 9286;
-constexpr int restServerPort = 9186;
 
 /// Retry-After is always the whole window. The reset is measured by the server's own clock.
 std::chrono::seconds timeToReset(const net::Response &response)

@@ -7,6 +7,9 @@
 
 namespace jobsmith::openpai {
 
+/// Where the REST server listens without the front proxy.
+constexpr int restServerPort = 9186;
+
 /// A request to the REST server.
 struct Call
 {

@@ -12,7 +12,6 @@
 namespace jobsmith::openpai {
 namespace {
 
-constexpr int restServerPort = 9186;
 constexpr int marketplacePort = 9292;
 constexpr qsizetype mostStorageDetails = 30;
 

@@ -57,9 +57,9 @@ private:
 
 Value Converter::convertName()
 {
-    static const QRegularExpression forbidden(uR"([^\w-])"_s);
+    static const QRegularExpression forbidden(uR"([^\w-]+)"_s);
     const QString old = m_job.requiredText("jobName", {"name"});
-    const QString name = QString(old).replace(forbidden, u"-"_s).left(255);
+    const QString name = old.trimmed().replace(forbidden, u"-"_s).left(255);
     if (name != old)
         m_job.note(
             "v1-renamed"_L1, "jobName",
