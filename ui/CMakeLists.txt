@@ -31,6 +31,7 @@ jobsmith_add_layer(ui
         editor/OptionsBar.cpp editor/OptionsBar.h
         editor/PreviewDialog.cpp editor/PreviewDialog.h
         editor/ProblemList.cpp editor/ProblemList.h
+        editor/Saver.cpp editor/Saver.h
         editor/SubmitBar.cpp editor/SubmitBar.h
         editor/Submitter.cpp editor/Submitter.h
         editor/UsageBars.cpp editor/UsageBars.h

@@ -1,9 +1,7 @@
 #include "ui/editor/EditorPage.h"
 
-#include "core/AtomicFile.h"
 #include "document/DraftKeeper.h"
 #include "document/TextFile.h"
-#include "formats/Redaction.h"
 #include "formats/Registry.h"
 #include "templates/Templates.h"
 #include "ui/controls/Banner.h"
@@ -17,7 +15,6 @@
 #include "ui/editor/YamlPane.h"
 #include "ui/shell/Actions.h"
 #include "ui/shell/Prompts.h"
-#include "ui/templates/SaveTemplateDialog.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -54,11 +51,6 @@ QLayout *makeTabRow(QTabBar *tabs, const Actions &actions)
     return row;
 }
 
-QString suggestedPath(const JobDocument &document)
-{
-    return document.path().isEmpty() ? document.displayName() : document.path();
-}
-
 } // namespace
 
 EditorPage::EditorPage(Workspace &workspace, Preferences &preferences, Prompts &prompts,
@@ -66,6 +58,7 @@ EditorPage::EditorPage(Workspace &workspace, Preferences &preferences, Prompts &
     : m_workspace(workspace)
     , m_preferences(preferences)
     , m_prompts(prompts)
+    , m_saver(preferences, prompts)
     , m_emptyOrOpen(new QStackedWidget)
     , m_tabs(new SnugTabBar)
     , m_views(new QStackedWidget)
@@ -263,68 +256,6 @@ void EditorPage::bringToFront(DocumentView &view)
     view.setFocus();
 }
 
-void EditorPage::save(DocumentView &view, const std::function<void()> &then)
-{
-    JobDocument &document = view.document();
-    if (document.path().isEmpty())
-        return saveAs(view, then);
-    const Result<> saved = document.save();
-    if (!saved && saved.error().code == "changed-on-disk"_L1)
-        document.markDiskConflict();
-    else if (!saved)
-        view.showError(saved.error());
-    else if (then)
-        then();
-}
-
-void EditorPage::saveAs(DocumentView &view, const std::function<void()> &then)
-{
-    m_prompts.choosePathToSave(&view, suggestedPath(view.document()),
-                               [this, &view, then](const QString &path) {
-                                   if (const Result<> saved = view.document().saveAs(path); !saved)
-                                       return view.showError(saved.error());
-                                   m_preferences.addRecentFile(view.document().path());
-                                   if (then)
-                                       then();
-                               });
-}
-
-void EditorPage::exportCopy(DocumentView &view)
-{
-    m_prompts.choosePathToSave(&view, view.document().displayName(), [&view](const QString &path) {
-        const JobDocument &document = view.document();
-        if (!document.path().isEmpty() && QFileInfo(path) == QFileInfo(document.path()))
-            return view.showError(
-                {"same-file"_L1,
-                 tr("That is the file itself. Save it, or export it under another name.")});
-        const Redaction copy = redact(document.file(), document.knownSecrets());
-        if (const Result<> written =
-                writeAtomically(path, DecodedText{copy.text, document.encoding()}.encoded()))
-            view.banner().say(Tone::Success,
-                              (copy.blanks.isEmpty()
-                                   ? tr("A copy is in %1.")
-                                   : tr("A copy is in %1, without the values of its secrets."))
-                                  .arg(path));
-        else
-            view.showError(written.error());
-    });
-}
-
-void EditorPage::saveAsTemplate(DocumentView &view)
-{
-    if (const JobFile &file = view.document().file(); !file.isReadable())
-        return view.showError(
-            {file.firstError()->code,
-             tr("Mend the YAML first: until then, its secrets cannot be told apart."),
-             file.firstError()->range});
-    auto *dialog =
-        new SaveTemplateDialog(view.document().file(), m_preferences.templateFolder(), &view);
-    connect(dialog, &SaveTemplateDialog::saved, &view, [&view](const QString &path) {
-        view.banner().say(Tone::Success, tr("The template is in %1.").arg(path));
-    });
-    dialog->open();
-}
-
 void EditorPage::closeView(DocumentView &view, const std::function<void()> &then)
 {
     if (view.submitBar().isSending())
@@ -342,7 +273,7 @@ void EditorPage::closeView(DocumentView &view, const std::function<void()> &then
     m_prompts.askWhetherToSave(&view, view.document().displayName(),
                                [this, &view, finish](bool shouldSave) {
                                    if (shouldSave)
-                                       save(view, finish);
+                                       m_saver.save(view, finish);
                                    else
                                        finish();
                                });

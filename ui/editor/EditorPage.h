@@ -4,6 +4,7 @@
 #include "formats/Import.h"
 #include "settings/Preferences.h"
 #include "targets/Workspace.h"
+#include "ui/editor/Saver.h"
 
 #include <QWidget>
 
@@ -16,7 +17,7 @@ struct Actions;
 class DocumentView;
 class Prompts;
 
-/// The open documents, a tab for each, and what can be done with their files.
+/// The open documents, a tab for each, and the ways to open and close them.
 class EditorPage : public QWidget
 {
     Q_OBJECT
@@ -37,11 +38,7 @@ public:
     void openFiles(const QStringList &paths);
     void recoverDrafts();
 
-    /// `then` is called only if the text was saved.
-    void save(DocumentView &view, const std::function<void()> &then = {});
-    void saveAs(DocumentView &view, const std::function<void()> &then = {});
-    void exportCopy(DocumentView &view);
-    void saveAsTemplate(DocumentView &view);
+    Saver &saver() { return m_saver; }
     /// Asks about unsaved work. `then` is called only if the tab was closed.
     void closeView(DocumentView &view, const std::function<void()> &then = {});
     /// Null if all work is saved.
@@ -71,6 +68,7 @@ private:
     Workspace &m_workspace;
     Preferences &m_preferences;
     Prompts &m_prompts;
+    Saver m_saver;
     QStackedWidget *m_emptyOrOpen;
     QTabBar *m_tabs;
     QStackedWidget *m_views;

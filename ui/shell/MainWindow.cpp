@@ -179,12 +179,13 @@ void MainWindow::connectDocumentActions()
 {
     using enum DocumentView::Mode;
     using enum FindBar::Purpose;
-    connectToDocument(m_actions.save, [this](DocumentView &view) { m_editor->save(view); });
-    connectToDocument(m_actions.saveAs, [this](DocumentView &view) { m_editor->saveAs(view); });
+    connectToDocument(m_actions.save, [this](DocumentView &view) { m_editor->saver().save(view); });
+    connectToDocument(m_actions.saveAs,
+                      [this](DocumentView &view) { m_editor->saver().saveAs(view); });
     connectToDocument(m_actions.exportCopy,
-                      [this](DocumentView &view) { m_editor->exportCopy(view); });
+                      [this](DocumentView &view) { m_editor->saver().exportCopy(view); });
     connectToDocument(m_actions.saveTemplate,
-                      [this](DocumentView &view) { m_editor->saveAsTemplate(view); });
+                      [this](DocumentView &view) { m_editor->saver().saveAsTemplate(view); });
     connectToDocument(m_actions.closeTab,
                       [this](DocumentView &view) { m_editor->closeView(view); });
     connectToDocument(m_actions.undo, [](DocumentView &view) { view.document().undo(); });

@@ -128,12 +128,12 @@ bool VariableNames::matches(QStringView pattern, QStringView name, const Role &r
             continue;
         const QStringView part = name.first(end);
         const Role *owner = pattern.front() == u'r' ? m_roles.value(part.toString()) : &role;
-        bool fits = owner != nullptr;
+        bool fits = true;
         if (pattern.front() == u'i')
             fits = part.toLongLong(&fits) < role.taskCount() && fits;
         else if (pattern.front() == u'l')
             fits = std::ranges::count(runtime().ports(role), part, &Port::label) > 0;
-        if (fits && matches(pattern.sliced(1), name.sliced(end), *owner))
+        if (owner && fits && matches(pattern.sliced(1), name.sliced(end), *owner))
             return true;
     }
     return false;
