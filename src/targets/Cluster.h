@@ -54,8 +54,8 @@ struct Storage
     QString name;
     QString mountPath; ///< Unless the job names another.
     bool isDefault = false;
-    bool isShared = true; ///< If not, each user sees a folder of their own.
-    bool isReadOnly = false;
+    bool isShared = true;                ///< If not, each user sees a folder of their own.
+    std::optional<bool> isReadOnly = {}; ///< Unset if the cluster has not said.
 };
 
 /// Whether an error is one of contact, which trying again later may cure.

@@ -169,7 +169,7 @@ private slots:
         TestWindow &ui = scene.ui;
         scene.openOnCluster(test::sizedJob(1, 0));
         TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
-        ui.choose("Resources", "By GPU count");
+        ui.choose("Resources", "By GPUs");
         ui.fill("GPUs", "8");
         QCOMPARE(scene.text(), test::sizedJob(1, 8, 32, 65536));
         VERIFY_CONTAINS(ui.textOf("Will it start?"), u"Never fits"_s);

@@ -79,7 +79,7 @@ void ResourcePicker::showChoices()
                               Qt::ToolTipRole);
     }
     if (!m_offer.isBinding)
-        m_choice->addItem(tr("By GPU count"), int(Mode::ByGpus));
+        m_choice->addItem(tr("By GPUs"), int(Mode::ByGpus));
     m_choice->addItem(tr("Custom"), int(Mode::Custom));
 }
 

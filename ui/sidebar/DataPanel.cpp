@@ -12,9 +12,14 @@ namespace {
 
 constexpr qsizetype mostStorageRows = 100;
 
-QString factsOf(const Storage &storage)
+/// One that the job lists has a field for its path.
+QString factsOf(const Storage &storage, bool isListed)
 {
-    QStringList facts{storage.isReadOnly ? DataPanel::tr("read-only") : DataPanel::tr("writable")};
+    QStringList facts;
+    if (!isListed)
+        facts << storage.mountPath;
+    if (storage.isReadOnly)
+        facts << (*storage.isReadOnly ? DataPanel::tr("read-only") : DataPanel::tr("writable"));
     if (storage.isDefault)
         facts << DataPanel::tr("a default");
     if (!storage.isShared)
@@ -132,9 +137,8 @@ void DataPanel::showRow(const Row &row, const QString &name) const
     row.tick->setText(asCaption(name));
     row.tick->setChecked(mounted().contains(name));
     row.facts->setTone(isOffered ? Tone::Muted : Tone::Warning);
-    row.facts->setText(!isOffered
-                           ? tr("The cluster has no such storage for you.")
-                           : (isListed ? QString() : usualPath + ": "_L1) + factsOf(*offered));
+    row.facts->setText(!isOffered ? tr("The cluster has no such storage for you.")
+                                  : factsOf(*offered, isListed));
     row.facts->setHidden(m_offered.isEmpty());
     row.path->setKey(name);
     row.path->setVisible(isListed);

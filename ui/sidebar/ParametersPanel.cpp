@@ -5,7 +5,7 @@
 namespace jobsmith {
 
 ParametersPanel::ParametersPanel(FieldBinder &binder)
-    : Panel(binder, tr("Named values, for commands to use through a tag."))
+    : Panel(binder, tr("Named values for your commands."))
 {
     add(new EntryTable(
         binder, Field::Parameter,

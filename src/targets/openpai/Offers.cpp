@@ -63,8 +63,9 @@ void askForStorages(const Api &api, const Callback<QList<Storage>> &done)
                         // The detail holds account keys, so nothing else is taken from it.
                         api.get("/storages/"_L1 + net::escaped(all->at(index).name),
                                 [=](const Result<QJsonObject> &detail) {
-                                    (*all)[index].isReadOnly =
-                                        detail && detail->value("readOnly"_L1).toBool();
+                                    if (detail)
+                                        (*all)[index].isReadOnly =
+                                            detail->value("readOnly"_L1).toBool();
                                     next({});
                                 });
                     });
