@@ -28,6 +28,7 @@ jobsmith_add_layer(ui
         editor/EditorPage.cpp editor/EditorPage.h
         editor/FitBar.cpp editor/FitBar.h
         editor/ImportReport.cpp editor/ImportReport.h
+        editor/JobBox.cpp editor/JobBox.h
         editor/OptionsBar.cpp editor/OptionsBar.h
         editor/PreviewDialog.cpp editor/PreviewDialog.h
         editor/ProblemList.cpp editor/ProblemList.h
@@ -77,6 +78,7 @@ jobsmith_add_layer(ui
         sidebar/SshPanel.cpp sidebar/SshPanel.h
         sidebar/TensorBoardPanel.cpp sidebar/TensorBoardPanel.h
         sidebar/VariablesPanel.cpp sidebar/VariablesPanel.h
+        targets/KindSettings.cpp targets/KindSettings.h
         targets/OwnSkusCard.cpp targets/OwnSkusCard.h
         targets/SignInDialog.cpp targets/SignInDialog.h
         targets/SkuDialog.cpp targets/SkuDialog.h

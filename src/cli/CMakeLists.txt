@@ -13,6 +13,7 @@ jobsmith_add_layer(cli
         commands/Clone.cpp
         commands/Commands.h
         commands/Convert.cpp
+        commands/Delete.cpp
         commands/Image.cpp
         commands/List.cpp
         commands/Logs.cpp

@@ -16,8 +16,8 @@ int run(int argc, const char *const *argv)
                                        convertCommand(), templateCommand(), imageCommand(),
                                        secretCommand(), submitCommand(workspace), listCommand(),
                                        statusCommand(), logsCommand(), waitCommand(), stopCommand(),
-                                       cloneCommand(), targetCommand(), skuCommand(),
-                                       superviseCommand()}};
+                                       deleteCommand(), cloneCommand(), targetCommand(),
+                                       skuCommand(), superviseCommand()}};
     const auto invocation = parseCommandLine(root, argc, argv);
     if (!invocation)
         return int(invocation.error());

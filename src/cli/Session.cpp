@@ -4,6 +4,7 @@
 #include "cli/Terminal.h"
 #include "core/Tr.h"
 #include "settings/Preferences.h"
+#include "targets/TokenAccount.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -39,10 +40,13 @@ Session::Session(Arguments arguments, Workspace &workspace)
 
 void Session::offerSignIn(Account &account, const std::function<void(bool)> &done, int tries)
 {
-    if (!isInteractive() || !m_cluster || &m_cluster->account() != &account)
+    auto *tokenAccount = qobject_cast<TokenAccount *>(&account);
+    if (!m_cluster || &m_cluster->account() != &account || (tokenAccount && !isInteractive()))
         return done(false);
+    if (!tokenAccount)
+        return done(agrees(account));
     tell(Tr::tr("%1 needs you to sign in.").arg(m_cluster->id()));
-    signIn(*this, account, [=, this, &account](const Result<> &signedIn) {
+    signIn(*this, *tokenAccount, [=, this, &account](const Result<> &signedIn) {
         if (signedIn)
             return done(true);
         const QLatin1StringView code = signedIn.error().code;
@@ -51,6 +55,21 @@ void Session::offerSignIn(Account &account, const std::function<void(bool)> &don
         tell(signedIn.error().message);
         offerSignIn(account, done, tries - 1);
     });
+}
+
+bool Session::agrees(Account &account)
+{
+    const QString question = oneLine(account.question()).simplified();
+    if (question.isEmpty())
+        return true;
+    if (has(u"--yes"_s))
+        tell(Tr::tr("%1 Yes, by --yes.").arg(question));
+    if (!hasConsent(question))
+        return false;
+    const Result<> kept = account.agree();
+    if (!kept)
+        finish(fail(kept.error()));
+    return kept.has_value();
 }
 
 void Session::warnOfTransport(Cluster &cluster)
@@ -150,9 +169,14 @@ void Session::warn(const QString &message)
     tell(Tr::tr("warning: %1").arg(message));
 }
 
-void Session::tellHowToSignIn(const QString &target)
+void Session::tellHowToSignIn(Cluster &cluster)
 {
-    tell(Tr::tr("\"jobsmith-cli target login %1\" signs you in.").arg(target));
+    const QString command = "jobsmith-cli target login "_L1 + cluster.id();
+    if (qobject_cast<TokenAccount *>(&cluster.account()))
+        tell(Tr::tr("\"%1\" signs you in.").arg(command));
+    else if (!cluster.account().question().isEmpty())
+        tell(Tr::tr("\"%1\" asks whether its login program may run; with --yes it may.")
+                 .arg(command));
 }
 
 void Session::finish(const Result<Exit> &result)
@@ -163,7 +187,7 @@ void Session::finish(const Result<Exit> &result)
         return QCoreApplication::exit(int(*result));
     tell(Tr::tr("error: %1").arg(result.error().message));
     if (result.error().code == signInCode && m_cluster && givenToken().isEmpty())
-        tellHowToSignIn(m_cluster->id());
+        tellHowToSignIn(*m_cluster);
     QCoreApplication::exit(int(result.error().code == usageCode ? Exit::Usage : Exit::Failure));
 }
 
@@ -179,10 +203,12 @@ QString givenToken()
 
 QList<Parameter> withRunParameters(const QList<Parameter> &own)
 {
-    return QList<Parameter>{{u"RUN"_s, Parameter::Kind::Required,
-                             Tr::tr("The run's id, as submit and list print it.")},
-                            targetParameter(Tr::tr(
-                                "With a cluster, RUN may also be a job's name, or USER~NAME."))}
+    return QList<Parameter>{
+               {u"RUN"_s, Parameter::Kind::Required,
+                Tr::tr("The run's id, as submit and list print it.")},
+               targetParameter(Tr::tr(
+                   "With a cluster, RUN may also be a job's name, USER~NAME or NAMESPACE/NAME.")),
+               consentParameter()}
            + own;
 }
 

@@ -40,6 +40,8 @@ public:
     Error asStale(Error error, const QString &target) const;
     /// Given by --yes, or asked for on a terminal.
     bool hasConsent(const QString &question) const;
+    /// Puts the question that an account has, if any, and has it remember a yes.
+    bool agrees(Account &account);
     /// For what a script may do unasked: only a user at a terminal can object.
     bool meetsObjection(const QString &question) const;
 
@@ -48,7 +50,7 @@ public:
     void printLine(const QString &line) { print(line.toUtf8() + '\n'); }
     static void tell(const QString &message);
     static void warn(const QString &message);
-    static void tellHowToSignIn(const QString &target);
+    static void tellHowToSignIn(Cluster &cluster);
 
     /// Ends the program, unless the result is Exit::Later. Only the first end counts.
     void finish(const Result<Exit> &result);
@@ -67,7 +69,7 @@ private:
 /// That of JOBSMITH_TOKEN; empty if there is none.
 QString givenToken();
 
-/// RUN and --target, followed by `own`.
+/// RUN, --target and --yes, followed by `own`.
 QList<Parameter> withRunParameters(const QList<Parameter> &own = {});
 Parameter consentParameter();
 Parameter jsonParameter();

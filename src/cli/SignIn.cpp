@@ -21,11 +21,11 @@ void openBrowser(const QUrl &url)
     opener.startDetached();
 }
 
-void askForCredentials(Session &session, Account &account, Account::Method usual,
+void askForCredentials(Session &session, TokenAccount &account, TokenAccount::Method usual,
                        const Callback<> &done)
 {
     if (session.has(u"--token"_s)
-        || (account.hasExpired() && account.lastMethod() == Account::Method::Token))
+        || (account.hasExpired() && account.lastMethod() == TokenAccount::Method::Token))
         return account.signInWithToken(askSecretly(Tr::tr("Token:")), &session, done);
     if (session.has(u"--browser"_s))
         return account.signInWithBrowser(openBrowser, &session, done);
@@ -33,7 +33,7 @@ void askForCredentials(Session &session, Account &account, Account::Method usual
     if (user.isEmpty()) {
         if (!givenToken().isEmpty())
             return account.signInWithToken(givenToken(), &session, done);
-        if (usual == Account::Method::Browser)
+        if (usual == TokenAccount::Method::Browser)
             return account.signInWithBrowser(openBrowser, &session, done);
         if (!isInteractive())
             return done(misuse(Tr::tr("Without a terminal, give --user NAME or --token, and the "
@@ -45,7 +45,7 @@ void askForCredentials(Session &session, Account &account, Account::Method usual
                                done);
 }
 
-Result<> offerFile(const Session &session, Account &account)
+Result<> offerFile(const Session &session, TokenAccount &account)
 {
     if (account.tokenPlace() != Vault::Place::Memory)
         return {};
@@ -57,18 +57,18 @@ Result<> offerFile(const Session &session, Account &account)
 
 } // namespace
 
-void signIn(Session &session, Account &account, const Callback<> &done)
+void signIn(Session &session, TokenAccount &account, const Callback<> &done)
 {
     if (!account.transportWarning().isEmpty() && !session.hasConsent(Tr::tr("Sign in anyway?")))
         return done(fail(
             "no-consent"_L1,
             Tr::tr("Nothing was sent. Use an https address, or add --yes to sign in anyway.")));
-    account.greet(
-        &session, onSuccess(done, [&session, &account, done](const Account::Greeting &greeting) {
-            askForCredentials(
-                session, account, greeting.method,
-                onSuccess(done, [&session, &account, done] { done(offerFile(session, account)); }));
-        }));
+    account.greet(&session, onSuccess(done, [&session, &account,
+                                             done](const TokenAccount::Greeting &greeting) {
+        askForCredentials(
+            session, account, greeting.method,
+            onSuccess(done, [&session, &account, done] { done(offerFile(session, account)); }));
+    }));
 }
 
 } // namespace jobsmith::cli

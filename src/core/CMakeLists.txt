@@ -14,4 +14,5 @@ jobsmith_add_layer(core
         Text.h
         Time.h
         Tr.h
+        Waiters.h
     PUBLIC Qt6::Core tl::expected)

@@ -13,7 +13,8 @@ void Program::run(QObject *context, const std::function<void(const Outcome &)> &
     const auto finish = [process, done](bool hasStarted) {
         process->deleteLater();
         done(hasStarted
-                 ? Outcome{true, process->readAllStandardOutput(), process->readAllStandardError()}
+                 ? Outcome{true, process->readAllStandardOutput(), process->readAllStandardError(),
+                           process->exitStatus() == QProcess::NormalExit ? process->exitCode() : -1}
                  : Outcome());
     };
     QObject::connect(context, &QObject::destroyed, process, [process] {
@@ -32,6 +33,10 @@ void Program::run(QObject *context, const std::function<void(const Outcome &)> &
         process->closeWriteChannel();
     });
     QTimer::singleShot(timeLimit, process, &QProcess::kill);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const auto &[variable, value] : variables.asKeyValueRange())
+        environment.insert(variable, value);
+    process->setProcessEnvironment(environment);
     process->start(name, arguments);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMap>
 #include <QStringList>
 #include <chrono>
 #include <functional>
@@ -16,12 +17,14 @@ struct Program
         bool hasStarted = false;
         QByteArray output = {};
         QByteArray errors = {};
+        int exitCode = -1; ///< Negative unless it has ended by itself.
     };
 
     QString name;
     QStringList arguments;
     QByteArray input = {};
     std::chrono::seconds timeLimit{30};
+    QMap<QString, QString> variables = {}; ///< Beside this process's own.
 
     /// The program is killed at its time limit, or when `context` is destroyed.
     void run(QObject *context, const std::function<void(const Outcome &)> &done) const;

@@ -13,4 +13,31 @@ QString shellWord(const QString &text)
                                    : u'\'' + QString(text).replace(u'\'', uR"('\'')"_s) + u'\'';
 }
 
+QString shellLine(const QStringList &words)
+{
+    QStringList quoted;
+    for (const QString &word : words)
+        quoted.append(shellWord(word));
+    return quoted.join(u' ');
+}
+
+std::optional<QStringList> shellWords(const QString &line)
+{
+    static const QRegularExpression part(
+        uR"re(\G(?:([ \t]+)|([\w@%+=:,./-]+)|'([^']*)'|"([^"$`\\]*)"|\\(.)))re"_s,
+        QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression assignment(uR"(\A\s*\w+=)"_s);
+    const QString text = line.trimmed();
+    QStringList words;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch &match : part.globalMatch(text)) {
+        if (words.isEmpty() || match.hasCaptured(1))
+            words.append(QString());
+        if (!match.hasCaptured(1))
+            words.last() += match.captured(match.lastCapturedIndex());
+        done = match.capturedEnd();
+    }
+    return done == text.size() && !text.contains(assignment) ? std::optional(words) : std::nullopt;
+}
+
 } // namespace jobsmith

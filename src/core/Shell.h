@@ -1,10 +1,15 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+
+#include <optional>
 
 namespace jobsmith {
 
 /// `text` as one word of a POSIX shell; quoted only if it has to be.
 QString shellWord(const QString &text);
+QString shellLine(const QStringList &words);
+/// The reverse. Unset if a shell would do more with `line` than split it and take off its quotes.
+std::optional<QStringList> shellWords(const QString &line);
 
 } // namespace jobsmith

@@ -54,11 +54,12 @@ std::optional<TextRange> tagAround(std::string_view text, qsizetype offset)
 
 QList<Variable> variablesOf(const Assistant &assistant, qsizetype role)
 {
-    const Job job = assistant.known.jobs().value(0);
+    const Job job = assistant.known.jobs().value(assistant.job);
     return job.roles.isEmpty()
                ? QList<Variable>()
                : assistant.known.format().runtime().variables(
-                     job, std::clamp<qsizetype>(role, 0, job.roles.size() - 1), assistant.user);
+                     assistant.known.tree(), job,
+                     std::clamp<qsizetype>(role, 0, job.roles.size() - 1), assistant.user);
 }
 
 /// The rules that apply around a caret.
@@ -69,7 +70,7 @@ struct Bearings
     qsizetype role = -1;
 };
 
-Bearings bearingsOf(const Surroundings &around, const JobFile &known)
+Bearings bearingsOf(const Surroundings &around, const JobFile &known, qsizetype job)
 {
     Bearings bearings{.value = &known.format().description()};
     for (const Surroundings::Level &level : around.levels) {
@@ -83,7 +84,7 @@ Bearings bearingsOf(const Surroundings &around, const JobFile &known)
         if (const auto kind = level.pairs->find(rule->variantKey); kind != level.pairs->end())
             rule = &rule->variant(kind->second);
         if (rule->holdsRoles) {
-            const QList<Role> roles = known.jobs().value(0).roles;
+            const QList<Role> roles = known.jobs().value(job).roles;
             bearings.role =
                 std::ranges::find(roles, toQString(level.key), &Role::name) - roles.begin();
         }
@@ -113,7 +114,7 @@ Proposals Assistant::proposeInFile(std::string_view text, qsizetype caret,
 {
     using enum Surroundings::Place;
     const Surroundings around = Surroundings::of(text, caret);
-    const Bearings bearings = bearingsOf(around, known);
+    const Bearings bearings = bearingsOf(around, known, job);
     const Rule *rule = around.place == Start ? bearings.map : bearings.value;
     const yaml::Node &root = known.isReadable() ? known.tree().root() : yaml::Node::absent();
 
@@ -145,15 +146,17 @@ Proposals Assistant::proposeInScript(std::string_view script, qsizetype caret, q
 
     const TextRange word = wordAround(script, caret);
     const QString typed = toQString(slice(script, {word.begin, caret}));
-    if (initiative == Initiative::Typing && !typed.startsWith("PAI"_L1))
+    const QString prefix = known.format().runtime().variablePrefix();
+    if (initiative == Initiative::Typing && !typed.startsWith(prefix))
         return {};
     const std::string_view before = script.substr(0, word.begin);
     const bool needsNoDollar =
-        typed.startsWith("PAI"_L1) || before.ends_with('$') || before.ends_with("${");
+        typed.startsWith(prefix) || before.ends_with('$') || before.ends_with("${");
     QList<Choice> choices = needsNoDollar ? QList<Choice>() : tags();
     for (const Variable &variable : variablesOf(*this, role))
         choices.append({needsNoDollar ? variable.name : u'$' + variable.name, variable.meaning});
-    return narrowed(script, word, typed.startsWith("PAI_"_L1) ? typed.sliced(3) : typed, choices);
+    return narrowed(script, word,
+                    typed.startsWith(prefix + u'_') ? typed.sliced(prefix.size()) : typed, choices);
 }
 
 QString Assistant::helpInFile(qsizetype offset) const
@@ -164,7 +167,7 @@ QString Assistant::helpInFile(qsizetype offset) const
     if (QString help = helpInScript(viewOf(known.text()), offset, field.role); !help.isEmpty())
         return help;
     const schema::Key *key =
-        schema::Spot::at(known.tree().root(), known.format().description(), offset).key;
+        schema::Spot::at(known.tree().documentAt(offset), known.format().description(), offset).key;
     return key ? key->help : QString();
 }
 
@@ -178,8 +181,9 @@ QString Assistant::helpInScript(std::string_view script, qsizetype offset, qsize
         }
     }
     const QString word = toQString(slice(script, wordAround(script, offset)));
-    for (const Variable &variable :
-         word.startsWith("PAI_"_L1) ? variablesOf(*this, role) : QList<Variable>()) {
+    for (const Variable &variable : word.contains(u'_') || word == word.toUpper()
+                                        ? variablesOf(*this, role)
+                                        : QList<Variable>()) {
         if (variable.name == word)
             return variable.describe();
     }

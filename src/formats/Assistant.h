@@ -23,6 +23,7 @@ struct Assistant
     JobFile known;             ///< The latest version of the file that was YAML.
     QList<Choice> images = {}; ///< To propose where an image belongs.
     QString user = {};
+    qsizetype job = 0; ///< The one whose roles are meant.
 
     /// `text` is the whole file, valid or not.
     Proposals proposeInFile(std::string_view text, qsizetype caret, Initiative initiative) const;

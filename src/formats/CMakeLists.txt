@@ -2,16 +2,43 @@ jobsmith_add_layer(formats
     SOURCES
         Assistant.cpp Assistant.h
         CommandList.cpp CommandList.h
+        Conversion.cpp Conversion.h
         FieldPath.cpp FieldPath.h
         Format.h
+        Holes.cpp Holes.h
         Import.h
         JobFile.cpp JobFile.h
         KeyLikeText.cpp KeyLikeText.h
         Redaction.cpp Redaction.h
         Registry.cpp Registry.h
-        Runtime.h
+        Runtime.cpp Runtime.h
         Schema.cpp Schema.h
         SchemaCheck.cpp SchemaCheck.h
+        TemplateText.cpp TemplateText.h
+        kubernetes/Checks.cpp kubernetes/Checks.h
+        kubernetes/Command.cpp kubernetes/Command.h
+        kubernetes/Description.cpp kubernetes/Description.h
+        kubernetes/Editing.cpp kubernetes/Editing.h
+        kubernetes/Entries.cpp kubernetes/Entries.h
+        kubernetes/Fields.cpp kubernetes/Fields.h
+        kubernetes/KubernetesFormat.cpp kubernetes/KubernetesFormat.h
+        kubernetes/Manifest.cpp kubernetes/Manifest.h
+        kubernetes/Names.cpp kubernetes/Names.h
+        kubernetes/PluginVariables.cpp kubernetes/PluginVariables.h
+        kubernetes/PodChecks.cpp kubernetes/PodChecks.h
+        kubernetes/PodRuntime.cpp kubernetes/PodRuntime.h
+        kubernetes/Policies.cpp kubernetes/Policies.h
+        kubernetes/Reader.cpp kubernetes/Reader.h
+        kubernetes/Secrets.cpp kubernetes/Secrets.h
+        kubernetes/TaskEditing.cpp kubernetes/TaskEditing.h
+        kubernetes/VolcanoChecks.cpp kubernetes/VolcanoChecks.h
+        kubernetes/Volumes.cpp kubernetes/Volumes.h
+        kubernetes/writing/Blueprint.cpp kubernetes/writing/Blueprint.h
+        kubernetes/writing/IndexedSpec.cpp kubernetes/writing/IndexedSpec.h
+        kubernetes/writing/ManifestWriter.cpp kubernetes/writing/ManifestWriter.h
+        kubernetes/writing/PodScript.cpp kubernetes/writing/PodScript.h
+        kubernetes/writing/PodWriter.cpp kubernetes/writing/PodWriter.h
+        kubernetes/writing/VolcanoSpec.cpp kubernetes/writing/VolcanoSpec.h
         openpai/CommandTraps.cpp openpai/CommandTraps.h
         openpai/DeploymentEditing.cpp openpai/DeploymentEditing.h
         openpai/EditSteps.cpp openpai/EditSteps.h
@@ -28,6 +55,7 @@ jobsmith_add_layer(formats
         openpai/Plugins.cpp openpai/Plugins.h
         openpai/PrerequisiteEditing.cpp openpai/PrerequisiteEditing.h
         openpai/Protocol.cpp openpai/Protocol.h
+        openpai/ProtocolWriter.cpp openpai/ProtocolWriter.h
         openpai/QuickFixes.cpp openpai/QuickFixes.h
         openpai/Reader.cpp openpai/Reader.h
         openpai/References.cpp openpai/References.h

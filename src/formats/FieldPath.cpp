@@ -27,12 +27,16 @@ Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job, const QStrin
     QStringList roles;
     for (const Role &role : file.jobs().at(job).roles)
         roles.append(role.name);
+    // Both a role's name and a key may have dots.
+    QString role = path.section(u'.', 1, 1);
+    for (const QString &name : std::as_const(roles))
+        role = name.size() > role.size() && path.startsWith(u"roles.%1."_s.arg(name)) ? name : role;
+
     QStringList candidates;
     for (const FieldSpec &spec : file.format().fields()) {
-        const bool isKeyed = hasEntries(spec.field);
-        const QString role = path.section(u'.', 1, isKeyed ? -3 : -2);
-        const int keyStart = belongsToRole(spec.field) ? -1 : int(spec.name.count(u'.')) + 1;
-        const QString key = isKeyed ? path.section(u'.', keyStart) : QString();
+        const QString key = hasEntries(spec.field)
+                                ? path.section(u'.', int(pathOf(spec, role, {}).count(u'.')))
+                                : QString();
         candidates.append(pathOf(spec, role, key));
         if (candidates.last() != path || path.endsWith(u'.'))
             continue;

@@ -7,6 +7,8 @@
 namespace jobsmith {
 
 class Runtime;
+struct Conversion;
+struct Original;
 namespace schema {
 struct Rule;
 }
@@ -47,6 +49,8 @@ public:
 
     /// As `--format` spells it.
     virtual QString id() const = 0;
+    /// What one of its jobs is, as in "a Volcano Job".
+    virtual QString title() const = 0;
     virtual yaml::Dialect dialect() const = 0;
     virtual bool recognizes(const yaml::Tree &tree) const = 0;
 
@@ -56,6 +60,8 @@ public:
     virtual const schema::Rule &description() const = 0;
     /// The fields that this format has, in the order of the form.
     virtual const QList<FieldSpec> &fields() const = 0;
+    /// Whether a job can have more than one.
+    virtual bool hasRoles() const = 0;
     /// What the form shows; empty for a value that the file leaves out.
     virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
     virtual std::optional<TextRange> fieldRange(const yaml::Tree &tree,
@@ -73,6 +79,11 @@ public:
     /// and is not a SetFields.
     [[nodiscard]] virtual Result<yaml::Tree> edit(const yaml::Tree &tree,
                                                   const JobEdit &edit) const = 0;
+
+    /// Whether a valid job is one of this format as it stands.
+    virtual bool isNative(const Original &original) const = 0;
+    /// For one that is not. Use convert(), which checks both ends.
+    [[nodiscard]] virtual Result<Conversion> write(const Original &original) const = 0;
 
     virtual QList<Secret> secrets(const yaml::Tree &tree) const = 0;
     /// All that may be a secret in text that is not valid YAML.

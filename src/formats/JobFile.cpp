@@ -3,6 +3,7 @@
 #include "core/Splice.h"
 #include "core/Tr.h"
 #include "formats/Registry.h"
+#include "formats/TemplateText.h"
 
 #include <QRegularExpression>
 #include <algorithm>
@@ -14,7 +15,9 @@ Result<yaml::Tree> parse(const QByteArray &text, const Format &format)
 {
     if (text.size() > maxJobFileBytes)
         return fail(fileTooLarge());
-    return yaml::Tree::parse(text, format.dialect());
+    const Result<yaml::Tree> tree = yaml::Tree::parse(text, format.dialect());
+    const std::optional<Error> tag = findTemplateTag(text, tree);
+    return tag ? fail(*tag) : tree;
 }
 
 bool isKept(const Secret &secret)
@@ -22,10 +25,18 @@ bool isKept(const Secret &secret)
     return !keychainEntryOf(QString::fromUtf8(secret.value)).isEmpty();
 }
 
-QList<JobEdit> partsOf(const JobEdit &edit)
+/// Of fields that change together, such as a SKU and its resources, a format may have only some.
+QList<JobEdit> partsOf(const JobEdit &edit, const Format &format)
 {
     const auto *several = std::get_if<SetFields>(&edit);
-    return several ? QList<JobEdit>(several->edits.begin(), several->edits.end()) : QList{edit};
+    if (!several)
+        return {edit};
+    QList<JobEdit> parts;
+    for (const SetField &part : several->edits) {
+        if (std::ranges::count(format.fields(), part.field.field, &FieldSpec::field) > 0)
+            parts.append(part);
+    }
+    return parts;
 }
 
 } // namespace
@@ -138,7 +149,12 @@ std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
 
 QList<Secret> JobFile::allSecrets() const
 {
-    return m_tree ? m_format->secrets(*m_tree) : m_format->suspectedSecrets(viewOf(m_text));
+    if (m_tree)
+        return m_format->secrets(*m_tree);
+    QList<Secret> suspected; // Nobody knows the format of such a text.
+    for (const Format *each : allFormats())
+        suspected += each->suspectedSecrets(viewOf(m_text));
+    return suspected;
 }
 
 QList<Secret> JobFile::secrets() const
@@ -162,7 +178,7 @@ Result<JobFile> JobFile::edited(const JobEdit &edit) const
     if (!m_tree)
         return fail(firstError()->code, firstError()->message, firstError()->range);
     Result<yaml::Tree> tree = *m_tree;
-    for (const JobEdit &part : partsOf(edit)) {
+    for (const JobEdit &part : partsOf(edit, *m_format)) {
         if (!has(subjectOf(part)))
             return fail("edit-missing"_L1, Tr::tr("The file has no such job or role."));
         tree = tree.and_then([&](const yaml::Tree &last) { return m_format->edit(last, part); });

@@ -1,5 +1,6 @@
 #include "formats/Registry.h"
 
+#include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/openpai/OpenPaiFormat.h"
 #include "formats/openpai/v1/Converter.h"
 
@@ -7,7 +8,9 @@ namespace jobsmith {
 
 const QList<const Format *> &allFormats()
 {
-    static const QList<const Format *> formats{&openpai::format()};
+    static const QList<const Format *> formats{&openpai::format(),
+                                               &kubernetes::format(kubernetes::Kind::Volcano),
+                                               &kubernetes::format(kubernetes::Kind::Batch)};
     return formats;
 }
 

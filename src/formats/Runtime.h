@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Result.h"
 #include "job/Job.h"
 #include "yaml/Tree.h"
 
@@ -12,16 +13,19 @@ using Environment = QMap<QString, QString>;
 struct PortNumbers
 {
     QString label;
-    QList<quint16> numbers;
+    QStringList numbers;
 };
 
-/// Where one task of a job can be reached.
+/// Where one task of a job can be reached. For another cluster, its texts may have holes.
 struct TaskAddress
 {
     qsizetype role = 0;
     qint64 index = 0; ///< Within the role.
     QString host;
     QList<PortNumbers> ports;
+
+    /// The first of that label; empty if there is none.
+    QString port(QLatin1StringView label) const;
 };
 
 /// What a task can learn about the attempt that it is part of.
@@ -29,9 +33,48 @@ struct TaskContext
 {
     QString user;
     QList<TaskAddress> tasks; ///< All of them, role by role.
-    qsizetype self = 0;
+    TaskAddress self = {};
     int jobAttempt = 0;
     int taskAttempt = 0;
+    /// Set for another cluster, whose tasks find their index in this variable. `self` then stands
+    /// for any task of its role, and secrets become holes.
+    QString indexVariable = {};
+    /// The other cluster takes the task's own variables and mounts as they are written.
+    bool keepsPod = false;
+
+    bool isForConversion() const { return !indexVariable.isEmpty(); }
+    /// The task's index within its role.
+    QString index(qint64 plus = 0) const;
+};
+
+struct RegistryLogin
+{
+    QString server;
+    QString user;
+    QString password;
+
+    bool operator==(const RegistryLogin &) const = default;
+};
+
+/// All that it takes to start one task. It holds secret values, so it must not be stored.
+struct Launch
+{
+    Environment environment;
+    QString script;
+    QList<Hook> preHooks = {};
+    QList<Hook> postHooks = {};
+    QString shell = QStringLiteral("bash");
+    bool stopsAtErrors = false; ///< As with `set -euo pipefail`.
+    bool awaitsPeers = false;   ///< It takes for granted that every host of the job can be found.
+    QString workFolder = {};    ///< Where the script starts, if it matters.
+    QMap<QString, QString> files = {}; ///< By their absolute paths.
+    QStringList scratchFolders = {};
+    QMap<QString, QString> secrets = {}; ///< By the keys of their holes; masked if unknown.
+    std::optional<RegistryLogin> login = {};
+    QStringList notes = {}; ///< Where this departs from the format's own cluster.
+
+    /// Those of its files and its scratch folders, each before those within it.
+    QStringList folders() const;
 };
 
 /// A variable of a task, as far as it is known before the job starts.
@@ -50,25 +93,32 @@ enum class FailureClass {
     Unknown,   ///< Tried again as often as the job allows.
 };
 
-/// What a format's own cluster does around a task, so that it can be rehearsed elsewhere.
+/// What a format's own cluster does around a task, so that it can be done elsewhere: on this
+/// computer, or in a job of another format.
 class Runtime
 {
 public:
     virtual ~Runtime() = default;
 
-    /// The ports that each task of `role` gets, those that it did not ask for included.
+    /// The ports that must be found for each task of `role`, those that it did not ask for
+    /// included.
     virtual QList<Port> ports(const Role &role) const = 0;
-    virtual Environment environment(const Job &job, const TaskContext &context) const = 0;
+    /// Fails for a task that only the format's own cluster can start.
+    [[nodiscard]] virtual Result<Launch> launch(const yaml::Tree &tree, const Job &job,
+                                                const TaskContext &context) const = 0;
     /// Those that the tasks of a role will get. A large job has those of its first tasks only.
-    virtual QList<Variable> variables(const Job &job, qsizetype role,
+    virtual QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,
                                       const QString &user) const = 0;
-    /// The variable that holds the starting folder, which only a running task knows.
+    /// What the names of most of them start with, before a `_`.
+    virtual QString variablePrefix() const = 0;
+    /// The variable that holds the starting folder, which only a running task knows; may be empty.
     virtual QString workFolderVariable() const = 0;
-    /// `role` as its tasks run it. The result holds secret values, so it must not be stored.
-    virtual Role withSecrets(Role role, const yaml::Tree &tree) const = 0;
     /// The spellings in which the value of a secret may reach a task, and so its log.
     virtual QByteArrayList secretSpellings(const yaml::Tree &tree) const = 0;
     virtual FailureClass classify(int exitCode, const QString &logTail) const = 0;
+
+    /// The first tasks of a job, with their port labels but no addresses or numbers.
+    TaskContext foreseenContext(const Job &job, qsizetype role, const QString &user) const;
 };
 
 } // namespace jobsmith

@@ -42,6 +42,7 @@ struct Rule
     bool holdsImage = false;
     std::vector<Key> keys;
     bool allowsOtherKeys = false;
+    bool refusesSlips = false;  ///< Of those, one that is nearly a known key is an error.
     const Rule *each = nullptr; ///< For the items of a list, or the values of keys of any name.
     /// Rules that apply to a map instead of this one, by the value of its `variantKey`.
     std::string_view variantKey = {};

@@ -88,7 +88,7 @@ struct Subject
     const Node *key = nullptr; ///< The nearest above it; null at the root.
     bool isItem = false;
     std::optional<Field> field = {};
-    std::optional<qsizetype> role = {}; ///< Unset outside the map of roles.
+    Owner owner = {}; ///< Without a role outside the map or list of roles.
 
     QString name() const
     {
@@ -104,11 +104,16 @@ struct Subject
         return node.children.empty() ? node.range : node.children.front()->range;
     }
 
+    Owner ownerOfMember(const Rule &rule, qsizetype index) const
+    {
+        return rule.holdsRoles ? Owner{owner.job, index} : owner;
+    }
+
     std::optional<FieldRef> ref(std::optional<Field> of) const
     {
-        if (!of || (belongsToRole(*of) && !role))
+        if (!of || (belongsToRole(*of) && !owner.role))
             return std::nullopt;
-        return FieldRef{*of, belongsToRole(*of) ? *role : 0};
+        return FieldRef{*of, belongsToRole(*of) ? *owner.role : 0, {}, owner.job};
     }
 };
 
@@ -156,14 +161,18 @@ void Checker::check(const Subject &subject, const Rule &rule)
     } else if (node.isMap()) {
         checkMap(subject, rule.variants.empty() ? rule : rule.variant(node[rule.variantKey].text));
     } else if (rule.each && rule.types != Anything) {
+        qsizetype index = 0;
         for (const Node *item : node.items)
-            check({*item, subject.key, true, subject.field, subject.role}, *rule.each);
+            check({*item, subject.key, true, subject.field, subject.ownerOfMember(rule, index++)},
+                  *rule.each);
     }
 }
 
 void Checker::checkScalar(const Subject &subject, const Rule &rule)
 {
     const Node &node = subject.node;
+    if (!node.hasValue() && (rule.types & Null) != 0 && rule.types != Anything)
+        return;
     const std::optional<qint64> integer = node.integer();
     if (!rule.choices.empty()
         && std::ranges::count(rule.choices,
@@ -187,8 +196,7 @@ void Checker::checkMap(const Subject &map, const Rule &rule)
     QStringList misspelt;
     qsizetype index = 0;
     for (const auto &[key, value] : map.node.entries) {
-        Subject member{*value, key, false, map.field,
-                       rule.holdsRoles ? std::optional(index++) : map.role};
+        Subject member{*value, key, false, map.field, map.ownerOfMember(rule, index++)};
         if (const Key *known = rule.key(key->text)) {
             member.field = known->field;
             check(member, known->rule);
@@ -228,7 +236,7 @@ QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Nod
     }
     const QString name = toQString(key.text);
     QString meant = closestWord(name, unused);
-    if (!rule.allowsOtherKeys) {
+    if (!rule.allowsOtherKeys || (rule.refusesSlips && !meant.isEmpty())) {
         const QString otherwise =
             unused.isEmpty() ? Tr::tr("Remove it.")
                              : Tr::tr("Remove it, or use one of: %1.").arg(unused.join(u", "));
@@ -249,9 +257,9 @@ QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Nod
 
 } // namespace
 
-void check(const Node &root, const Rule &rule, Report &report)
+void check(const Node &root, const Rule &rule, Report &report, const Owner &owner)
 {
-    Checker(report).check({root}, rule);
+    Checker(report).check({.node = root, .owner = owner}, rule);
 }
 
 TextRange placeOf(const yaml::Entry &entry)

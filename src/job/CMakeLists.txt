@@ -6,6 +6,9 @@ jobsmith_add_layer(job
         Fit.cpp Fit.h
         ImageReference.cpp ImageReference.h
         Job.cpp Job.h
+        NodeFit.cpp NodeFit.h
+        Placement.cpp Placement.h
+        Quantity.cpp Quantity.h
         Resources.cpp Resources.h
         Sku.cpp Sku.h
     PUBLIC jobsmith_core)

@@ -12,13 +12,14 @@ QStringList Capacity::queueNames() const
     QStringList names;
     for (const Queue &queue : queues)
         names.append(queue.name);
-    return reserves ? names : QStringList();
+    return reserves && hasQueues ? names : QStringList();
 }
 
 const Queue *Capacity::queueOf(const Job &job) const
 {
     const auto found = std::ranges::find(
-        queues, job.queue.isEmpty() || !reserves ? defaultQueue : job.queue, &Queue::name);
+        queues, job.queue.isEmpty() || !reserves || !hasQueues ? defaultQueue : job.queue,
+        &Queue::name);
     return found == queues.end() ? nullptr : &*found;
 }
 
@@ -34,7 +35,12 @@ QStringList Capacity::describe() const
     for (const Sku &sku : skus)
         sizes.append(u"%1 (%2)"_s.arg(sku.name, sku.size.describe()));
     QStringList lines;
-    if (reserves && updated.isValid())
+    if (nodes)
+        lines << (hasQueues ? Tr::tr("It has Volcano. %1")
+                            : Tr::tr("It has no Volcano, or is set not to use it. %1"))
+                     .arg(blindSpot)
+                     .trimmed();
+    else if (reserves && updated.isValid())
         lines << (skus.isEmpty()
                       ? Tr::tr("Default scheduler.")
                       : Tr::tr("Hived scheduler, with the SKUs %1.").arg(sizes.join(u", ")));
@@ -56,31 +62,47 @@ QJsonObject Capacity::toJson() const
         queueArray.append(QJsonObject{{u"name"_s, queue.name},
                                       {u"total"_s, queue.total.toJson()},
                                       {u"used"_s, queue.used.toJson()},
-                                      {u"skus"_s, skusToJson(queue.skus)}});
+                                      {u"skus"_s, skusToJson(queue.skus)},
+                                      {u"limits"_s, amountsToJson(queue.limits)},
+                                      {u"allocated"_s, amountsToJson(queue.allocated)}});
     }
     QJsonArray machineArray;
     for (const Machine &machine : machines)
         machineArray.append(QJsonArray{machine.gpus, machine.freeGpus});
+    QJsonArray nodeArray;
+    for (const ClusterNode &node : nodes.value_or(QList<ClusterNode>()))
+        nodeArray.append(node.toJson());
     return {{u"updated"_s, updated.toString(Qt::ISODateWithMs)},
             {u"queues"_s, queueArray},
             {u"defaultQueue"_s, defaultQueue},
             {u"skus"_s, skusToJson(skus)},
-            {u"machines"_s, machineArray}};
+            {u"machines"_s, machineArray},
+            {u"nodes"_s, nodes ? QJsonValue(nodeArray) : QJsonValue()},
+            {u"hasQueues"_s, hasQueues},
+            {u"mayGrow"_s, mayGrow},
+            {u"blindSpot"_s, blindSpot}};
 }
 
 Capacity Capacity::fromJson(const QJsonObject &json)
 {
-    Capacity capacity{.updated =
-                          QDateTime::fromString(json["updated"_L1].toString(), Qt::ISODateWithMs),
-                      .defaultQueue = json["defaultQueue"_L1].toString(),
-                      .skus = skusFromJson(json["skus"_L1])};
+    Capacity capacity{
+        .updated = QDateTime::fromString(json["updated"_L1].toString(), Qt::ISODateWithMs),
+        .defaultQueue = json["defaultQueue"_L1].toString(),
+        .skus = skusFromJson(json["skus"_L1]),
+        .nodes = json["nodes"_L1].isArray() ? std::optional(QList<ClusterNode>()) : std::nullopt,
+        .hasQueues = json["hasQueues"_L1].toBool(true),
+        .mayGrow = json["mayGrow"_L1].toBool(),
+        .blindSpot = json["blindSpot"_L1].toString()};
     for (const QJsonValue queue : json["queues"_L1].toArray()) {
         capacity.queues.append({queue["name"_L1].toString(), Resources::fromJson(queue["total"_L1]),
                                 Resources::fromJson(queue["used"_L1]),
-                                skusFromJson(queue["skus"_L1])});
+                                skusFromJson(queue["skus"_L1]), amountsFromJson(queue["limits"_L1]),
+                                amountsFromJson(queue["allocated"_L1])});
     }
     for (const QJsonValue machine : json["machines"_L1].toArray())
         capacity.machines.append({machine[0].toDouble(), machine[1].toDouble()});
+    for (const QJsonValue node : json["nodes"_L1].toArray())
+        capacity.nodes->append(ClusterNode::fromJson(node));
     return capacity;
 }
 

@@ -15,6 +15,8 @@ struct Queue
     Resources total;
     Resources used; ///< With what is out of order.
     Skus skus = {};
+    Amounts limits = {}; ///< Where there are nodes to judge by. What it does not name has none.
+    Amounts allocated = {};
 
     Resources free() const { return total - used; }
     bool operator==(const Queue &) const = default;
@@ -41,6 +43,12 @@ struct Capacity
     QList<Machine> machines = {}; ///< Empty if the target does not tell.
     /// If not, there is one queue whatever the job calls it, and tasks start even without room.
     bool reserves = true;
+
+    /// Set on a cluster that tells of its nodes in full, or would if the user might ask.
+    std::optional<QList<ClusterNode>> nodes = {};
+    bool hasQueues = true;  ///< If not, its one queue stands for the whole cluster.
+    bool mayGrow = false;   ///< An autoscaler adds nodes.
+    QString blindSpot = {}; ///< What the user may not see of it; empty if nothing.
 
     /// Those that a job can name.
     QStringList queueNames() const;

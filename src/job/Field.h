@@ -10,12 +10,16 @@ namespace jobsmith {
 /// What the form and `set` can change, whatever the format calls it.
 enum class Field {
     Name,
+    Namespace,
     Queue,
+    GangSize,
     Retries,
     Description,
     Priority,
     Gang,
     Deployment,
+    Policy, ///< Its key is an event, and its value the action.
+    Plugin,
     Parameter,
     Secret,
     Storages, ///< One of the values of `storages` below.
@@ -34,12 +38,20 @@ enum class Field {
     Instances,
     Gpu,
     Cpu,
+    Memory, ///< With a unit.
     MemoryMB,
+    Accelerator,
     ShmMB,
     SkuType,
     SkuCount,
     InfiniBand,
+    WorkFolder,
+    RestartPolicy,
+    RoleGangSize,
+    Variable,
+    Volume, ///< Its key is a mount path.
     Port,
+    RolePolicy,
     TaskRetries,
     FailureThreshold,
     SuccessThreshold,
@@ -61,7 +73,9 @@ constexpr bool belongsToRole(Field field)
 constexpr bool hasEntries(Field field)
 {
     return field == Field::Parameter || field == Field::Secret || field == Field::Storage
-           || field == Field::TensorBoardFolder || field == Field::Port;
+           || field == Field::TensorBoardFolder || field == Field::Port || field == Field::Policy
+           || field == Field::RolePolicy || field == Field::Plugin || field == Field::Variable
+           || field == Field::Volume;
 }
 
 namespace storages {
@@ -104,7 +118,18 @@ struct FieldSpec
         Script,
     };
     /// Where the window has it. It lays out the main fields itself, and the rest in their order.
-    enum class Section { Main, MoreInfo, Parameters, Secrets, Data, Ssh, TensorBoard };
+    enum class Section { Main, MoreInfo, Parameters, Secrets, Data, Ssh, TensorBoard, Nowhere };
+
+    /// For a field with entries.
+    struct Table
+    {
+        QString keyHeading;
+        QString valueHeading;
+        QString addCaption;
+        QString
+            newKey; ///< Unless one of the field's choices is free. It gets a number if it is taken.
+        QString newValue = {};
+    };
 
     Field field;
     QString name; ///< As `set` spells it.
@@ -113,6 +138,7 @@ struct FieldSpec
     QString label;
     QString placeholder = {}; ///< What applies while the field is empty.
     QString help = {};
+    Table table = {};
 };
 
 /// Emptying a field that a job can do without removes it from the file.

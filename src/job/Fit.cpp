@@ -1,6 +1,7 @@
 #include "job/Fit.h"
 
 #include "core/Tr.h"
+#include "job/NodeFit.h"
 
 #include <cmath>
 #include <map>
@@ -388,6 +389,8 @@ QString verdictName(Verdict verdict)
 
 Fit Fit::of(const Job &job, const Capacity &capacity, qsizetype jobIndex)
 {
+    if (capacity.nodes)
+        return fitOnNodes(job, capacity, jobIndex);
     Judge judge(job, capacity, jobIndex);
     Fit fit = judge.verdict();
     fit.demand = judge.demand();

@@ -29,4 +29,13 @@ QString Role::describeCompletion() const
     return failure + u' ' + success;
 }
 
+QStringList Job::allClusterFeatures() const
+{
+    QStringList all = clusterFeatures;
+    for (const Role &role : roles)
+        all << role.clusterFeatures;
+    all.removeDuplicates();
+    return all;
+}
+
 } // namespace jobsmith

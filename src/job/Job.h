@@ -1,5 +1,7 @@
 #pragma once
 
+#include "job/Placement.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -25,6 +27,7 @@ struct Completion
 {
     std::optional<qint64> failures = 1;
     std::optional<qint64> successes = {};
+    qint64 leastSuccesses = 0; ///< With fewer when all tasks have ended, the job has failed.
 };
 
 /// Identical tasks. A number is unset when the file leaves it out or holds something else there.
@@ -38,7 +41,8 @@ struct Role
     std::optional<qint64> memoryMB;
     std::optional<qint64> shmMB;
     QString skuType;
-    bool isPinned = false; ///< To particular machines.
+    bool isPinned = false;              ///< To particular machines.
+    std::optional<Placement> placement; ///< Unset if its numbers say it all.
     QList<Port> ports;
 
     QString script; ///< With parameters filled in and secrets left as tags; hooks likewise.
@@ -46,9 +50,12 @@ struct Role
     QList<Hook> postHooks; ///< Run only after success.
 
     Completion completion;
-    qint64 taskRetries = 0; ///< Those that take effect.
+    qint64 taskRetries = 0;      ///< Those that take effect; negative for no limit.
+    QStringList clusterFeatures; ///< Like those of the job.
 
     qint64 taskCount() const { return instances.value_or(1); }
+    /// OpenPAI's default, unless the role says otherwise.
+    qint64 grantedShmMB() const { return shmMB > 0 ? std::min<qint64>(*shmMB, 1 << 30) : 512; }
     /// Its thresholds, in plain words.
     QString describeCompletion() const;
 };
@@ -58,15 +65,22 @@ struct Job
 {
     QString name;
     QString queue;
+    bool takesQueue = true; ///< If not, no queue limits it.
+    qsizetype indexInFile = 0;
     qint64 retries = 0;
-    bool isGang = true;           ///< Whether all tasks wait for each other before they start.
-    bool isOpportunistic = false; ///< It may borrow what other queues leave idle.
+    bool isGang = true;             ///< Whether all tasks wait for each other before they start.
+    std::optional<qint64> gangSize; ///< How many must have room first, if the file says.
+    qint64 leastSuccesses = 0;      ///< Like that of a role, over all tasks.
+    bool isOpportunistic = false;   ///< It may borrow what other queues leave idle.
     QList<Role> roles;
 
     std::optional<QString> sshKey; ///< Set if tasks can be logged in to, even without a key.
     std::optional<qint64> tensorBoardPort; ///< Of the first task, if that serves one.
     QString localIsolation; ///< How the file would like to be run on this computer, if it says.
     QStringList clusterFeatures; ///< What it uses that only its own kind of cluster provides.
+
+    /// With those of its roles.
+    QStringList allClusterFeatures() const;
 
     qint64 taskCount() const
     {

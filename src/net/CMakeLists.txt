@@ -5,5 +5,7 @@ jobsmith_add_layer(net
         BrowserCallback.cpp BrowserCallback.h
         Certificates.cpp Certificates.h
         Http.cpp Http.h
+        Route.cpp Route.h
+        TlsRelay.cpp TlsRelay.h
     PUBLIC jobsmith_core
     PRIVATE Qt6::Network)

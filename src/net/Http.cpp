@@ -11,6 +11,8 @@
 namespace jobsmith::net {
 namespace {
 
+constexpr qint64 streamBufferBytes = 1 << 20;
+
 /// Qt sends a request again when the connection drops, unless it cannot rewind the body.
 class OneWayBody : public QIODevice
 {
@@ -42,29 +44,49 @@ private:
 /// Why a transfer is being cut short, once that is known.
 using Cause = std::shared_ptr<std::optional<Error>>;
 
-void guardTransfer(QNetworkReply *reply, const QString &origin, const Cause &cause)
+void giveUp(QNetworkReply &reply, const Cause &cause, const Error &error)
 {
-    const auto giveUp = [=](const Error &error) {
-        if (reply->isFinished() || *cause)
-            return;
-        *cause = error;
-        reply->abort();
-    };
-    const auto timeOut = [=] {
-        giveUp({"no-answer"_L1,
-                Tr::tr("%1 did not answer within %2 s.").arg(origin).arg(patience().count())});
-    };
+    if (reply.isFinished() || *cause)
+        return;
+    *cause = error;
+    reply.abort();
+}
+
+Error silenceOf(const QNetworkReply &reply, std::chrono::seconds limit)
+{
+    return {"no-answer"_L1,
+            Tr::tr("%1 did not answer within %2 s.").arg(originOf(reply.url())).arg(limit.count())};
+}
+
+/// After sleep a connection looks open and is dead. Timers stand still meanwhile; the clock does
+/// not.
+void guardAgainstSleep(QNetworkReply *reply, const Cause &cause)
+{
+    auto *pulse = new QTimer(reply);
+    QObject::connect(
+        pulse, &QTimer::timeout, reply, [=, last = std::chrono::system_clock::now()]() mutable {
+            const auto now = std::chrono::system_clock::now();
+            if (now - std::exchange(last, now) > patience() / 2 + std::chrono::seconds(1))
+                giveUp(*reply, cause, {"no-answer"_L1, Tr::tr("This computer was asleep.")});
+        });
+    pulse->start(std::chrono::milliseconds(patience()) / 6);
+}
+
+void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, const Cause &cause)
+{
+    const QString origin = originOf(reply->url());
     auto *silence = new QTimer(reply);
-    QObject::connect(silence, &QTimer::timeout, reply, timeOut);
-    silence->start(patience());
-    QTimer::singleShot(10 * patience(), reply, timeOut);
+    QObject::connect(silence, &QTimer::timeout, reply,
+                     [=] { giveUp(*reply, cause, silenceOf(*reply, longestSilence)); });
+    silence->start(longestSilence);
 
     const auto checkSize = [=] {
         silence->start();
         if (std::max(reply->bytesAvailable(),
                      reply->header(QNetworkRequest::ContentLengthHeader).toLongLong())
             > maxReplyBytes)
-            giveUp({"reply-too-large"_L1, Tr::tr("The reply of %1 is over the limit of %2 MiB.")
+            giveUp(*reply, cause,
+                   {"reply-too-large"_L1, Tr::tr("The reply of %1 is over the limit of %2 MiB.")
                                               .arg(origin)
                                               .arg(maxReplyBytes >> 20)});
     };
@@ -114,6 +136,18 @@ Response toResponse(QNetworkReply &reply)
     return response;
 }
 
+void conclude(QNetworkReply *reply, const Cause &cause, QObject *context,
+              const Callback<Response> &done)
+{
+    QObject::connect(context, &QObject::destroyed, reply, &QObject::deleteLater);
+    QObject::connect(reply, &QNetworkReply::finished, reply, &QObject::deleteLater);
+    QObject::connect(reply, &QNetworkReply::finished, context, [=] {
+        const std::optional<Error> error =
+            *cause ? *cause : transportError(*reply, originOf(reply->url()));
+        done(error ? Result<Response>(fail(*error)) : toResponse(*reply));
+    });
+}
+
 } // namespace
 
 std::chrono::seconds patience()
@@ -122,9 +156,41 @@ std::chrono::seconds patience()
     return std::chrono::seconds(seconds > 0 ? std::min(seconds, 3600) : 30);
 }
 
-HttpClient::HttpClient(QByteArray authorities)
-    : m_authorities(std::move(authorities))
+HttpClient::HttpClient(Route route)
+    : m_route(std::move(route))
 {
+}
+
+/// A manager would go on using connections that were made with the old certificate.
+void HttpClient::setRoute(const Route &route)
+{
+    if (std::exchange(m_route, route) == route)
+        return;
+    m_network = nullptr;
+    m_streamers.clear();
+    for (auto *old : findChildren<QNetworkAccessManager *>(Qt::FindDirectChildrenOnly)) {
+        if (!old->findChild<QNetworkReply *>())
+            old->deleteLater();
+    }
+}
+
+QNetworkAccessManager *HttpClient::makeManager()
+{
+    auto *manager = new QNetworkAccessManager(this);
+    m_route.applyTo(*manager);
+    return manager;
+}
+
+/// A manager has six connections to a server, and a seventh request would wait for one of them.
+QNetworkAccessManager &HttpClient::managerForStream()
+{
+    constexpr qsizetype connectionsOfAManager = 6;
+    for (QNetworkAccessManager *manager : std::as_const(m_streamers)) {
+        if (manager->findChildren<QNetworkReply *>(Qt::FindDirectChildrenOnly).size()
+            < connectionsOfAManager)
+            return *manager;
+    }
+    return *m_streamers.emplace_back(makeManager());
 }
 
 QNetworkRequest HttpClient::toNative(const Request &request) const
@@ -142,12 +208,7 @@ QNetworkRequest HttpClient::toNative(const Request &request) const
         native.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
         native.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
     }
-    if (!m_authorities.isEmpty()) {
-        static const QList<QSslCertificate> system = QSslConfiguration::systemCaCertificates();
-        QSslConfiguration tls = native.sslConfiguration();
-        tls.setCaCertificates(system + QSslCertificate::fromData(m_authorities));
-        native.setSslConfiguration(tls);
-    }
+    m_route.applyTo(native);
     return native;
 }
 
@@ -157,7 +218,7 @@ void HttpClient::send(const Request &request, QObject *context, const Callback<R
     if (request.url.scheme() != "https"_L1 && request.url.scheme() != "http"_L1)
         return done(fail("bad-address"_L1, tr("Only http and https addresses can be fetched.")));
     if (!m_network)
-        m_network = new QNetworkAccessManager(this);
+        m_network = makeManager();
 
     auto *body = request.body.isEmpty() ? nullptr : new OneWayBody(request.body);
     // As a custom request, a HEAD would wait for the body whose length it is told.
@@ -168,15 +229,34 @@ void HttpClient::send(const Request &request, QObject *context, const Callback<R
     if (body)
         body->setParent(reply);
 
-    const QString origin = originOf(request.url);
     const auto cause = std::make_shared<std::optional<Error>>();
-    guardTransfer(reply, origin, cause);
-    connect(context, &QObject::destroyed, reply, &QObject::deleteLater);
-    connect(reply, &QNetworkReply::finished, reply, &QObject::deleteLater);
-    connect(reply, &QNetworkReply::finished, context, [=] {
-        const std::optional<Error> error = *cause ? *cause : transportError(*reply, origin);
-        done(error ? Result<Response>(fail(*error)) : toResponse(*reply));
+    guardTransfer(reply, patience(), cause);
+    QTimer::singleShot(10 * patience(), reply,
+                       [=] { giveUp(*reply, cause, silenceOf(*reply, patience())); });
+    conclude(reply, cause, context, done);
+}
+
+void HttpClient::stream(const Request &request, std::chrono::seconds longestSilence,
+                        QObject *context, const std::function<void(const QByteArray &)> &take,
+                        const Callback<Response> &done)
+{
+    QNetworkReply *reply = managerForStream().get(toNative(request));
+    reply->setReadBufferSize(streamBufferBytes);
+    const auto cause = std::make_shared<std::optional<Error>>();
+    const auto passOn = [reply, take] {
+        if (reply->isOpen()
+            && reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt() / 100 == 2)
+            take(reply->readAll());
+    };
+    guardTransfer(reply, longestSilence, cause);
+    guardAgainstSleep(reply, cause);
+    QTimer::singleShot(patience(), reply, [=] {
+        if (!reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).isValid())
+            giveUp(*reply, cause, silenceOf(*reply, patience()));
     });
+    connect(reply, &QNetworkReply::metaDataChanged, context, passOn);
+    connect(reply, &QNetworkReply::readyRead, context, passOn);
+    conclude(reply, cause, context, done);
 }
 
 } // namespace jobsmith::net

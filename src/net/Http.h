@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Result.h"
+#include "net/Route.h"
 
 #include <QMap>
 #include <QObject>
@@ -37,25 +38,35 @@ struct Response
     bool isSuccess() const { return status / 100 == 2; }
 };
 
-/// Sends HTTP requests through the system's proxy, always verifying TLS. It follows no redirect,
-/// keeps no cookie, and never sends a body twice.
+/// Sends HTTP requests. It follows no redirect, keeps no cookie, and never sends a body twice.
 class HttpClient : public QObject
 {
     Q_OBJECT
 
 public:
-    /// `authorities` are certificates in PEM, trusted beside the system's.
-    explicit HttpClient(QByteArray authorities);
+    explicit HttpClient(Route route);
+
+    /// Requests that are under way keep the one that they have.
+    void setRoute(const Route &route);
 
     /// Any whole reply is a success, whatever its status. A failure names the origin and no more
     /// of the address. The request is abandoned when `context` is destroyed.
     void send(const Request &request, QObject *context, const Callback<Response> &done);
 
+    /// Passes the body of a success on as it comes, starting with an empty part. Any other reply
+    /// is whole in `done`. It fails after `longestSilence`, and when the computer has slept.
+    void stream(const Request &request, std::chrono::seconds longestSilence, QObject *context,
+                const std::function<void(const QByteArray &)> &take,
+                const Callback<Response> &done);
+
 private:
     QNetworkRequest toNative(const Request &request) const;
+    QNetworkAccessManager *makeManager();
+    QNetworkAccessManager &managerForStream();
 
-    QByteArray m_authorities;
+    Route m_route;
     QNetworkAccessManager *m_network = nullptr; ///< Made on first use, since it starts threads.
+    QList<QNetworkAccessManager *> m_streamers;
 };
 
 } // namespace jobsmith::net

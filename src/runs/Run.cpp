@@ -1,5 +1,7 @@
 #include "runs/Run.h"
 
+#include "core/Tr.h"
+
 #include <QRandomGenerator>
 
 #include <algorithm>
@@ -35,6 +37,11 @@ QString TaskStatus::portsText() const
     for (const auto &[name, numbers] : ports.asKeyValueRange())
         parts.append(name + u' ' + numbers);
     return parts.join(u", ");
+}
+
+QString failureOf(const TaskStatus &task, int exitCode)
+{
+    return Tr::tr("Task %1 failed with exit code %2.").arg(task.label()).arg(exitCode);
 }
 
 LogRef LogRef::of(const Run &run, const TaskStatus &task, LogStream stream)

@@ -35,6 +35,9 @@ struct TaskStatus
     bool operator==(const TaskStatus &) const = default;
 };
 
+/// As in "Task worker 1 failed with exit code 3."
+QString failureOf(const TaskStatus &task, int exitCode);
+
 /// One submission of a job, and what is known of it.
 struct Run
 {

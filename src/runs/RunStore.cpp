@@ -173,7 +173,7 @@ Result<> RunStore::setOwner(const QString &target, const QString &server, const 
 {
     return updateWhere(
         u"cluster_facts = json_set(cluster_facts, '$.foreign', json(iif(cluster_facts ->> 'foreign', 'false', 'true')))"_s,
-        u"target = ? AND server = ? AND (cluster_facts ->> 'user' = ?) = (cluster_facts ->> 'foreign')"_s,
+        u"target = ? AND server = ? AND cluster_facts ->> 'user' != '' AND (cluster_facts ->> 'user' = ?) = (cluster_facts ->> 'foreign')"_s,
         {target, server, user});
 }
 

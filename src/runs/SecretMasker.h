@@ -14,6 +14,7 @@ public:
     QByteArray feed(const QByteArray &chunk);
     /// The bytes that were held back, at the end of the stream.
     QByteArray finish();
+    bool isHolding() const { return !m_held.isEmpty(); }
 
 private:
     qsizetype undecidedSize() const;

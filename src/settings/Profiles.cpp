@@ -19,6 +19,9 @@ Profiles::Content toContent(const QJsonObject &json)
                                 QUrl(target["url"_L1].toString()),
                                 target["authorities"_L1].toString().toLatin1(),
                                 target["key"_L1].toString()});
+        const QJsonObject settings = target["settings"_L1].toObject();
+        for (const QString &name : settings.keys())
+            content.targets.last().settings.insert(name, settings[name].toString());
     }
     return content;
 }
@@ -27,11 +30,15 @@ QJsonArray profilesToJson(const QList<TargetProfile> &profiles)
 {
     QJsonArray array;
     for (const TargetProfile &profile : profiles) {
+        QJsonObject settings;
+        for (const auto &[name, value] : profile.settings.asKeyValueRange())
+            settings.insert(name, value);
         array.append(QJsonObject{{u"name"_s, profile.name},
                                  {u"kind"_s, profile.kind},
                                  {u"url"_s, profile.address.toString(QUrl::FullyEncoded)},
                                  {u"authorities"_s, QString::fromLatin1(profile.authorities)},
-                                 {u"key"_s, profile.key}});
+                                 {u"key"_s, profile.key},
+                                 {u"settings"_s, settings}});
     }
     return array;
 }

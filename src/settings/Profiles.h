@@ -4,6 +4,7 @@
 #include "settings/Folders.h"
 #include "settings/JsonFile.h"
 
+#include <QMap>
 #include <QUrl>
 
 namespace jobsmith {
@@ -16,6 +17,7 @@ struct TargetProfile
     QUrl address;
     QByteArray authorities = {}; ///< Certificates in PEM, trusted beside the system's.
     QString key = {};            ///< Keeps its secrets and cache apart from those of a namesake.
+    QMap<QString, QString> settings = {}; ///< Those that its kind declares.
 
     bool operator==(const TargetProfile &) const = default;
 };

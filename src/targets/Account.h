@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/Result.h"
 #include "settings/Profiles.h"
-#include "settings/Vault.h"
 
-#include <QDeadlineTimer>
+#include <QObject>
 
 namespace jobsmith {
 
@@ -12,14 +12,15 @@ class Account;
 /// Whether the user is waiting for a request, or it is one of many in the background.
 enum class Initiative { User, Background };
 
-/// Lets the user sign in, if this is a time to ask, and says whether they did.
+/// Lets the user sign in, if this is a time to ask, and says whether they did. For a TokenAccount
+/// that takes credentials, and for any other the answer to its question().
 using SignInPrompt = std::function<void(Account &, Initiative, QObject *context,
                                         const std::function<void(bool isSignedIn)> &)>;
 
 constexpr auto signInCode = "sign-in"_L1;
 constexpr auto signInFailedCode = "sign-in-failed"_L1;
 
-/// Who the user is on one cluster. It finds, keeps and forgets the token; a subclass gets one.
+/// Who the user is on one cluster.
 class Account : public QObject
 {
     Q_OBJECT
@@ -27,86 +28,47 @@ class Account : public QObject
 public:
     enum class Method { Token, Password, Browser };
 
-    /// What a cluster says of itself to anyone.
+    /// What a cluster says of itself.
     struct Greeting
     {
         QString server;
         Method method = Method::Token; ///< A token works too, whatever this is.
     };
 
-    struct Credentials
+    explicit Account(TargetProfile profile)
+        : m_profile(std::move(profile))
     {
-        QString token;
-        QString user;
-        Method method = Method::Token;
-    };
-
-    /// `vault` and `prompt` must outlive it.
-    Account(TargetProfile profile, Vault &vault, const SignInPrompt &prompt);
+    }
 
     const TargetProfile &profile() const { return m_profile; }
-    /// What to tell the user before a password or token is sent; empty if that is safe.
-    QString transportWarning() const;
-    /// False until credentials() has found a token, and again once the cluster has refused it.
-    bool isSignedIn() const { return !m_current.token.isEmpty(); }
+    /// What to tell the user before credentials are sent; empty if that is safe.
+    virtual QString transportWarning() const = 0;
+    virtual bool isSignedIn() const = 0;
     /// Whoever was signed in last.
-    const QString &user() const { return m_current.user; }
-    Method lastMethod() const { return m_current.method; }
-    bool hasExpired() const { return !isSignedIn() && !m_rejectedToken.isEmpty(); }
-    Vault::Place tokenPlace() const { return m_place; }
-    Vault &vault() const { return m_vault; }
+    virtual QString user() const = 0;
+    /// Who is signed in, and where the credentials are.
+    virtual QString describe() const = 0;
 
-    /// Finds the API, and sends no credentials.
+    /// Finds the API.
     virtual void greet(QObject *context, const Callback<Greeting> &done) = 0;
+    /// Does nothing if there are credentials that work. Fails with `signInCode`.
+    virtual void signIn(Initiative initiative, QObject *context, const Callback<> &done) = 0;
+    virtual void signOut(QObject *context, const Callback<> &done) = 0;
+    /// Like signing out, but the cluster is not told.
+    virtual void forgetToken(QObject *context, const Callback<> &done) = 0;
+    /// Uses this token instead of any other credentials, and stores nothing.
+    virtual void useToken(const QString &token) = 0;
 
-    virtual void signInWithPassword(const QString &user, const QString &password, QObject *context,
-                                    const Callback<> &done) = 0;
-    /// Waits for as long as `context` lives. `open` is to show an address in the user's browser.
-    virtual void signInWithBrowser(const std::function<void(const QUrl &)> &open, QObject *context,
-                                   const Callback<> &done) = 0;
-    void signInWithToken(const QString &pasted, QObject *context, const Callback<> &done);
-    /// Forgets the token, and revokes it unless it was pasted and so may be in use elsewhere.
-    void signOut(QObject *context, const Callback<> &done);
-    void forgetToken(QObject *context, const Callback<> &done);
-
-    /// For a token that is in memory because there is no keychain.
-    [[nodiscard]] Result<> keepTokenInFile();
-    /// Uses this token instead of the stored one, and stores nothing.
-    void useToken(const QString &token);
-
-    /// Asks the user to sign in if there is no token that works. Fails with `signInCode`.
-    void credentials(Initiative initiative, QObject *context, const Callback<Credentials> &done);
-    /// The cluster has refused `token`.
-    void reject(const QString &token);
+    /// What the user must agree to before it can sign in; empty if nothing.
+    virtual QString question() { return {}; }
+    /// The answer is yes, and is remembered.
+    [[nodiscard]] virtual Result<> agree() { return {}; }
 
 signals:
     void changed();
 
-protected:
-    /// Yields whose token it is, or fails with `signInCode` if the cluster refuses it.
-    virtual void identify(const QString &token, QObject *context,
-                          const Callback<QString> &done) = 0;
-    virtual void revoke(const Credentials &credentials, QObject *context,
-                        const Callback<> &done) = 0;
-
-    void keep(const Credentials &credentials, QObject *context, const Callback<> &done);
-
 private:
-    QString vaultKey() const;
-    void load(QObject *context, const std::function<void(const Credentials &)> &done);
-    void setCurrent(const Credentials &credentials, Vault::Place place);
-    void dropCurrentToken();
-    void identifyGivenToken(QObject *context, const Callback<Credentials> &done);
-    bool isRejected(const QString &token) const;
-
     TargetProfile m_profile;
-    Vault &m_vault;
-    const SignInPrompt &m_prompt;
-    Credentials m_current;
-    Vault::Place m_place = Vault::Place::Nowhere;
-    QString m_givenToken;
-    QString m_rejectedToken;
-    QDeadlineTimer m_rejection; ///< A cluster in trouble refuses good tokens too, so this expires.
 };
 
 } // namespace jobsmith

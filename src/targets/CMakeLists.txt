@@ -1,6 +1,6 @@
 jobsmith_add_layer(targets
     SOURCES
-        Account.cpp Account.h
+        Account.h
         Cluster.cpp Cluster.h
         ClusterKinds.cpp ClusterKinds.h
         KeptSecrets.cpp KeptSecrets.h
@@ -9,7 +9,28 @@ jobsmith_add_layer(targets
         RunWatcher.cpp RunWatcher.h
         Target.cpp Target.h
         TaskAccess.cpp TaskAccess.h
+        TokenAccount.cpp TokenAccount.h
         Workspace.cpp Workspace.h
+        kubernetes/Api.cpp kubernetes/Api.h
+        kubernetes/CapacityReader.cpp kubernetes/CapacityReader.h
+        kubernetes/Delivery.cpp kubernetes/Delivery.h
+        kubernetes/Ending.cpp kubernetes/Ending.h
+        kubernetes/JobId.cpp kubernetes/JobId.h
+        kubernetes/JobRecords.cpp kubernetes/JobRecords.h
+        kubernetes/JobState.cpp kubernetes/JobState.h
+        kubernetes/JobWatch.cpp kubernetes/JobWatch.h
+        kubernetes/KubeAccount.cpp kubernetes/KubeAccount.h
+        kubernetes/Kubeconfig.cpp kubernetes/Kubeconfig.h
+        kubernetes/KubernetesTarget.cpp kubernetes/KubernetesTarget.h
+        kubernetes/LogCopier.cpp kubernetes/LogCopier.h
+        kubernetes/LogCursor.cpp kubernetes/LogCursor.h
+        kubernetes/LoginProgram.cpp kubernetes/LoginProgram.h
+        kubernetes/ObjectWatch.cpp kubernetes/ObjectWatch.h
+        kubernetes/Payload.cpp kubernetes/Payload.h
+        kubernetes/Planning.cpp kubernetes/Planning.h
+        kubernetes/Pods.cpp kubernetes/Pods.h
+        kubernetes/ProfileSettings.cpp kubernetes/ProfileSettings.h
+        kubernetes/Waiting.cpp kubernetes/Waiting.h
         local/Attempt.cpp local/Attempt.h
         local/Container.cpp local/Container.h
         local/Daemon.cpp local/Daemon.h
@@ -19,6 +40,7 @@ jobsmith_add_layer(targets
         local/IsolationProbe.cpp local/IsolationProbe.h
         local/LocalPlan.cpp local/LocalPlan.h
         local/LocalTarget.cpp local/LocalTarget.h
+        local/Mounts.cpp local/Mounts.h
         local/Retries.cpp local/Retries.h
         local/Sandbox.cpp local/Sandbox.h
         local/Supervisor.cpp local/Supervisor.h
@@ -39,6 +61,6 @@ jobsmith_add_layer(targets
         openpai/Refusals.cpp openpai/Refusals.h
         openpai/Replies.cpp openpai/Replies.h
     PUBLIC jobsmith_images jobsmith_runs jobsmith_templates
-    PRIVATE Qt6::Network)
+    PRIVATE jobsmith_document Qt6::Network)
 
 qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local FILES local/launcher.sh)

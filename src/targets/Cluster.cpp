@@ -3,6 +3,7 @@
 #include "core/Steps.h"
 #include "core/Time.h"
 
+#include "formats/Redaction.h"
 #include "formats/Runtime.h"
 #include "runs/LogMirror.h"
 
@@ -137,11 +138,39 @@ void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
         return done(QByteArrayList());
     m_services.vault.read(jobTextKey(run.id), context, [=, this](const Vault::Entry &text) {
         const JobFile file = JobFile::read(text.value.toUtf8());
-        if (text.value.isEmpty() || !file.isReadable())
-            return done(runs().keepOffDisk(run, log).map([] { return QByteArrayList(); }));
-        m_secrets.insert(run.id, file.format().runtime().secretSpellings(file.tree()));
-        done(m_secrets.value(run.id));
+        const auto use = [=, this](const Result<QByteArrayList> &secrets) {
+            if (!secrets)
+                return done(runs().keepOffDisk(run, log).map([] { return QByteArrayList(); }));
+            done(*m_secrets.insert(run.id, *secrets));
+        };
+        if (!text.value.isEmpty() && file.isReadable())
+            return use(file.format().runtime().secretSpellings(file.tree()));
+        // A value that was also written out in a command need not be among the cluster's.
+        if (std::ranges::any_of(findBlanks(JobFile::read(source)).blanks, &Blank::isCopy))
+            return use(fail(Error()));
+        fetchSecrets(run, context, use);
     });
+}
+
+void Cluster::fetchSecrets(const Run & /*run*/, QObject * /*context*/,
+                           const Callback<QByteArrayList> &done)
+{
+    done(fail("unsupported"_L1, tr("%1 does not give secrets back.").arg(id())));
+}
+
+void Cluster::deleteJob(const Run & /*run*/, QObject * /*context*/, const Callback<> &done)
+{
+    done(fail("unsupported"_L1, tr("Jobs on %1 cannot be deleted, only stopped.").arg(id())));
+}
+
+void Cluster::fetchStorages(QObject * /*context*/, const Callback<QList<Storage>> &done)
+{
+    done(QList<Storage>());
+}
+
+void Cluster::fetchTemplates(QObject * /*context*/, const Callback<QList<Template>> &done)
+{
+    done(QList<Template>());
 }
 
 /// A list has no exit codes, and says nothing of a job that has moved on or slipped off its end.

@@ -2,6 +2,7 @@
 
 #include "runs/RunQuery.h"
 #include "runs/RunStore.h"
+#include "settings/Vault.h"
 #include "targets/Account.h"
 #include "targets/Target.h"
 #include "templates/Template.h"
@@ -70,6 +71,15 @@ class Cluster : public Target
     Q_OBJECT
 
 public:
+    /// Where kinds of cluster differ in what the user can do.
+    struct Traits
+    {
+        QString queueWord;          ///< As in "queue".
+        bool splitsStreams = false; ///< It keeps stdout and stderr apart.
+        bool streamsLogs = false;   ///< Looking at a log again costs no request.
+        bool deletesJobs = false;
+    };
+
     Cluster(TargetProfile profile, const ClusterServices &services);
 
     QString id() const override { return m_profile.name; }
@@ -78,6 +88,7 @@ public:
     net::Backoff pace() const override;
     const TargetProfile &profile() const { return m_profile; }
     virtual Account &account() = 0;
+    virtual Traits traits() const = 0;
     /// The same for every address of one cluster, as far as can be told without asking it.
     virtual QString server() const = 0;
 
@@ -94,13 +105,23 @@ public:
     virtual void fetchJobText(const Run &run, Initiative initiative, QObject *context,
                               const Callback<QByteArray> &done) = 0;
 
-    virtual void fetchStorages(QObject *context, const Callback<QList<Storage>> &done) = 0;
+    /// Removes a job and its tasks from the cluster. The run and its logs stay in the history.
+    virtual void deleteJob(const Run &run, QObject *context, const Callback<> &done);
+    /// For a cluster that drops logs early: copies those of the unfinished runs that were submitted
+    /// from here. That lapses unless it is called twice a minute.
+    virtual void keepLogs() {}
+
+    virtual void fetchStorages(QObject *context, const Callback<QList<Storage>> &done);
     /// Those that its users share, if it has a service for that.
-    virtual void fetchTemplates(QObject *context, const Callback<QList<Template>> &done) = 0;
+    virtual void fetchTemplates(QObject *context, const Callback<QList<Template>> &done);
 
     /// `error`, followed by when the cluster last told of its jobs.
     QString withLastUpdate(const Error &error) const;
     void forgetCache();
+
+signals:
+    /// It has told of a change unasked, so a new list is worth having.
+    void runsChanged();
 
 protected:
     virtual void readCapacity(QObject *context, const Callback<Capacity> &done) = 0;
@@ -108,12 +129,16 @@ protected:
     virtual void readRuns(const RunQuery &query, QObject *context,
                           const Callback<RunPage> &done) = 0;
 
+    /// The values of a run's secrets, if the cluster gives them back.
+    virtual void fetchSecrets(const Run &run, QObject *context,
+                              const Callback<QByteArrayList> &done);
+
     RunStore &runs() const { return m_services.runs; }
     Result<Run> mirror(const Run &seen, const std::optional<RunSource> &source = {});
     /// Puts a job that has been sent into the history, and its secrets into the keychain.
     void record(const Plan &plan, const Run &sent, QObject *context, const Callback<QString> &done);
     /// Yields the spellings of the secrets that must be masked in the copy of a log. If the run has
-    /// some that the vault does not know, the copy is kept off the disk instead.
+    /// some that neither the vault nor the cluster tells, the copy is kept off the disk instead.
     void protectLog(const Run &run, const LogRef &log, QObject *context,
                     const Callback<QByteArrayList> &done);
 

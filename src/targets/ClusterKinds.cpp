@@ -1,5 +1,7 @@
 #include "targets/ClusterKinds.h"
 
+#include "targets/kubernetes/KubernetesTarget.h"
+#include "targets/kubernetes/ProfileSettings.h"
 #include "targets/openpai/OpenPaiTarget.h"
 
 namespace jobsmith {
@@ -17,6 +19,8 @@ const QList<ClusterKind> &clusterKinds()
 {
     static const QList<ClusterKind> kinds{
         {u"openpai"_s, u"OpenPAI"_s, makeCluster<openpai::OpenPaiTarget>},
+        {u"kubernetes"_s, u"Kubernetes"_s, makeCluster<kubernetes::KubernetesTarget>,
+         kubernetes::profileSettings(), kubernetes::completeProfile},
     };
     return kinds;
 }

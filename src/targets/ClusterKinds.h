@@ -4,11 +4,28 @@
 
 namespace jobsmith {
 
+/// Something that a profile of one kind has, beside or instead of an address.
+struct ClusterSetting
+{
+    QString name; ///< As stored, and the CLI's flag without its dashes.
+    QString label;
+    QString help;
+    QString whenEmpty;
+    QStringList choices = {}; ///< All that it can be.
+    bool isFile = false;
+    /// Values that are found on this computer, the likeliest first.
+    Result<QList<Choice>> (*discover)(const TargetProfile &) = nullptr;
+};
+
 struct ClusterKind
 {
     QString id; ///< As stored, and as `--kind` spells it.
     QString label;
     std::unique_ptr<Cluster> (*make)(const TargetProfile &, const ClusterServices &);
+    QList<ClusterSetting> settings = {};
+    /// Set if the address and certificates follow from the settings. It fills in what they leave
+    /// open, and needs no network.
+    Result<TargetProfile> (*complete)(TargetProfile) = nullptr;
 };
 
 const QList<ClusterKind> &clusterKinds();

@@ -19,6 +19,10 @@ ListPoller::ListPoller(Cluster &cluster, QObject *parent)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &ListPoller::poll);
+    connect(&cluster, &Cluster::runsChanged, this, [this] {
+        if (m_timer.isActive())
+            start(m_query);
+    });
     connect(&cluster.account(), &Account::changed, this, [this] {
         if (m_timer.isActive() && m_problem && m_cluster.account().isSignedIn())
             start(m_query);

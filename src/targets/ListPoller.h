@@ -2,6 +2,7 @@
 
 #include "targets/Cluster.h"
 
+#include <QDeadlineTimer>
 #include <QTimer>
 
 namespace jobsmith {

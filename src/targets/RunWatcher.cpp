@@ -28,6 +28,7 @@ RunWatcher::RunWatcher(Workspace &workspace, Run run, LogChoice chooseLogs, QObj
         });
     });
     if (const Result<Cluster *> cluster = workspace.cluster(m_run.target)) {
+        m_pollsLogs = !(*cluster)->traits().streamsLogs;
         connect(&(*cluster)->account(), &Account::changed, this, [this, cluster] {
             if (m_timer.isActive() && (*cluster)->account().isSignedIn())
                 start();
@@ -84,7 +85,7 @@ void RunWatcher::finishRound(Round round, const QList<LogRef> &wanted)
     m_logs = triesAgain ? round.logs : wanted;
     round.isLast = round.run.isFinished() && !triesAgain;
     if (!round.isLast) {
-        const qsizetype remoteLogs = m_run.remoteId.isEmpty() ? 0 : round.logs.size();
+        const qsizetype remoteLogs = m_pollsLogs ? round.logs.size() : 0;
         m_timer.start(std::max<net::Backoff::Pause>(
             round.logProblem ? m_retries.next() : m_pace.next(), remoteLogs * pauseForEachLog));
     }

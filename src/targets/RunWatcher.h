@@ -49,6 +49,7 @@ private:
     net::Backoff m_retries;
     QTimer m_timer;
     int m_roundsWithLogProblem = 0;
+    bool m_pollsLogs = false; ///< Each look at one costs a request.
     bool m_isStopped = false;
 };
 

@@ -69,6 +69,19 @@ void Target::setCapacity(const Capacity &capacity)
         emit capacityChanged();
 }
 
+Result<Conversion> Target::inFormat(const Submission &submission, const Format &format)
+{
+    return convert({submission.file, submission.jobIndex, user()}, format)
+        .and_then([](const Conversion &made) -> Result<Conversion> {
+            if (made.missingSecrets.isEmpty())
+                return made;
+            return fail("secret-missing"_L1,
+                        tr("The job takes %1 from a Secret that is not in this file. Add the "
+                           "Secret to the file, or convert the job and enter the value there.")
+                            .arg(made.missingSecrets.join(u", ")));
+        });
+}
+
 void Target::findFreeName(const QString &name, QObject * /*context*/, const Callback<QString> &done)
 {
     done(name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/Conversion.h"
 #include "formats/JobFile.h"
 #include "job/Capacity.h"
 #include "net/Backoff.h"
@@ -48,9 +49,14 @@ struct Plan
 {
     Submission submission; ///< With every open choice settled.
     QString summary;
-    QStringList notes;       ///< Where the target departs from what the file says.
-    QString details;         ///< What will be run or sent, without secret values.
-    QByteArray payload = {}; ///< The job file that goes to a cluster, with its secrets.
+    QStringList notes;        ///< Where the target departs from what the file says.
+    QString details;          ///< What will be run or sent, without secret values.
+    QByteArray payload = {};  ///< The job file that goes to a cluster, with its secrets.
+    bool isConverted = false; ///< The payload is in another format than the user's file.
+    QString question = {};    ///< What the user must agree to before it is submitted, if anything.
+
+    /// Whether the user must be shown it before it is submitted.
+    bool needsReview() const { return isConverted || !question.isEmpty(); }
 
     /// All of the above, to be read by a person.
     QString description() const;
@@ -103,6 +109,8 @@ signals:
 
 protected:
     void setCapacity(const Capacity &capacity);
+    /// The job as `format` has it: the file itself, or a conversion that lacks nothing.
+    [[nodiscard]] Result<Conversion> inFormat(const Submission &submission, const Format &format);
     virtual void planValidJob(const Submission &submission, QObject *context,
                               const Callback<Plan> &done) = 0;
 

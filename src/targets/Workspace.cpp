@@ -93,6 +93,13 @@ Result<Cluster *> Workspace::clusterOf(const Run &run) const
     });
 }
 
+Cluster::Traits Workspace::traitsOf(const Run &run) const
+{
+    return clusterOf(run)
+        .map([](const Cluster *found) { return found->traits(); })
+        .value_or(Cluster::Traits{tr("queue")});
+}
+
 Result<std::unique_ptr<Cluster>> Workspace::makeCluster(const TargetProfile &profile)
 {
     const ClusterKind *kind = findClusterKind(profile.kind);

@@ -37,6 +37,9 @@ public:
     [[nodiscard]] Result<Target *> targetOf(const Run &run) const;
     [[nodiscard]] Result<Cluster *> clusterOf(const Run &run) const;
 
+    /// Those of its cluster, or else plain ones.
+    Cluster::Traits traitsOf(const Run &run) const;
+
     /// Takes up what other processes have changed.
     void reload();
     /// Why the stored targets cannot be read, if they cannot.

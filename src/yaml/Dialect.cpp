@@ -117,6 +117,23 @@ TypedScalar jsYaml3(std::string_view plain)
     return {};
 }
 
+TypedScalar goYaml(std::string_view plain)
+{
+    constexpr std::array yes{"y", "Y", "yes", "Yes", "YES", "on", "On", "ON"};
+    constexpr std::array no{"n", "N", "no", "No", "NO", "off", "Off", "OFF"};
+    if (plain.size() <= 3 && std::ranges::count(yes, plain) + std::ranges::count(no, plain) > 0)
+        return {ScalarType::Boolean, double(std::ranges::count(yes, plain))};
+    if (contains(plain, ":"))
+        return {};
+    if (plain.starts_with("0o") && plain.size() > 2
+        && plain.find_first_not_of("01234567", 2) == nowhere)
+        return {ScalarType::Number, inBase(plain.substr(2), 8)};
+    const TypedScalar typed = jsYaml3(plain);
+    if (typed.type == ScalarType::String && std::ranges::all_of(plain, isDigit))
+        return {ScalarType::Number, decimal(plain)}; // 08 is no octal number.
+    return typed.type == ScalarType::Timestamp ? TypedScalar() : typed;
+}
+
 bool someDialectRetypes(std::string_view plain)
 {
     // Wider than any one dialect: a needless pair of quotes harms nobody.

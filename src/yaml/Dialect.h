@@ -19,6 +19,9 @@ using Dialect = TypedScalar (*)(std::string_view plain);
 /// js-yaml 3, OpenPAI's reader: `yes` and `08` are text, `010` is 8 and `1:30` is 90.
 TypedScalar jsYaml3(std::string_view plain);
 
+/// The reader of kubectl: `yes` and `n` are booleans and `010` is 8, but `1:30` and dates are text.
+TypedScalar goYaml(std::string_view plain);
+
 /// Whether YAML 1.1, YAML 1.2 or a known reader's mix of them takes `plain` for anything but text.
 bool someDialectRetypes(std::string_view plain);
 

@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include <QStringList>
+
 namespace jobsmith::yaml {
 
 struct Node;
@@ -84,5 +86,11 @@ struct Node
 
 /// Whether a reader gets the same from both, however they are spelt.
 bool sameMeaning(const Node &a, const Node &b);
+
+QStringList keysOf(const Node &map);
+/// The first map in `list` that has `value` under `key`; absent if there is none.
+const Node &itemWith(const Node &list, std::string_view key, std::string_view value);
+/// The size of the list if `item` is not in it.
+qsizetype indexIn(const Node &list, const Node &item);
 
 } // namespace jobsmith::yaml

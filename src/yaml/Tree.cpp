@@ -86,6 +86,13 @@ std::span<const Node *const> Tree::documents() const
     return m_data->documents;
 }
 
+const Node &Tree::documentAt(qsizetype offset) const
+{
+    const auto after = std::ranges::upper_bound(m_data->documents, offset, {},
+                                                [](const Node *each) { return each->range.begin; });
+    return after == m_data->documents.begin() ? root() : **std::prev(after);
+}
+
 const Node &Tree::root() const
 {
     return m_data->documents.empty() ? Node::absent() : *m_data->documents.front();

@@ -30,6 +30,8 @@ public:
     std::span<const Node *const> documents() const;
     /// The first document; absent in a text without one.
     const Node &root() const;
+    /// The last that starts at or before `offset`, or else the first.
+    const Node &documentAt(qsizetype offset) const;
     std::span<const Node *const> aliases() const;
 
     /// What strict readers refuse although the text can be read: repeated keys (here the last one

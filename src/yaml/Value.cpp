@@ -39,6 +39,22 @@ Value Value::map(std::vector<std::pair<std::string, Value>> entries)
     return result;
 }
 
+Value Value::strings(const QStringList &texts)
+{
+    Value result = list({});
+    for (const QString &text : texts)
+        result.items.push_back(string(text));
+    return result;
+}
+
+Value Value::stringMap(std::initializer_list<std::pair<std::string, QString>> pairs)
+{
+    Value result = map({});
+    for (const auto &[key, text] : pairs)
+        result.add(key, string(text));
+    return result;
+}
+
 Value Value::borrow(const Node &node)
 {
     if (!node.exists())
@@ -50,6 +66,44 @@ void Value::add(std::string key, Value value)
 {
     keys.push_back(std::move(key));
     items.push_back(std::move(value));
+}
+
+Value &Value::operator[](std::string_view key)
+{
+    if (kind != Kind::Map)
+        *this = map({});
+    const size_t index = std::ranges::find(keys, key) - keys.begin();
+    if (index == keys.size())
+        add(std::string(key), {});
+    return items[index];
+}
+
+void Value::append(Value item)
+{
+    if (kind != Kind::List)
+        *this = list({});
+    items.push_back(std::move(item));
+}
+
+void Value::remove(std::string_view key)
+{
+    if (const auto found = std::ranges::find(keys, key); found != keys.end()) {
+        items.erase(items.begin() + (found - keys.begin()));
+        keys.erase(found);
+    }
+}
+
+bool Value::isLike(const Value &other) const
+{
+    if (kind != other.kind || text != other.text || items.size() != other.items.size())
+        return false;
+    for (size_t own = 0; own < items.size(); ++own) {
+        const size_t index =
+            kind == Kind::Map ? std::ranges::find(other.keys, keys[own]) - other.keys.begin() : own;
+        if (index == other.items.size() || !items[own].isLike(other.items[index]))
+            return false;
+    }
+    return true;
 }
 
 void Value::unfold()

@@ -2,6 +2,8 @@
 
 #include "yaml/Node.h"
 
+#include <QStringList>
+
 namespace jobsmith::yaml {
 
 /// A YAML value that has no text yet: what an edit writes, or what it should leave behind.
@@ -29,11 +31,21 @@ struct Value
     static Value string(const QString &text);
     static Value list(std::vector<Value> items);
     static Value map(std::vector<std::pair<std::string, Value>> entries);
+    static Value strings(const QStringList &texts);
+    static Value stringMap(std::initializer_list<std::pair<std::string, QString>> pairs);
     /// The value of `node`, which must outlive it. Nothing is copied until it is needed.
     static Value borrow(const Node &node);
 
     /// Appends a pair to a map.
     void add(std::string key, Value value);
+    /// For building a value: these turn one that is null into a map or a list, and add a missing
+    /// key. A reference lasts until its map gets another key.
+    Value &operator[](std::string_view key);
+    void append(Value item);
+    void remove(std::string_view key);
+    /// For values that borrow nothing. The order of keys does not count.
+    bool isLike(const Value &other) const;
+
     /// Turns a borrowed value into one of the other kinds, whose items are borrowed in turn.
     void unfold();
     bool isCollection() const { return kind == Kind::List || kind == Kind::Map; }

@@ -88,10 +88,16 @@ void ScriptedPrompts::chooseCertificate(QWidget *parent, const Then<QString> &th
     chooseFolder(parent, then);
 }
 
-void ScriptedPrompts::confirm(QWidget *, const QString &, const QString &,
-                              const std::function<void()> &then)
+void ScriptedPrompts::chooseAnyFile(QWidget *parent, const QString &, const Then<QString> &then)
 {
-    then();
+    chooseCertificate(parent, then);
+}
+
+void ScriptedPrompts::ask(QWidget *, const QString &question, const QString &,
+                          const Then<bool> &then)
+{
+    asked = question;
+    then(agrees);
 }
 
 bool ScriptedPrompts::openInBrowser(const QUrl &url)

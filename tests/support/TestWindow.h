@@ -13,14 +13,16 @@ class ScriptedPrompts : public Prompts
 public:
     std::optional<QString> path;
     std::optional<bool> shouldSave;
-    QUrl browsed; ///< What a browser was last asked to show.
+    bool agrees = true;
+    QString asked; ///< The last question.
+    QUrl browsed;  ///< What a browser was last asked to show.
 
     void chooseFilesToOpen(QWidget *, const Then<QStringList> &then) override;
     void choosePathToSave(QWidget *, const QString &, const Then<QString> &then) override;
     void chooseFolder(QWidget *, const Then<QString> &then) override;
     void chooseCertificate(QWidget *, const Then<QString> &then) override;
-    void confirm(QWidget *, const QString &, const QString &,
-                 const std::function<void()> &then) override;
+    void chooseAnyFile(QWidget *, const QString &, const Then<QString> &then) override;
+    void ask(QWidget *, const QString &question, const QString &, const Then<bool> &then) override;
     bool openInBrowser(const QUrl &url) override;
     void askWhetherToSave(QWidget *, const QString &, const Then<bool> &then) override;
 };

@@ -4,9 +4,11 @@
 #include "formats/Registry.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
+#include "ui/controls/FocusOrder.h"
 #include "ui/controls/Label.h"
 #include "ui/editor/DiskBanner.h"
 #include "ui/editor/FitBar.h"
+#include "ui/editor/JobBox.h"
 #include "ui/editor/ProblemList.h"
 #include "ui/editor/SubmitBar.h"
 #include "ui/editor/YamlPane.h"
@@ -32,19 +34,18 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     , m_importBanner(new Banner(tr("Conversion")))
     , m_textBanner(new Banner(tr("Form out of date")))
     , m_splitter(new QSplitter)
-    , m_form(new JobForm(m_binder))
+
     , m_yaml(new YamlPane(m_context))
-    , m_sidebar(new Sidebar(m_binder))
+    , m_body(new QHBoxLayout)
     , m_problems(new ProblemList)
     , m_problemFrame(new Card(m_problems))
-    , m_fitBar(new FitBar(*m_document))
-    , m_submitBar(new SubmitBar(*m_document, prompts))
+    , m_fitBar(new FitBar(m_context))
+    , m_submitBar(new SubmitBar(m_context))
 {
-    m_splitter->addWidget(m_form);
+
     m_splitter->addWidget(m_yaml);
     m_splitter->setChildrenCollapsible(false);
-    // Or the window could never become narrow enough for the panel to give way.
-    m_splitter->setMinimumWidth(m_form->minimumWidth());
+
     auto *diskBanner = new DiskBanner(*m_document);
 
     auto *layout = new QVBoxLayout(this);
@@ -54,10 +55,9 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     layout->addWidget(m_banner);
     layout->addWidget(m_importBanner);
     layout->addWidget(m_textBanner);
-    auto *body = new QHBoxLayout;
-    layout->addLayout(body, 1);
-    body->addWidget(m_splitter, 1);
-    body->addWidget(m_sidebar);
+    layout->addLayout(m_body, 1);
+    m_body->addWidget(m_splitter, 1);
+    buildForm();
     layout->addWidget(m_problemFrame);
     layout->addWidget(m_fitBar);
     layout->addWidget(m_submitBar);
@@ -69,18 +69,17 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     connect(&m_binder, &FieldBinder::refusedInputChanged, this,
             &DocumentView::holdSubmitIfUnfinished);
     connect(m_yaml, &YamlPane::editingChanged, this, &DocumentView::holdSubmitIfUnfinished);
-    connect(m_sidebar, &Sidebar::insertionWanted, this, &DocumentView::insert);
-    connect(m_sidebar, &Sidebar::opened, this, [this] {
-        if (isCrowded())
-            setMode(m_yaml->isEditing() ? Mode::Yaml : Mode::Form);
+    connect(&m_binder, &FieldBinder::formatChanged, this, [this] {
+        buildForm();
+        setMode(mode());
     });
-    connect(m_sidebar, &Sidebar::failed, this, &DocumentView::showError);
+    connect(&m_context, &EditorContext::jobChanged, this, &DocumentView::showOffer);
     connect(m_problems, &ProblemList::problemChosen, this, &DocumentView::showProblem);
     connect(m_problems, &ProblemList::fixWanted, m_document.get(), &JobDocument::replaceText);
     connect(m_submitBar, &SubmitBar::failed, this, &DocumentView::showError);
     connect(m_submitBar, &SubmitBar::submitted, this, [this] {
         m_banner->hide();
-        const Job job = m_document->lastReadable().jobs().value(0);
+        const Job job = m_context.job();
         for (const Role &role : job.roles)
             m_context.noteImage(role.image);
     });
@@ -107,6 +106,31 @@ DocumentView::~DocumentView()
     delete m_submitBar;
 }
 
+/// Each format has fields and panels of its own.
+void DocumentView::buildForm()
+{
+    const QList<int> sizes = m_splitter->sizes();
+    delete std::exchange(m_sidebar, nullptr);
+    delete std::exchange(m_form, nullptr);
+    m_splitter->insertWidget(0, m_form = new JobForm(m_binder));
+    m_body->addWidget(m_sidebar = new Sidebar(m_binder));
+    // Or the window could never become narrow enough for the panel to give way.
+    m_splitter->setMinimumWidth(m_form->minimumWidth());
+    if (sizes.size() == m_splitter->count()) {
+        m_splitter->setSizes(sizes);
+        m_sidebar->fitTo(width());
+        putInFocusOrderBefore(*m_sidebar, *m_problems);
+        putInFocusOrderAfter(*m_form, *m_target);
+    }
+
+    connect(m_sidebar, &Sidebar::insertionWanted, this, &DocumentView::insert);
+    connect(m_sidebar, &Sidebar::opened, this, [this] {
+        if (isCrowded())
+            setMode(m_yaml->isEditing() ? Mode::Yaml : Mode::Form);
+    });
+    connect(m_sidebar, &Sidebar::failed, this, &DocumentView::showError);
+}
+
 void DocumentView::connectHighlights()
 {
     connect(&m_binder, &FieldBinder::fieldEntered, m_yaml, &YamlPane::highlight);
@@ -130,6 +154,8 @@ QLayout *DocumentView::makeHeader()
         header->addWidget(button);
     }
     connect(m_modes, &QButtonGroup::idClicked, this, [this](int id) { setMode(Mode(id)); });
+    header->addSpacing(spacing);
+    header->addWidget(new JobBox(m_context));
     header->addStretch();
     header->addWidget(new Label(tr("Target"), Tone::Muted));
     header->addSpacing(spacing / 2);
@@ -161,8 +187,7 @@ void DocumentView::showOffer()
     for (const QString &name : capacity.queueNames())
         queues.append({name});
     m_binder.offer(Field::Queue, queues);
-    m_form->setOffer({m_context.workspace.skusFor(m_target->target(),
-                                                  m_document->lastReadable().jobs().value(0)),
+    m_form->setOffer({m_context.workspace.skusFor(m_target->target(), m_context.job()),
                       !capacity.skus.isEmpty()});
 }
 
@@ -250,9 +275,10 @@ void DocumentView::insert(const QString &text)
 void DocumentView::showError(const Error &error)
 {
     QList<Banner::Choice> choices;
-    const Result<FieldRef> field = error.field.isEmpty() || !m_document->file().isReadable()
-                                       ? fail(error)
-                                       : parseFieldPath(m_document->file(), 0, error.field);
+    const Result<FieldRef> field =
+        error.field.isEmpty() || !m_document->file().isReadable()
+            ? fail(error)
+            : parseFieldPath(m_document->file(), m_context.jobIndex(), error.field);
     if (field && !error.suggestion.isEmpty()) {
         choices.append({asCaption(tr("Submit as %1")
                                       .arg(fontMetrics().elidedText(error.suggestion,

@@ -7,6 +7,7 @@
 
 #include <memory>
 
+class QBoxLayout;
 class QButtonGroup;
 class QSplitter;
 
@@ -15,6 +16,7 @@ namespace jobsmith {
 class Banner;
 class Card;
 class FitBar;
+
 class JobForm;
 class ProblemList;
 class Sidebar;
@@ -35,6 +37,7 @@ public:
     ~DocumentView() override;
 
     JobDocument &document() const { return *m_document; }
+    qsizetype jobIndex() const { return m_context.jobIndex(); }
     SubmitBar &submitBar() const { return *m_submitBar; }
     Banner &banner() const { return *m_banner; }
     /// Unlike that one, it stays while the text changes.
@@ -58,6 +61,7 @@ protected:
 
 private:
     QLayout *makeHeader();
+    void buildForm();
     void connectHighlights();
     void followTarget();
     void showOffer();
@@ -79,9 +83,10 @@ private:
     Banner *m_importBanner;
     Banner *m_textBanner;
     QSplitter *m_splitter;
-    JobForm *m_form;
+    JobForm *m_form = nullptr;
     YamlPane *m_yaml;
-    Sidebar *m_sidebar;
+    QBoxLayout *m_body;
+    Sidebar *m_sidebar = nullptr;
     ProblemList *m_problems;
     Card *m_problemFrame;
     FitBar *m_fitBar;

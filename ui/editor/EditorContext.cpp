@@ -20,6 +20,19 @@ void EditorContext::setTarget(Target &target)
     emit targetChanged();
 }
 
+qsizetype EditorContext::jobIndex() const
+{
+    return std::max<qsizetype>(std::min(m_jobIndex, document.lastReadable().jobs().size() - 1), 0);
+}
+
+void EditorContext::setJobIndex(qsizetype index)
+{
+    if (std::exchange(m_jobIndex, index) == index)
+        return;
+    document.endUndoStep();
+    emit jobChanged();
+}
+
 void EditorContext::setShowsSecrets(bool shows)
 {
     if (std::exchange(m_showsSecrets, shows) != shows)
@@ -34,7 +47,7 @@ Assistant EditorContext::assistant()
         for (const images::Entry &entry : catalogue.entries)
             m_images.append({entry.image, entry.label});
     }
-    return {document.lastReadable(), m_images, m_target->user()};
+    return {document.lastReadable(), m_images, m_target->user(), jobIndex()};
 }
 
 void EditorContext::noteImage(const QString &image)

@@ -26,6 +26,12 @@ public:
     Target &target() const { return *m_target; }
     void setTarget(Target &target);
 
+    /// Which of the file's jobs is shown and submitted.
+    qsizetype jobIndex() const;
+    void setJobIndex(qsizetype index);
+    /// That one, in the latest text that could be read.
+    Job job() const { return document.lastReadable().jobs().value(jobIndex()); }
+
     /// Off at first, and never remembered.
     bool showsSecrets() const { return m_showsSecrets; }
     void setShowsSecrets(bool shows);
@@ -36,10 +42,12 @@ public:
 
 signals:
     void targetChanged();
+    void jobChanged();
     void showsSecretsChanged();
 
 private:
     Target *m_target;
+    qsizetype m_jobIndex = 0;
     bool m_showsSecrets = false;
     QList<Choice> m_images;
 };

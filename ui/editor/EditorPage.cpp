@@ -162,6 +162,19 @@ void EditorPage::convertText(DocumentView &view, const Importer &importer)
     announceImport(currentView()->importBanner(), tr("your text"), importer, *converted);
 }
 
+void EditorPage::convertJob(DocumentView &view, const Format &format)
+{
+    const Original original{view.document().file(), view.jobIndex(),
+                            m_workspace.defaultTarget().user()};
+    if (!original.file.firstError() && format.isNative(original))
+        return view.banner().say(Tone::Accent, tr("This is %1 already.").arg(format.title()));
+    const Result<Conversion> made = convert(original, format);
+    if (!made)
+        return view.showError(made.error());
+    openText(made->file.text());
+    announceConversion(currentView()->importBanner(), view.document().displayName(), made->notes);
+}
+
 void EditorPage::openFiles(const QStringList &paths)
 {
     QStringList failures;

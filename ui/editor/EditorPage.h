@@ -36,6 +36,8 @@ public:
     void openClipboard();
     /// A file that is open already comes to the front.
     void openFiles(const QStringList &paths);
+    /// Opens the result in a tab of its own.
+    void convertJob(DocumentView &view, const Format &format);
     void recoverDrafts();
 
     Saver &saver() { return m_saver; }

@@ -26,8 +26,8 @@ QIcon verdictIcon(Verdict verdict)
 
 } // namespace
 
-FitBar::FitBar(JobDocument &document)
-    : m_document(document)
+FitBar::FitBar(EditorContext &context)
+    : m_context(context)
     , m_pauses(30s, 5min)
     , m_sign(new IconLabel)
     , m_verdict(Label::paragraph({}, Tone::Text))
@@ -45,7 +45,8 @@ FitBar::FitBar(JobDocument &document)
 
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &FitBar::refresh);
-    connect(&document, &JobDocument::textChanged, this, &FitBar::showFit);
+    connect(&context.document, &JobDocument::textChanged, this, &FitBar::showFit);
+    connect(&context, &EditorContext::jobChanged, this, &FitBar::showFit);
     connect(m_action, &QPushButton::clicked, this, &FitBar::act);
 }
 
@@ -98,15 +99,15 @@ void FitBar::refresh()
 
 void FitBar::showFit()
 {
-    const Job job = m_document.lastReadable().jobs().value(0);
+    const Job job = m_context.job();
     const Capacity &capacity = m_target->capacity();
-    const Fit fit = Fit::of(job, capacity);
+    const Fit fit = Fit::of(job, capacity, m_context.jobIndex());
     m_sign->setIcon(verdictIcon(fit.verdict));
     m_verdict->setText(fit.describe().left(400));
     const Queue *queue = capacity.queueOf(job);
     m_bars->showUsage(fit.demand, queue ? std::optional(*queue) : std::nullopt);
 
-    m_fix = m_document.file().isReadable() ? fit.fix : std::nullopt;
+    m_fix = m_context.document.file().isReadable() ? fit.fix : std::nullopt;
     m_action->setText(m_fix ? asCaption(m_fix->caption.left(60)) : tr("Sign in"));
     m_action->setHidden(!m_fix && (!m_needsSignIn || capacity.problem.isEmpty()));
 }
@@ -116,8 +117,8 @@ void FitBar::act()
     if (m_fix)
         emit fixWanted(m_fix->edit);
     else if (auto *cluster = qobject_cast<Cluster *>(m_target))
-        cluster->account().credentials(Initiative::User, m_link.get(),
-                                       [this](const Result<Account::Credentials> &) { refresh(); });
+        cluster->account().signIn(Initiative::User, m_link.get(),
+                                  [this](const Result<> &) { refresh(); });
 }
 
 } // namespace jobsmith

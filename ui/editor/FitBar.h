@@ -1,8 +1,8 @@
 #pragma once
 
-#include "document/JobDocument.h"
 #include "job/Fit.h"
 #include "targets/Target.h"
+#include "ui/editor/EditorContext.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -21,7 +21,7 @@ class FitBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit FitBar(JobDocument &document);
+    explicit FitBar(EditorContext &context);
 
     /// It needs one before it is shown.
     void setTarget(Target &target);
@@ -38,7 +38,7 @@ private:
     void showFit();
     void act();
 
-    JobDocument &m_document;
+    EditorContext &m_context;
     Target *m_target = nullptr;
     std::unique_ptr<QObject> m_link; ///< The context of all that concerns the current target.
     QTimer m_timer;

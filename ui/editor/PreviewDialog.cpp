@@ -4,16 +4,28 @@
 #include "ui/controls/Card.h"
 #include "ui/controls/FlatStyle.h"
 #include "ui/controls/Label.h"
+#include "ui/controls/Scroller.h"
 #include "ui/controls/SnugTabBar.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QStackedWidget>
 
 namespace jobsmith {
 
 namespace {
+
+/// A conversion may have many, which must not crowd out the text.
+QWidget *makeNotes(const QStringList &notes, int width, int mostHeight)
+{
+    Label *list = Label::paragraph(u"• "_s + notes.join(u"\n• "), Tone::Text);
+    list->setAccessibleName(PreviewDialog::tr("Notes"));
+    QScrollArea *area = scroller(list);
+    area->setFixedHeight(std::min(list->heightForWidth(width - 6 * spacing) + spacing, mostHeight));
+    return area;
+}
 
 /// The whole of what is sent or run, and a tab for each role's final script.
 void addTexts(QVBoxLayout &layout, const Plan &plan)
@@ -56,7 +68,9 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     resize(parent->window()->size() * 0.75);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    FlatStyle::makePrimary(buttons->addButton(tr("Submit"), QDialogButtonBox::AcceptRole));
+    FlatStyle::makePrimary(
+        buttons->addButton(plan.question.isEmpty() ? tr("Submit") : tr("Create them and submit"),
+                           QDialogButtonBox::AcceptRole));
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -65,11 +79,14 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     Label *summary = Label::heading(plan.summary);
     summary->setWordWrap(true);
     layout->addWidget(summary);
-    Label *notes = Label::paragraph(plan.notes.join(u'\n'));
-    notes->setAccessibleName(tr("Notes"));
-    layout->addWidget(notes);
-    notes->setHidden(plan.notes.isEmpty());
+    if (!plan.notes.isEmpty())
+        layout->addWidget(makeNotes(plan.notes, width(), height() / 3));
     addTexts(*layout, plan);
+    if (!plan.question.isEmpty()) {
+        Label *question = Label::paragraph(plan.question.left(600), Tone::Warning);
+        question->setAccessibleName(tr("Question"));
+        layout->addWidget(question);
+    }
     layout->addWidget(buttons);
     buttons->button(QDialogButtonBox::Close)->setFocus();
 }

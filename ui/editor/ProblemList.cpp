@@ -60,7 +60,7 @@ void ProblemList::showProblems(const JobFile &file)
 {
     QList<Diagnostic> &diagnostics = m_problems = file.diagnostics();
     std::ranges::stable_partition(diagnostics, &Diagnostic::isError);
-    const QList<Role> roles = file.jobs().value(0).roles;
+
     m_file = file;
     m_fixes.clear();
     // Rows are used again, so that the scroll position holds while the user types.
@@ -69,6 +69,8 @@ void ProblemList::showProblems(const JobFile &file)
     for (int row = 0; row < diagnostics.size(); ++row) {
         const Diagnostic &diagnostic = diagnostics[row];
         QListWidgetItem *entry = row < count() ? item(row) : new QListWidgetItem(this);
+        const QList<Role> roles =
+            file.jobs().value(diagnostic.field.value_or(FieldRef()).job).roles;
         const bool namesRole =
             roles.size() > 1 && diagnostic.field && belongsToRole(diagnostic.field->field);
         const QString line = QString::number(diagnostic.place.line);

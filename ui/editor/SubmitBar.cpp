@@ -12,9 +12,8 @@
 
 namespace jobsmith {
 
-SubmitBar::SubmitBar(JobDocument &document, Prompts &prompts)
-    : m_document(document)
-    , m_prompts(prompts)
+SubmitBar::SubmitBar(EditorContext &context)
+    : m_context(context)
     , m_submitter(new Submitter(this))
     , m_sign(new IconLabel)
     , m_status(Label::paragraph())
@@ -39,7 +38,7 @@ SubmitBar::SubmitBar(JobDocument &document, Prompts &prompts)
     connect(m_submitter, &Submitter::submitted, this, &SubmitBar::submitted);
     connect(m_submitter, &Submitter::failed, this, &SubmitBar::failed);
     connect(m_submitter, &Submitter::busyChanged, this, &SubmitBar::showState);
-    connect(&document, &JobDocument::textChanged, this, &SubmitBar::showState);
+    connect(&context.document, &JobDocument::textChanged, this, &SubmitBar::showState);
     showState();
 }
 
@@ -47,7 +46,7 @@ void SubmitBar::setTarget(Target &target)
 {
     m_submitter->cancel();
     m_target = &target;
-    delete std::exchange(m_options, new OptionsBar(target, m_prompts));
+    delete std::exchange(m_options, new OptionsBar(target, m_context.prompts));
     static_cast<QBoxLayout *>(layout())->insertWidget(layout()->indexOf(m_status) + 1, m_options);
     QWidget *before = m_submit->previousInFocusChain();
     const QList<QWidget *> options = m_options->findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
@@ -65,7 +64,7 @@ void SubmitBar::setWaitingFor(const QString &reason)
 
 Submission SubmitBar::submission() const
 {
-    return {m_document.file(), 0, m_options->values()};
+    return {m_context.document.file(), m_context.jobIndex(), m_options->values()};
 }
 
 bool SubmitBar::isSending() const
@@ -95,7 +94,7 @@ void SubmitBar::showPlan(const Plan &plan)
 
 void SubmitBar::showState()
 {
-    const QList<Diagnostic> &problems = m_document.file().diagnostics();
+    const QList<Diagnostic> &problems = m_context.document.file().diagnostics();
     const auto errors = std::ranges::count_if(problems, &Diagnostic::isError);
     const auto warnings = problems.size() - errors;
     if (m_submitter->isBusy())

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "document/JobDocument.h"
 #include "targets/Target.h"
 #include "ui/controls/Theme.h"
+#include "ui/editor/EditorContext.h"
 
 #include <QWidget>
 
@@ -13,7 +13,6 @@ namespace jobsmith {
 class IconLabel;
 class Label;
 class OptionsBar;
-class Prompts;
 class Submitter;
 
 /// The foot of a document's view: whether the job is ready, the target's options, and Submit.
@@ -22,7 +21,7 @@ class SubmitBar : public QWidget
     Q_OBJECT
 
 public:
-    SubmitBar(JobDocument &document, Prompts &prompts);
+    explicit SubmitBar(EditorContext &context);
 
     /// It needs one before it is shown.
     void setTarget(Target &target);
@@ -42,8 +41,7 @@ private:
     void showState();
     void showStatus(Tone tone, const QString &text);
 
-    JobDocument &m_document;
-    Prompts &m_prompts;
+    EditorContext &m_context;
     Target *m_target = nullptr;
     Submitter *m_submitter;
     QString m_waitingFor;

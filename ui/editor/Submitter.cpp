@@ -40,7 +40,12 @@ void Submitter::preview(Target &target, const Submission &submission)
 
 void Submitter::submit(Target &target, const Submission &submission)
 {
-    plan(target, submission, [this, &target](const Plan &made) { submit(target, made); });
+    plan(target, submission, [this, &target](const Plan &made) {
+        if (made.needsReview())
+            emit planned(made);
+        else
+            submit(target, made);
+    });
 }
 
 void Submitter::submit(Target &target, const Plan &plan)

@@ -19,6 +19,7 @@ EntryRow::EntryRow(FieldBinder &binder, Field field, qsizetype index)
     const QString name = u"%1 %2"_s.arg(m_value->spec().label).arg(index + 1);
     m_key->input().control().setAccessibleName(tr("%1 name").arg(name));
     m_value->input().control().setAccessibleName(name);
+    m_key->input().setChoices(binder.file().fieldChoices(binder.refOf(field)));
     QToolButton *remove = iconButton("trash"_L1, tr("Remove"));
     remove->setAccessibleName(tr("Remove %1").arg(name));
 

@@ -16,10 +16,11 @@ constexpr qsizetype mostEntryRows = 100;
 
 } // namespace
 
-EntryTable::EntryTable(FieldBinder &binder, Field field, Look look)
+EntryTable::EntryTable(FieldBinder &binder, Field field, Decorator decorate)
     : m_binder(binder)
     , m_field(field)
-    , m_look(std::move(look))
+    , m_look(binder.specOf(field)->table)
+    , m_decorate(std::move(decorate))
     , m_headings(makeHeadings())
     , m_list(new QVBoxLayout)
     , m_rest(Label::paragraph())
@@ -69,8 +70,8 @@ void EntryTable::follow()
     }
     while (m_rows.size() < count) {
         auto *row = m_rows.emplace_back(new EntryRow(m_binder, m_field, m_rows.size()));
-        if (m_look.decorate)
-            m_look.decorate(*row);
+        if (m_decorate)
+            m_decorate(*row);
         m_list->addWidget(row);
         putInFocusOrderBefore(*row, *m_add);
     }
@@ -84,9 +85,12 @@ void EntryTable::follow()
 void EntryTable::add()
 {
     static const QRegularExpression nesting(uR"([.\[].*)"_s);
-    const QString key =
-        freeName(m_look.newKey,
-                 m_binder.file().fieldKeys(m_binder.refOf(m_field)).replaceInStrings(nesting, {}));
+    const QStringList taken =
+        m_binder.file().fieldKeys(m_binder.refOf(m_field)).replaceInStrings(nesting, {});
+    QList<Choice> offered = m_binder.file().fieldChoices(m_binder.refOf(m_field));
+    offered.removeIf(
+        [&](const Choice &choice) { return taken.join(u',').split(u',').contains(choice.value); });
+    const QString key = offered.isEmpty() ? freeName(m_look.newKey, taken) : offered.first().value;
     if (m_binder.applyStep(SetField{m_binder.refOf(m_field, key), m_look.newValue})
         && m_rows.last()->ref().key == key) {
         m_rows.last()->show();

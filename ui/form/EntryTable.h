@@ -12,17 +12,9 @@ class EntryTable : public QWidget
     Q_OBJECT
 
 public:
-    struct Look
-    {
-        QString keyHeading;
-        QString valueHeading;
-        QString addCaption;
-        QString newKey; ///< It gets a number if it is taken.
-        QString newValue = {};
-        std::function<void(EntryRow &)> decorate = {};
-    };
+    using Decorator = std::function<void(EntryRow &)>;
 
-    EntryTable(FieldBinder &binder, Field field, Look look);
+    EntryTable(FieldBinder &binder, Field field, Decorator decorate = {});
 
 private:
     QWidget *makeHeadings() const;
@@ -31,7 +23,8 @@ private:
 
     FieldBinder &m_binder;
     Field m_field;
-    Look m_look;
+    FieldSpec::Table m_look;
+    Decorator m_decorate;
     QWidget *m_headings;
     QVBoxLayout *m_list;
     Label *m_rest;

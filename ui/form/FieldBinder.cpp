@@ -9,7 +9,9 @@ namespace jobsmith {
 
 FieldBinder::FieldBinder(EditorContext &context)
     : m_context(context)
+    , m_format(&file().format())
 {
+    connect(&context, &EditorContext::jobChanged, this, &FieldBinder::follow);
     connect(&context.document, &JobDocument::textChanged, this, [this] {
         m_mark.reset();
         if (!m_beingApplied)
@@ -26,7 +28,7 @@ const FieldSpec *FieldBinder::specOf(Field field) const
 
 FieldRef FieldBinder::refOf(Field field, const QString &key) const
 {
-    return {field, belongsToRole(field) ? m_role : 0, key};
+    return {field, belongsToRole(field) ? m_role : 0, key, m_context.jobIndex()};
 }
 
 std::optional<Severity> FieldBinder::worstIn(FieldSpec::Section section, bool ofRole) const
@@ -35,7 +37,7 @@ std::optional<Severity> FieldBinder::worstIn(FieldSpec::Section section, bool of
     for (const Diagnostic &problem : file().diagnostics()) {
         const FieldSpec *spec = problem.field ? specOf(problem.field->field) : nullptr;
         if (spec && spec->section == section && belongsToRole(spec->field) == ofRole
-            && problem.field->role == refOf(spec->field).role)
+            && refOf(spec->field, problem.field->key) == problem.field)
             worst = std::min(worst.value_or(problem.severity), problem.severity);
     }
     return worst;
@@ -116,6 +118,10 @@ void FieldBinder::follow()
 {
     if (m_isFollowing)
         return;
+    if (std::exchange(m_format, &file().format()) != &file().format()) {
+        m_interpreter = {};
+        emit formatChanged();
+    }
     const QScopedValueRollback following(m_isFollowing, true);
     emit aboutToFollow();
     m_refusals.removeIf([this](const auto &entry) {
@@ -123,7 +129,8 @@ void FieldBinder::follow()
         return refusal.field != refOf(*entry.key())
                || refusal.fileText != file().fieldText(refusal.field);
     });
-    const bool isOtherRole = std::exchange(m_shownRole, m_role) != m_role;
+    const FieldRef role = refOf(Field::RoleName);
+    const bool isOtherRole = std::exchange(m_shownRole, role) != role;
     for (const FieldEditor *editor : std::as_const(m_editors)) {
         if (editor != m_beingApplied && !m_refusals.contains(editor))
             showValue(*editor, isOtherRole && belongsToRole(editor->field()));

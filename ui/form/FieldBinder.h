@@ -55,6 +55,8 @@ public:
     bool hasRefusedInput() const { return !m_refusals.isEmpty(); }
 
 signals:
+    /// The text is of another format now, so all editors must be made anew before this returns.
+    void formatChanged();
     /// The moment to add or remove editors, or to change the role.
     void aboutToFollow();
     /// An edit has to be made in the text, or has no field to show its refusal at.
@@ -84,7 +86,8 @@ private:
     Interpreter m_interpreter;
     QMap<Field, QList<Choice>> m_offers;
     qsizetype m_role = 0;
-    qsizetype m_shownRole = 0;
+    FieldRef m_shownRole;
+    const Format *m_format;
     bool m_isFollowing = false;
     FieldEditor *m_beingApplied = nullptr;
     QHash<const FieldEditor *, Refusal> m_refusals;

@@ -66,8 +66,9 @@ QWidget *JobForm::makeJobCard()
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
     header->addWidget(Label::heading(tr("Job information")), 1);
-    const QList<FieldEditor *> editors = m_binder.makeEditors({Field::Name, Field::Queue});
-    layout->addWidget(new FieldGrid({editors.begin(), editors.end()}, 2));
+    const QList<FieldEditor *> editors =
+        m_binder.makeEditors({Field::Name, Field::Namespace, Field::Queue});
+    layout->addWidget(new FieldGrid({editors.begin(), editors.end()}, int(editors.size())));
     header->addWidget(&m_jobInfo->toggle());
     layout->addWidget(m_jobInfo);
     return card;
@@ -89,12 +90,14 @@ QLayout *JobForm::makeRoleHeader()
     m_allRoles = iconButton("list"_L1, tr("All roles"));
     m_duplicateRole = iconButton("copy"_L1, tr("Duplicate role"));
     m_removeRole = iconButton("trash"_L1, tr("Remove role"));
-    connect(add, &QToolButton::clicked, this, [this] { addRole(AddRole()); });
+    connect(add, &QToolButton::clicked, this,
+            [this] { addRole(AddRole{m_binder.context().jobIndex()}); });
     connect(m_allRoles, &QToolButton::clicked, this, &JobForm::showRoleMenu);
     connect(m_duplicateRole, &QToolButton::clicked, this,
-            [this] { addRole(DuplicateRole{m_binder.role()}); });
-    connect(m_removeRole, &QToolButton::clicked, this,
-            [this] { m_binder.applyStep(RemoveRole{m_binder.role()}); });
+            [this] { addRole(DuplicateRole{m_binder.role(), m_binder.context().jobIndex()}); });
+    connect(m_removeRole, &QToolButton::clicked, this, [this] {
+        m_binder.applyStep(RemoveRole{m_binder.role(), m_binder.context().jobIndex()});
+    });
 
     auto *header = new QHBoxLayout;
     header->setSpacing(0);
@@ -106,6 +109,8 @@ QLayout *JobForm::makeRoleHeader()
     header->addStretch(1);
     header->addWidget(m_duplicateRole);
     header->addWidget(m_removeRole);
+    if (!m_binder.file().format().hasRoles())
+        std::ranges::for_each(std::array{add, m_duplicateRole, m_removeRole}, &QWidget::hide);
     return header;
 }
 
@@ -116,8 +121,9 @@ QWidget *JobForm::makeRoleFields()
     layout->setContentsMargins({});
     layout->addWidget(makeRoleIdentity());
 
-    m_resources = new ResourcePicker(
-        m_binder.makeEditors({Field::Gpu, Field::Cpu, Field::MemoryMB, Field::SkuCount}));
+    m_resources = new ResourcePicker(m_binder.makeEditors(
+        {Field::Gpu, Field::Cpu, m_binder.specOf(Field::Memory) ? Field::Memory : Field::MemoryMB,
+         Field::SkuCount}));
     connect(m_resources, &ResourcePicker::editWanted, &m_binder, &FieldBinder::applyStep);
     m_binder.setInterpreter({[this](const SetField &typed) { return m_resources->editFor(typed); },
                              [this](Field field) {
@@ -152,7 +158,8 @@ QWidget *JobForm::makeRoleIdentity()
 void JobForm::addRole(const JobEdit &edit)
 {
     if (m_binder.applyStep(edit))
-        reveal({Field::RoleName, m_roleTabs->count() - 1})->setFocus(Qt::TabFocusReason);
+        reveal({Field::RoleName, m_roleTabs->count() - 1, {}, m_binder.context().jobIndex()})
+            ->setFocus(Qt::TabFocusReason);
 }
 
 void JobForm::showRoleMenu()
@@ -179,6 +186,7 @@ QWidget *JobForm::reveal(const FieldRef &field)
         || (spec->section != FieldSpec::Section::Main
             && spec->section != FieldSpec::Section::MoreInfo))
         return nullptr;
+    m_binder.context().setJobIndex(field.job);
     if (belongsToRole(field.field))
         m_roleTabs->setCurrentIndex(int(field.role));
     if (spec->section == FieldSpec::Section::MoreInfo)
@@ -235,8 +243,7 @@ void JobForm::resizeEvent(QResizeEvent *event)
 
 void JobForm::follow()
 {
-    const JobFile &file = m_binder.file();
-    m_roleTabs->showRoles(file);
+    m_roleTabs->showRoles(m_binder.file(), m_binder.context().jobIndex());
     const int role = m_roleTabs->currentIndex();
     m_binder.setRole(role);
     m_roleFields->setVisible(m_roleTabs->count() > 0);
@@ -244,7 +251,8 @@ void JobForm::follow()
     m_duplicateRole->setEnabled(m_roleTabs->count() > 0);
     m_removeRole->setEnabled(m_roleTabs->count() > 1);
     widget()->setEnabled(m_binder.context().document.file().isReadable());
-    m_resources->showRole(file.jobs().value(0).roles.value(role), {Field::SkuType, role}, m_offer);
+    m_resources->showRole(m_binder.context().job().roles.value(role),
+                          m_binder.refOf(Field::SkuType), m_offer);
 }
 
 } // namespace jobsmith

@@ -47,35 +47,40 @@ void MoreInfo::makeFields()
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     if (m_isOfRole) {
-        layout->addWidget(makeGrid({FailureThreshold, SuccessThreshold}, 2));
-        layout->addWidget(makeCompletionNote());
-        layout->addWidget(makeGrid({TaskRetries, ShmMB}, 2));
-        layout->addWidget(makeGrid({InfiniBand}, 1));
-        layout->addWidget(makePorts());
-        layout->addWidget(makeGrid({Data}, 1));
-        layout->addWidget(makeGrid({Script, Output, Prerequisites}, 3));
-        layout->addWidget(makeGrid({PreCommands, PostCommands}, 2));
+        addGrid({Accelerator, RestartPolicy, WorkFolder}, 3);
+        addGrid({FailureThreshold, SuccessThreshold}, 2);
+        if (m_binder.specOf(FailureThreshold))
+            layout->addWidget(makeCompletionNote());
+        addGrid({TaskRetries, RoleGangSize, ShmMB}, 2);
+        addGrid({InfiniBand}, 1);
+        addTables({Variable, Volume, Port, RolePolicy});
+        addGrid({Data}, 1);
+        addGrid({Script, Output, Prerequisites}, 3);
+        addGrid({PreCommands, PostCommands}, 2);
     } else {
-        layout->addWidget(makeGrid({Retries, Priority, Deployment}, 3));
-        layout->addWidget(makeGrid({Gang, Description}, 1));
+        addGrid({GangSize, Retries, Priority, Deployment}, 3);
+        addGrid({Gang, Description}, 1);
+        addTables({Policy, Plugin});
     }
     putInFocusOrderAfter(*this, *m_toggle);
 }
 
-QWidget *MoreInfo::makeGrid(const QList<Field> &fields, int mostColumns)
+void MoreInfo::addGrid(const QList<Field> &fields, int mostColumns)
 {
-    const QList<FieldEditor *> editors = m_binder.makeEditors(fields);
-    return new FieldGrid({editors.begin(), editors.end()}, mostColumns);
+    if (const QList<FieldEditor *> editors = m_binder.makeEditors(fields); !editors.isEmpty())
+        layout()->addWidget(new FieldGrid({editors.begin(), editors.end()},
+                                          std::min(mostColumns, int(editors.size()))));
 }
 
-QWidget *MoreInfo::makePorts()
+void MoreInfo::addTables(const QList<Field> &fields)
 {
-    if (!m_binder.specOf(Field::Port))
-        return new QWidget;
-    auto *ports = new EntryTable(
-        m_binder, Field::Port, {tr("Port label"), tr("Count"), tr("Add port"), u"port"_s, u"1"_s});
-    ports->setMaximumWidth(26 * fontMetrics().height());
-    return ports;
+    for (const Field field : fields) {
+        if (!m_binder.specOf(field))
+            continue;
+        auto *table = new EntryTable(m_binder, field);
+        table->setMaximumWidth((field == Field::Port ? 26 : 44) * fontMetrics().height());
+        layout()->addWidget(table);
+    }
 }
 
 QWidget *MoreInfo::makeCompletionNote()
@@ -83,8 +88,7 @@ QWidget *MoreInfo::makeCompletionNote()
     Label *note = Label::paragraph();
     note->setAccessibleName(tr("When the job ends"));
     const auto describe = [this, note] {
-        note->setText(
-            m_binder.file().jobs().value(0).roles.value(m_binder.role()).describeCompletion());
+        note->setText(m_binder.context().job().roles.value(m_binder.role()).describeCompletion());
     };
     connect(&m_binder, &FieldBinder::aboutToFollow, note, describe);
     describe();

@@ -25,8 +25,9 @@ public:
 
 private:
     void makeFields();
-    QWidget *makeGrid(const QList<Field> &fields, int mostColumns);
-    QWidget *makePorts();
+    /// These leave out the fields that the format does not have.
+    void addGrid(const QList<Field> &fields, int mostColumns);
+    void addTables(const QList<Field> &fields);
     QWidget *makeCompletionNote();
     void follow();
 

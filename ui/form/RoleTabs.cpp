@@ -12,15 +12,15 @@ RoleTabs::RoleTabs()
     setElideMode(Qt::ElideNone);
 }
 
-QList<RoleTabs::Tab> RoleTabs::tabsFor(const JobFile &file)
+QList<RoleTabs::Tab> RoleTabs::tabsFor(const JobFile &file, qsizetype jobIndex)
 {
     QList<Tab> tabs;
-    const Job job = file.jobs().value(0);
+    const Job job = file.jobs().value(jobIndex);
     for (const Role &role : job.roles)
         tabs.append({role.name});
     for (const Diagnostic &diagnostic : file.diagnostics()) {
         if (!diagnostic.field || !belongsToRole(diagnostic.field->field)
-            || diagnostic.field->role >= tabs.size())
+            || diagnostic.field->job != jobIndex || diagnostic.field->role >= tabs.size())
             continue;
         if (Tab &tab = tabs[diagnostic.field->role]; tab.worst != Severity::Error)
             tab.worst = diagnostic.severity;
@@ -28,9 +28,9 @@ QList<RoleTabs::Tab> RoleTabs::tabsFor(const JobFile &file)
     return tabs;
 }
 
-void RoleTabs::showRoles(const JobFile &file)
+void RoleTabs::showRoles(const JobFile &file, qsizetype jobIndex)
 {
-    const QList<Tab> tabs = tabsFor(file);
+    const QList<Tab> tabs = tabsFor(file, jobIndex);
     const QSignalBlocker blocker(this);
     const QString current = m_tabs.value(currentIndex()).name;
     while (count() > tabs.size())

@@ -14,7 +14,7 @@ public:
     RoleTabs();
 
     /// Stays with the current role if that has only moved. Emits nothing.
-    void showRoles(const JobFile &file);
+    void showRoles(const JobFile &file, qsizetype jobIndex);
 
 private:
     struct Tab
@@ -25,7 +25,7 @@ private:
         bool operator==(const Tab &) const = default;
     };
 
-    static QList<Tab> tabsFor(const JobFile &file);
+    static QList<Tab> tabsFor(const JobFile &file, qsizetype jobIndex);
 
     QList<Tab> m_tabs;
 };

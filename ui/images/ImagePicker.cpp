@@ -32,7 +32,8 @@ ImagePicker::ImagePicker(FieldBinder &binder, QWidget *parent)
     m_image->setText(textOf(Field::Image));
     m_firstHost = image().value_or(ImageReference()).host;
     m_login =
-        new LoginBox(m_firstHost, {textOf(Field::RegistryUser), textOf(Field::RegistryPassword)});
+        new LoginBox(m_firstHost, {textOf(Field::RegistryUser), textOf(Field::RegistryPassword)},
+                     m_binder.specOf(Field::RegistryUser) != nullptr);
 
     m_firstLogin = m_login->login();
 

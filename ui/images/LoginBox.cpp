@@ -8,9 +8,11 @@
 
 namespace jobsmith {
 
-LoginBox::LoginBox(const QString &host, const images::Login &login)
+LoginBox::LoginBox(const QString &host, const images::Login &login, bool isForJob)
     : m_host(host)
-    , m_isNeeded(new QCheckBox(tr("Pull it with a login; the password is written as a secret")))
+    , m_isNeeded(new QCheckBox(
+          isForJob ? tr("Pull it with a login; the password is written as a secret")
+                   : tr("Look it up with a login; the cluster needs its own, in imagePullSecrets")))
     , m_user(lineEdit(tr("Registry user"), tr("User")))
     , m_password(lineEdit(tr("Registry password"), tr("Password or token")))
 {

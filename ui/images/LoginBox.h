@@ -16,7 +16,8 @@ class LoginBox : public QWidget
 
 public:
     /// `login` is the one that the job has for `host`; its user is empty if there is none.
-    LoginBox(const QString &host, const images::Login &login);
+    /// `isForJob` says whether the job's format can hold the login.
+    LoginBox(const QString &host, const images::Login &login, bool isForJob);
 
     /// Unset unless the box is ticked.
     std::optional<images::Login> login() const;

@@ -85,9 +85,8 @@ void ClusterContact::showProblems()
             continue;
         choices.append({tr("Sign in to %1").arg(cluster.displayName()), [this, &cluster] {
                             m_said.clear();
-                            cluster.account().credentials(
-                                Initiative::User, this,
-                                [this](const Result<Account::Credentials> &) { restart(); });
+                            cluster.account().signIn(Initiative::User, this,
+                                                     [this](const Result<> &) { restart(); });
                         }});
     }
     if (choices.isEmpty()) {

@@ -14,7 +14,7 @@ FilterBar::FilterBar(Workspace &workspace)
 {
     m_text->setAccessibleName(tr("Search"));
     m_text->setPlaceholderText(tr("Search"));
-    m_text->setToolTip(tr("Part of a name, user or virtual cluster. On a cluster, case matters."));
+    m_text->setToolTip(tr("Part of a name, user or queue. On OpenPAI, case matters."));
     m_text->setClearButtonEnabled(true);
     m_text->setTextMargins(spacing - 2, 0, 0, 0);
     auto *row = new QHBoxLayout(this);
@@ -27,7 +27,7 @@ FilterBar::FilterBar(Workspace &workspace)
     m_state = addBox(tr("State filter"), tr("Any state"));
     for (int state = 0; state <= int(RunState::Unknown); ++state)
         m_state->addItem(stateLabel(RunState(state)), state);
-    m_queue = addBox(tr("Virtual cluster filter"), tr("Any virtual cluster"));
+    m_queue = addBox(tr("Queue filter"), tr("Any queue"));
 
     connect(m_text, &QLineEdit::textChanged, this, &FilterBar::queryChanged);
     connect(&workspace, &Workspace::changed, this, [this, &workspace] {

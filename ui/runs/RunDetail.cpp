@@ -28,6 +28,13 @@ namespace {
 
 enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab };
 
+QString placeOf(const Run &run)
+{
+    return run.user.isEmpty()
+               ? RunDetail::tr("\"%1\" on %2").arg(run.name, run.target)
+               : RunDetail::tr("\"%1\" of %2 on %3").arg(run.name, run.user, run.target);
+}
+
 } // namespace
 
 RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
@@ -39,6 +46,7 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     , m_openFolder(new QPushButton(tr("Open work folder")))
     , m_tensorBoard(new QPushButton(tr("Open TensorBoard")))
     , m_clone(new QPushButton(tr("Clone")))
+    , m_delete(new QPushButton(tr("Delete")))
     , m_stop(new QPushButton(tr("Stop")))
     , m_message(new Banner(tr("Run message")))
     , m_tabs(new SnugTabBar)
@@ -54,6 +62,7 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     layout->addLayout(makeBody(), 1);
 
     connect(m_stop, &QPushButton::clicked, this, &RunDetail::stop);
+    connect(m_delete, &QPushButton::clicked, this, &RunDetail::deleteJob);
     connect(m_clone, &QPushButton::clicked, this, &RunDetail::clone);
     connect(m_openFolder, &QPushButton::clicked, this, [this] {
         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(m_run.workFolder)))
@@ -90,6 +99,7 @@ QLayout *RunDetail::makeHeader()
     header->addWidget(m_openFolder);
     header->addWidget(m_tensorBoard);
     header->addWidget(m_clone);
+    header->addWidget(m_delete);
     header->addWidget(m_stop);
     return header;
 }
@@ -126,6 +136,9 @@ void RunDetail::showRun(const Run &run)
     m_title->setText(run.name);
     m_facts->setText(facts());
     m_openFolder->setHidden(run.workFolder.isEmpty());
+    const Cluster::Traits traits = m_workspace.traitsOf(run);
+    m_delete->setHidden(!traits.deletesJobs);
+    m_tasks->setSplitsStreams(traits.splitsStreams);
     m_stop->setEnabled(!run.isFinished() && run.state != RunState::Stopping);
     if (run.message.isEmpty())
         m_message->hide();
@@ -161,8 +174,10 @@ QString RunDetail::facts() const
         parts << tr("attempt %1").arg(m_run.retries + 1);
     if (!m_run.isolation.isEmpty())
         parts << tr("isolation: %1").arg(m_run.isolation);
-    if (!m_run.remoteId.isEmpty())
-        parts << tr("user: %1").arg(m_run.user) << tr("virtual cluster: %1").arg(m_run.queue);
+    if (!m_run.user.isEmpty())
+        parts << tr("user: %1").arg(m_run.user);
+    if (!m_run.queue.isEmpty())
+        parts << u"%1: %2"_s.arg(m_workspace.traitsOf(m_run).queueWord, m_run.queue);
     if (!m_run.tags.isEmpty())
         parts << tr("tags: %1").arg(m_run.tags.join(u", ").left(300));
     return parts.join(u" · ");
@@ -244,10 +259,25 @@ void RunDetail::stop()
     if (m_run.remoteId.isEmpty())
         return carryOut();
     // Its place in the queue is lost, and an administrator can stop anyone's job.
-    m_prompts.confirm(this,
-                      tr("Stop the job \"%1\" of %2 on %3? It cannot be resumed.")
-                          .arg(m_run.name, m_run.user, m_run.target),
+    m_prompts.confirm(this, tr("Stop the job %1? It cannot be resumed.").arg(placeOf(m_run)),
                       tr("Stop"), carryOut);
+}
+
+void RunDetail::deleteJob()
+{
+    const QString question =
+        tr("Delete the job %1, with its pods? The run and its logs stay on this computer.")
+            .arg(placeOf(m_run));
+    m_prompts.confirm(this, question, tr("Delete"), [this, run = m_run] {
+        const Callback<> report = [this, run](const Result<> &deleted) {
+            m_message->say(deleted ? Tone::Success : Tone::Error,
+                           deleted ? tr("%1 and its pods have been deleted.").arg(run.name)
+                                   : deleted.error().message);
+        };
+        m_message->say(Tone::Accent, tr("Saving its logs, and deleting it…"));
+        const Result<Cluster *> cluster = m_workspace.clusterOf(run);
+        cluster ? (*cluster)->deleteJob(run, this, report) : report(fail(cluster.error()));
+    });
 }
 
 void RunDetail::clone()

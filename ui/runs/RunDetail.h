@@ -46,6 +46,7 @@ private:
     void showAccess();
     void watch();
     void stop();
+    void deleteJob();
     void clone();
 
     Workspace &m_workspace;
@@ -61,6 +62,7 @@ private:
     QPushButton *m_openFolder;
     QPushButton *m_tensorBoard;
     QPushButton *m_clone;
+    QPushButton *m_delete;
     QPushButton *m_stop;
     Banner *m_message;
     QTabBar *m_tabs;

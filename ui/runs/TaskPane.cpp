@@ -109,6 +109,13 @@ QList<LogRef> TaskPane::chosenLog(const Run &run) const
     return {LogRef::of(run, run.tasks[row], LogStream(m_stream->currentIndex()))};
 }
 
+void TaskPane::setSplitsStreams(bool splits)
+{
+    m_stream->setHidden(!splits);
+    if (!splits)
+        m_stream->setCurrentIndex(0);
+}
+
 void TaskPane::setFetching(bool isFetching)
 {
     m_isFetching = isFetching;
@@ -125,7 +132,7 @@ void TaskPane::showChoice()
         m_run.tasks.isEmpty() ? tr("The job has no tasks.") : tr("The task has no node.");
     m_place->setText(facts.isEmpty() && !m_run.isSummary ? absence : facts.join(u" · "));
     m_place->setHidden(m_run.remoteId.isEmpty());
-    m_stream->setHidden(m_run.remoteId.isEmpty());
+
     m_ssh->setCommand(sshCommand(m_job, task, m_keys));
 
     const QList<LogRef> logs = chosenLog(m_run);

@@ -29,6 +29,7 @@ public:
     /// The log that is in view, as `run` has it.
     QList<LogRef> chosenLog(const Run &run) const;
     /// Whether the stored log is behind, because a fetch is under way or has failed.
+    void setSplitsStreams(bool splits);
     void setFetching(bool isFetching);
 
 signals:

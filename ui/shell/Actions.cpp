@@ -1,6 +1,7 @@
 #include "ui/shell/Actions.h"
 
 #include "core/Tr.h"
+#include "formats/Registry.h"
 #include "ui/controls/Icons.h"
 
 #include <QAction>
@@ -58,6 +59,9 @@ Actions::Actions(QWidget *window)
     submit = make(Tr::tr("&Submit"), u"Ctrl+Return"_s, "play"_L1);
     helloWorld = make(Tr::tr("Submit &hello world"));
     addCluster = make(Tr::tr("&Add a cluster..."));
+    for (const Format *format : allFormats())
+        convert.emplace_back(make(Tr::tr("Convert to %1").arg(format->title())))
+            ->setData(format->id());
 }
 
 } // namespace jobsmith

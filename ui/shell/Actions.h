@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QList>
+
 class QAction;
 class QWidget;
 
@@ -17,6 +19,7 @@ struct Actions
     QAction *showHome, *showEditor, *showJobs, *showTemplates, *showTargets;
     QAction *showForm, *showYaml, *showSplit, *nextTab, *previousTab;
     QAction *preview, *submit, *helloWorld, *addCluster;
+    QList<QAction *> convert; ///< One for each format, whose id is its data.
 };
 
 } // namespace jobsmith

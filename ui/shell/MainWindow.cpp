@@ -1,5 +1,6 @@
 #include "ui/shell/MainWindow.h"
 
+#include "formats/Registry.h"
 #include "templates/Templates.h"
 #include "ui/code/CodeEditor.h"
 #include "ui/controls/Banner.h"
@@ -73,6 +74,13 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     auto *reloading = new QTimer(this);
     connect(reloading, &QTimer::timeout, &workspace, &Workspace::reload);
     reloading->start(2s);
+    const auto keepLogs = [&workspace] {
+        std::ranges::for_each(workspace.clusters(), &Cluster::keepLogs);
+    };
+    auto *keeping = new QTimer(this);
+    connect(keeping, &QTimer::timeout, this, keepLogs);
+    keeping->start(15s);
+    QTimer::singleShot(1s, this, keepLogs);
     m_actions.showHome->trigger();
     m_editor->recoverDrafts();
 }
@@ -204,6 +212,10 @@ void MainWindow::connectDocumentActions()
     connectToDocument(m_actions.previousTab, [this](DocumentView &) { m_editor->showNextTab(-1); });
     connectToDocument(m_actions.preview, [](DocumentView &view) { view.submitBar().preview(); });
     connectToDocument(m_actions.submit, [](DocumentView &view) { view.submitBar().submit(); });
+    for (QAction *action : std::as_const(m_actions.convert)) {
+        connectToDocument(action, [this, format = findFormat(action->data().toString())](
+                                      DocumentView &view) { m_editor->convertJob(view, *format); });
+    }
 }
 
 void MainWindow::connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act)

@@ -68,8 +68,10 @@ void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences
     view->addSeparator();
     addThemes(*view, preferences);
 
-    bar.addMenu(Tr::tr("&Job"))
-        ->addActions({actions.preview, actions.submit, actions.helloWorld, actions.addCluster});
+    QMenu *job = bar.addMenu(Tr::tr("&Job"));
+    job->addActions({actions.preview, actions.submit, actions.helloWorld, actions.addCluster});
+    job->addSeparator();
+    job->addActions(actions.convert);
 }
 
 } // namespace jobsmith

@@ -61,15 +61,33 @@ void Prompts::chooseCertificate(QWidget *parent, const Then<QString> &then)
     dialog->open();
 }
 
+void Prompts::chooseAnyFile(QWidget *parent, const QString &title, const Then<QString> &then)
+{
+    QFileDialog *dialog = makeFileDialog(parent, title, QFileDialog::ExistingFile);
+    dialog->setNameFilters({Tr::tr("All files (*)")});
+    dialog->setFilter(dialog->filter() | QDir::Hidden);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
+    dialog->open();
+}
+
 void Prompts::confirm(QWidget *parent, const QString &question, const QString &verb,
                       const std::function<void()> &then)
+{
+    ask(parent, question, verb, [then](bool agrees) {
+        if (agrees)
+            then();
+    });
+}
+
+void Prompts::ask(QWidget *parent, const QString &question, const QString &verb,
+                  const Then<bool> &then)
 {
     auto *box = new QMessageBox(QMessageBox::NoIcon, verb, question, QMessageBox::Cancel, parent);
     box->setTextFormat(Qt::PlainText);
     box->setDefaultButton(QMessageBox::Cancel);
     box->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(box->addButton(verb, QMessageBox::AcceptRole), &QPushButton::clicked, parent,
-                     then);
+    const QPushButton *agree = box->addButton(verb, QMessageBox::AcceptRole);
+    QObject::connect(box, &QDialog::finished, parent, [=] { then(box->clickedButton() == agree); });
     box->open();
 }
 

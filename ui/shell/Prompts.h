@@ -21,10 +21,14 @@ public:
     virtual void choosePathToSave(QWidget *parent, const QString &suggestion,
                                   const Then<QString> &then);
     virtual void chooseFolder(QWidget *parent, const Then<QString> &then);
+    virtual void chooseAnyFile(QWidget *parent, const QString &title, const Then<QString> &then);
     virtual void chooseCertificate(QWidget *parent, const Then<QString> &then);
     /// `verb` is the caption of the button that agrees.
-    virtual void confirm(QWidget *parent, const QString &question, const QString &verb,
-                         const std::function<void()> &then);
+    void confirm(QWidget *parent, const QString &question, const QString &verb,
+                 const std::function<void()> &then);
+    /// Likewise, but `then` also hears of a refusal.
+    virtual void ask(QWidget *parent, const QString &question, const QString &verb,
+                     const Then<bool> &then);
     /// False if no browser could be started.
     virtual bool openInBrowser(const QUrl &url);
     /// False means that the changes are to be thrown away.

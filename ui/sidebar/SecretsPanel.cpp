@@ -57,11 +57,7 @@ SecretsPanel::SecretsPanel(FieldBinder &binder)
     show->setChecked(context().showsSecrets());
     connect(show, &QCheckBox::toggled, &context(), &EditorContext::setShowsSecrets);
     add(show);
-    add(new EntryTable(
-        binder, Field::Secret,
-        {tr("Name"), tr("Value"), tr("Add secret"), u"secret"_s, {}, [this](EntryRow &row) {
-             decorate(row);
-         }}));
+    add(new EntryTable(binder, Field::Secret, [this](EntryRow &row) { decorate(row); }));
 }
 
 void SecretsPanel::decorate(EntryRow &row)

@@ -9,9 +9,7 @@ TensorBoardPanel::TensorBoardPanel(FieldBinder &binder)
                         + tr(" The Jobs page opens it while the job runs."))
 {
     addEditors({Field::TensorBoard, Field::TensorBoardPort});
-    auto *folders = new EntryTable(
-        binder, Field::TensorBoardFolder,
-        {tr("Name"), tr("Log folder"), tr("Add folder"), u"run"_s, u"/mnt/tensorboard"_s});
+    auto *folders = new EntryTable(binder, Field::TensorBoardFolder);
     add(folders);
     whenTextChanges([&binder, folders] {
         const bool isOn = binder.file().fieldText({Field::TensorBoard}) == "true"_L1;

@@ -8,13 +8,14 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPointer>
 #include <QPushButton>
 
 namespace jobsmith {
 
-using Method = Account::Method;
+using Method = TokenAccount::Method;
 
-SignInDialog::SignInDialog(Account &account, Prompts &prompts, QWidget *parent)
+SignInDialog::SignInDialog(TokenAccount &account, Prompts &prompts, QWidget *parent)
     : FormDialog(tr("Sign in to %1").arg(account.profile().name), tr("Sign in"), parent)
     , m_account(account)
     , m_prompts(prompts)
@@ -44,7 +45,7 @@ SignInDialog::SignInDialog(Account &account, Prompts &prompts, QWidget *parent)
                                               "where it was once you have renewed it.")
                                                .arg(origin)
                                          : origin);
-    account.greet(this, [this](const Result<Account::Greeting> &greeting) {
+    account.greet(this, [this](const Result<TokenAccount::Greeting> &greeting) {
         if (!greeting)
             report(Tone::Error, greeting.error().message);
         else if (greeting->method != Method::Password)
@@ -65,12 +66,20 @@ SignInPrompt SignInDialog::promptOver(QWidget *window, Prompts &prompts)
                               const std::function<void(bool)> &done) {
         if (initiative == Initiative::Background)
             return done(false);
+        auto *tokenAccount = qobject_cast<TokenAccount *>(&account);
+        if (!tokenAccount)
+            return prompts.ask(window, account.question(), tr("Run it"),
+                               [&account, done, guard = QPointer(context)](bool agrees) {
+                                   const bool isAllowed = agrees && account.agree();
+                                   if (guard)
+                                       done(isAllowed);
+                               });
         const QList<SignInDialog *> dialogs = window->findChildren<SignInDialog *>();
         const auto shown = std::ranges::find_if(dialogs, [&](const SignInDialog *dialog) {
             return &dialog->m_account == &account && dialog->isVisible();
         });
         SignInDialog *dialog =
-            shown == dialogs.end() ? new SignInDialog(account, prompts, window) : *shown;
+            shown == dialogs.end() ? new SignInDialog(*tokenAccount, prompts, window) : *shown;
         connect(dialog, &QDialog::finished, context,
                 [done](int result) { done(result == Accepted); });
         dialog->open();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "targets/Account.h"
+#include "targets/TokenAccount.h"
 #include "ui/controls/FormDialog.h"
 
 class QCheckBox;
@@ -16,7 +16,7 @@ class SignInDialog : public FormDialog
     Q_OBJECT
 
 public:
-    SignInDialog(Account &account, Prompts &prompts, QWidget *parent);
+    SignInDialog(TokenAccount &account, Prompts &prompts, QWidget *parent);
 
     /// A prompt that shows this dialog over `window`, one for each account, and only for what the
     /// user is waiting for.
@@ -24,13 +24,13 @@ public:
 
 private:
     void confirm() override;
-    void offer(Account::Method usual);
+    void offer(TokenAccount::Method usual);
     void showMethod();
     void openBrowser(const QUrl &url);
     void finish(const Result<> &signedIn);
-    Account::Method method() const;
+    TokenAccount::Method method() const;
 
-    Account &m_account;
+    TokenAccount &m_account;
     Prompts &m_prompts;
     QComboBox *m_method;
     QLineEdit *m_user = nullptr;

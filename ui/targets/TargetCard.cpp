@@ -1,6 +1,7 @@
 #include "ui/targets/TargetCard.h"
 
 #include "core/Time.h"
+#include "targets/TokenAccount.h"
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/targets/TargetBox.h"
@@ -9,20 +10,6 @@
 #include <QPushButton>
 
 namespace jobsmith {
-namespace {
-
-QString signedInText(const Account &account)
-{
-    const QString who = TargetCard::tr("Signed in as %1.").arg(account.user());
-    if (account.tokenPlace() == Vault::Place::Memory)
-        return TargetCard::tr("%1 There is no keychain, so this lasts until Jobsmith closes.")
-            .arg(who);
-    return TargetCard::tr("%1 The token is in %2.")
-        .arg(who, account.tokenPlace() == Vault::Place::File ? account.vault().filePath()
-                                                             : TargetCard::tr("the keychain"));
-}
-
-} // namespace
 
 TargetCard::TargetCard(Target &target)
     : m_target(target)
@@ -86,8 +73,7 @@ void TargetCard::showEvent(QShowEvent * /*event*/)
 
 void TargetCard::signIn()
 {
-    m_cluster->account().credentials(Initiative::User, this,
-                                     [this](const Result<Account::Credentials> &) { test(); });
+    m_cluster->account().signIn(Initiative::User, this, [this](const Result<> &) { test(); });
 }
 
 void TargetCard::test()
@@ -134,9 +120,10 @@ void TargetCard::showState()
     if (!m_cluster)
         return say(Tone::Success, tr("Runs jobs with no account."));
 
-    const Account &account = m_cluster->account();
-    m_signIn->setVisible(!account.isSignedIn());
-    m_signOut->setVisible(account.isSignedIn());
+    Account &account = m_cluster->account();
+    const bool hasToken = qobject_cast<TokenAccount *>(&account) != nullptr;
+    m_signIn->setVisible(!account.isSignedIn() && (hasToken || !account.question().isEmpty()));
+    m_signOut->setVisible(account.isSignedIn() && hasToken);
     const QString warning = account.transportWarning();
     if (m_isTesting)
         say(Tone::Accent, tr("Asking…"));
@@ -146,7 +133,7 @@ void TargetCard::showState()
         say(Tone::Warning, tr("You are not signed in."));
     else
         say(warning.isEmpty() ? Tone::Success : Tone::Warning,
-            (signedInText(account) + u' ' + warning).trimmed());
+            (account.describe() + u' ' + warning).trimmed());
 }
 
 } // namespace jobsmith

@@ -5,9 +5,11 @@
 #include "targets/ClusterKinds.h"
 #include "ui/controls/Label.h"
 #include "ui/shell/Prompts.h"
+#include "ui/targets/KindSettings.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -15,10 +17,16 @@
 namespace jobsmith {
 namespace {
 
-QString nameFor(const QUrl &address)
+/// After what was found on this computer, as a context is, or else after the host.
+QString nameFor(const ClusterKind &kind, const TargetProfile &profile)
 {
     static const QRegularExpression label(u"^[a-z][a-z0-9-]{0,30}"_s);
-    const QString first = label.match(address.host()).captured();
+    static const QRegularExpression qualifier(u".*[/@_]"_s);
+    QString source = profile.address.host();
+    for (const ClusterSetting &setting : kind.settings)
+        source =
+            setting.discover ? profile.settings[setting.name].toLower().remove(qualifier) : source;
+    const QString first = label.match(source).captured();
     return first.isEmpty() || first == "local"_L1 ? u"cluster"_s : first;
 }
 
@@ -39,6 +47,9 @@ TargetDialog::TargetDialog(Workspace &workspace, const TargetProfile &profile, P
     addField(tr("Kind"), m_kind);
     m_address = addLine(tr("Address"), profile.address.toString());
     m_address->setPlaceholderText(tr("Paste any page of the cluster's portal"));
+    for (const ClusterKind &each : clusterKinds())
+        connect(m_settings.emplace_back(new KindSettings(each, profile, form(), prompts, this)),
+                &KindSettings::changed, this, &TargetDialog::showAddress);
     m_name = addLine(tr("Name"), profile.name);
     m_authority->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     addField(tr("Certificates"), m_authority);
@@ -49,6 +60,7 @@ TargetDialog::TargetDialog(Workspace &workspace, const TargetProfile &profile, P
 
     connect(buttons().addButton(tr("Test"), QDialogButtonBox::ResetRole), &QPushButton::clicked,
             this, &TargetDialog::test);
+    connect(m_kind, &QComboBox::activated, this, &TargetDialog::showKind);
     connect(m_address, &QLineEdit::textEdited, this, &TargetDialog::showAddress);
     connect(m_authority, &QComboBox::activated, this, [this, &prompts](int index) {
         const bool wantsFile = index == m_authority->count() - 1;
@@ -59,17 +71,39 @@ TargetDialog::TargetDialog(Workspace &workspace, const TargetProfile &profile, P
             chooseAuthority(prompts);
     });
     showAuthority();
+    showKind();
+}
+
+const ClusterKind &TargetDialog::kind() const
+{
+    return clusterKinds().at(m_kind->currentIndex());
+}
+
+void TargetDialog::showKind()
+{
+    form().setRowVisible(m_address, !kind().complete);
+    form().setRowVisible(m_authority, !kind().complete);
+    for (int index = 0; index < m_settings.size(); ++index)
+        m_settings[index]->setShown(index == m_kind->currentIndex());
     showAddress();
 }
 
 Result<TargetProfile> TargetDialog::entered() const
 {
-    return net::parseAddress(m_address->text()).map([this](const QUrl &address) {
-        const QString name = m_name->text().trimmed();
-        return TargetProfile{name.isEmpty() ? nameFor(address) : name,
-                             m_kind->currentData().toString(), address, m_profile.authorities,
-                             m_profile.key};
-    });
+    const TargetProfile profile{
+        m_name->text().trimmed(), kind().id,     {},
+        m_profile.authorities,    m_profile.key, m_settings[m_kind->currentIndex()]->values()};
+    const auto withAddress = [&](const QUrl &address) {
+        TargetProfile addressed = profile;
+        addressed.address = address;
+        return addressed;
+    };
+    return (kind().complete ? kind().complete(profile)
+                            : net::parseAddress(m_address->text()).map(withAddress))
+        .map([this](TargetProfile whole) {
+            whole.name = whole.name.isEmpty() ? nameFor(kind(), whole) : whole.name;
+            return whole;
+        });
 }
 
 void TargetDialog::showAddress()
@@ -78,9 +112,13 @@ void TargetDialog::showAddress()
     auto made = profile.and_then(
         [this](const TargetProfile &valid) { return m_workspace.makeCluster(valid); });
     m_trial = made ? std::move(*made) : nullptr;
-    m_name->setPlaceholderText(profile ? nameFor(profile->address) : QString());
+    m_name->setPlaceholderText(profile ? nameFor(kind(), *profile) : QString());
     setNote(m_warning, m_trial ? m_trial->account().transportWarning() : QString());
-    report(Tone::Muted, {});
+    if (!kind().complete)
+        report(Tone::Muted, {});
+    else
+        report(profile ? Tone::Muted : Tone::Warning,
+               profile ? profile->address.toString() : profile.error().message);
 }
 
 void TargetDialog::showAuthority()

@@ -7,7 +7,9 @@ class QComboBox;
 
 namespace jobsmith {
 
+class KindSettings;
 class Prompts;
+struct ClusterKind;
 
 /// Adds a cluster, or edits one if `profile` has a key. Saving needs no network.
 class TargetDialog : public FormDialog
@@ -24,6 +26,8 @@ signals:
 private:
     void confirm() override;
     void test();
+    void showKind();
+    const ClusterKind &kind() const;
     void showAddress();
     void chooseAuthority(Prompts &prompts);
     void showAuthority();
@@ -35,6 +39,7 @@ private:
     QLineEdit *m_address = nullptr;
     QLineEdit *m_name = nullptr;
     QComboBox *m_authority;
+    QList<KindSettings *> m_settings; ///< In the order of the kinds.
     Label *m_warning = nullptr;
     std::unique_ptr<Cluster> m_trial; ///< Also the context of its own test.
 };

@@ -102,7 +102,7 @@ void TargetsPage::editCluster(const TargetProfile &profile)
 void TargetsPage::removeCluster(Cluster &cluster)
 {
     const QString question =
-        tr("Remove %1? Jobsmith forgets its token and its jobs' secrets. The jobs go on "
+        tr("Remove %1? Jobsmith forgets its sign-in and its jobs' secrets. The jobs go on "
            "running, and stay in the list.")
             .arg(cluster.displayName());
     m_prompts.confirm(this, question, tr("Remove"), [this, &cluster] {

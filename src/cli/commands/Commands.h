@@ -24,6 +24,7 @@ Command statusCommand();
 Command logsCommand();
 Command waitCommand();
 Command stopCommand();
+Command deleteCommand();
 Command cloneCommand();
 Command targetCommand();
 Command skuCommand();

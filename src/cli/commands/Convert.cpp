@@ -1,6 +1,7 @@
 #include "cli/Input.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
+#include "formats/Conversion.h"
 #include "formats/Registry.h"
 
 namespace jobsmith::cli {
@@ -14,8 +15,21 @@ Result<Exit> convert(Session &session)
     input->tellOfProblems();
     if (input->file.firstError())
         return Exit::Failure;
-    session.print(input->file.text());
-    return Exit::Success;
+    const Format &format = *findFormat(session.value(u"--to"_s));
+    // A file that is in that format already is printed whole, whichever jobs it has.
+    const bool isWhole = &format == &input->file.format() && !session.has(u"--job"_s);
+    return (isWhole ? Result<qsizetype>(0) : input->chosenJob(session))
+        .and_then([&](qsizetype job) {
+            return jobsmith::convert({input->file, job, session.workspace().defaultTarget().user()},
+                                     format)
+                .map_error([&](const Error &error) { return input->located(error); });
+        })
+        .map([&](const Conversion &made) {
+            for (const QString &note : made.notes)
+                Session::warn(note);
+            session.print(made.file.text());
+            return Exit::Success;
+        });
 }
 
 } // namespace

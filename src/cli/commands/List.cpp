@@ -113,14 +113,16 @@ Command listCommand()
             {targetParameter(Tr::tr("List only this target's runs.")),
              {u"--everyone"_s, Flag, Tr::tr("List other users' jobs too.")},
              {u"--state"_s, Optional, Tr::tr("Only runs in this state."), u"STATE"_s, states},
-             {u"--queue"_s, Optional, Tr::tr("Only those of this virtual cluster."), u"NAME"_s},
-             {u"--search"_s, Optional,
-              Tr::tr("Only those with this in their name, user or virtual cluster."), u"TEXT"_s},
+             {u"--queue"_s, Optional, Tr::tr("Only those of this queue or virtual cluster."),
+              u"NAME"_s},
+             {u"--search"_s, Optional, Tr::tr("Only those with this in their name, user or queue."),
+              u"TEXT"_s},
              {u"--limit"_s, Optional,
               Tr::tr("At most this many. Without it, a cluster is asked for %1.")
                   .arg(RunQuery::pageSize),
               u"N"_s},
-             jsonParameter()},
+             jsonParameter(),
+             consentParameter()},
             list};
 }
 

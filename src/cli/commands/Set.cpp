@@ -40,7 +40,7 @@ Result<JobFile> assign(const Input &input, qsizetype job, const QString &assignm
         return misuse(Tr::tr("\"%1\" is not of the form FIELD=VALUE.").arg(assignment));
     const QString value = assignment.sliced(path.size() + 1);
     const bool isSku = isSkuPath(path);
-    return parseFieldPath(input.file, job, isSku ? path + "Type"_L1 : path)
+    return parseFieldPath(input.file, job, isSku ? path.chopped(3) + "gpu"_L1 : path)
         .and_then([&](const FieldRef &field) {
             return (isSku ? skuEdit(field, value, skus) : JobEdit(SetField{field, value}))
                 .and_then([&](const JobEdit &edit) { return input.file.edited(edit); })
@@ -108,20 +108,26 @@ Result<Exit> set(Session &session)
 
 Command setCommand()
 {
-    const QString fields = fieldPathPatterns(*allFormats().first()).join(u", ");
-    return {u"set"_s, Tr::tr("Change fields, and leave every other byte as it is."),
-            withInputParameters(
-                {{u"FILE"_s, Parameter::Kind::Required, Tr::tr("A job file, or - for stdin.")},
-                 {u"ASSIGNMENT"_s, Parameter::Kind::OneOrMore,
-                  Tr::tr("FIELD=VALUE. The fields are: %1. roles.ROLE.sku=TYPE:COUNT sets a SKU "
-                         "with its resources.")
-                      .arg(fields)},
-                 {.name = u"--in-place"_s,
-                  .kind = Parameter::Kind::Flag,
-                  .help = Tr::tr("Save the file instead of printing it."),
-                  .shortName = u"-i"_s},
-                 targetParameter(Tr::tr("The cluster whose SKUs to use; by default your own."))}),
-            set};
+    QStringList patterns;
+    for (const Format *format : allFormats())
+        patterns << fieldPathPatterns(*format);
+    patterns.removeDuplicates();
+    const QString fields = patterns.join(u", ");
+    return {
+        u"set"_s, Tr::tr("Change fields, and leave every other byte as it is."),
+        withInputParameters(
+            {{u"FILE"_s, Parameter::Kind::Required, Tr::tr("A job file, or - for stdin.")},
+             {u"ASSIGNMENT"_s, Parameter::Kind::OneOrMore,
+              Tr::tr(
+                  "FIELD=VALUE. Each format has some of: %1. roles.ROLE.sku=TYPE:COUNT sets a SKU "
+                  "with its resources.")
+                  .arg(fields)},
+             {.name = u"--in-place"_s,
+              .kind = Parameter::Kind::Flag,
+              .help = Tr::tr("Save the file instead of printing it."),
+              .shortName = u"-i"_s},
+             targetParameter(Tr::tr("The cluster whose SKUs to use; by default your own."))}),
+        set};
 }
 
 } // namespace jobsmith::cli

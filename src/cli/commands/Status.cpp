@@ -21,13 +21,14 @@ QByteArray describeTasks(const Run &run)
     return formatTable(rows);
 }
 
-QByteArray describe(const Run &run)
+QByteArray describe(const Run &run, const Workspace &workspace)
 {
+    const QString queueWord = workspace.traitsOf(run).queueWord;
     QList<QStringList> facts{{Tr::tr("Id"), run.id},
                              {Tr::tr("Name"), run.name},
                              {Tr::tr("Target"), run.target},
                              {Tr::tr("User"), run.user},
-                             {Tr::tr("Virtual cluster"), run.queue},
+                             {queueWord.left(1).toUpper() + queueWord.mid(1), run.queue},
                              {Tr::tr("Tags"), run.tags.join(u", ")},
                              {Tr::tr("State"), stateName(run.state)},
                              {Tr::tr("Exit code"), cellOf(run.exitCode)},
@@ -59,9 +60,9 @@ QByteArray describe(const RunHistory &history)
 
 Exit printStatus(Session &session, const Run &run, const std::optional<RunHistory> &history = {})
 {
-    session.print(session.has(u"--json"_s)
-                      ? toJson(run, history)
-                      : describe(run) + (history ? describe(*history) : QByteArray()));
+    session.print(session.has(u"--json"_s) ? toJson(run, history)
+                                           : describe(run, session.workspace())
+                                                 + (history ? describe(*history) : QByteArray()));
     return Exit::Success;
 }
 

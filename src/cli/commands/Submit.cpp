@@ -51,11 +51,17 @@ QList<LogRef> allLogs(const Run &run)
     return logs;
 }
 
+void tellOf(const Plan &plan)
+{
+    for (const QString &line : QStringList{plan.summary} + plan.notes)
+        Session::tell(line);
+}
+
 Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
 {
     session.printLine(runId);
-    for (const QString &line : QStringList{plan.summary} + plan.notes)
-        Session::tell(line);
+    if (!plan.needsReview())
+        tellOf(plan);
     if (!session.has(u"--follow"_s))
         return Exit::Success;
     return session.workspace().runs().find(runId).map([&](const Run &run) {
@@ -101,6 +107,12 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
             fail(error.code, Tr::tr("The job was not sent. With --yes it takes that name.")));
     };
     const auto send = [&session, &target, report](const Plan &plan) {
+        if (plan.needsReview())
+            tellOf(plan);
+        if (!plan.question.isEmpty() && !session.hasConsent(oneLine(plan.question)))
+            return session.finish(fail(
+                "no-consent"_L1,
+                Tr::tr("Nothing was sent. With --yes, the file's other objects are created too.")));
         target.submit(plan, &session, onSuccess(report, [&session, plan](const QString &runId) {
                           session.finish(announce(session, plan, runId));
                       }));

@@ -6,6 +6,7 @@
 #include "net/Address.h"
 #include "net/Certificates.h"
 #include "targets/ClusterKinds.h"
+#include "targets/TokenAccount.h"
 
 namespace jobsmith::cli {
 namespace {
@@ -15,8 +16,48 @@ Result<Cluster *> namedCluster(Session &session)
     return session.workspace().cluster(session.value(u"NAME"_s));
 }
 
-Result<Exit> saveProfile(Session &session, TargetProfile profile)
+QList<ClusterSetting> allSettings()
 {
+    QList<ClusterSetting> settings;
+    for (const ClusterKind &kind : clusterKinds())
+        settings << kind.settings;
+    return settings;
+}
+
+QList<Parameter> settingParameters(bool areFilesOnly = false)
+{
+    QList<Parameter> parameters;
+    for (const ClusterSetting &setting : allSettings()) {
+        if (setting.isFile || !areFilesOnly)
+            parameters.append({"--"_L1 + setting.name, Parameter::Kind::Optional, setting.help,
+                               setting.isFile ? u"FILE"_s : u"NAME"_s, setting.choices});
+    }
+    return parameters;
+}
+
+Result<TargetProfile> withGivenSettings(const Session &session, const ClusterKind &kind,
+                                        TargetProfile profile)
+{
+    for (const ClusterSetting &setting : allSettings()) {
+        const QString flag = "--"_L1 + setting.name;
+        if (session.has(flag)
+            && std::ranges::count(kind.settings, setting.name, &ClusterSetting::name) == 0)
+            return misuse(Tr::tr("A target of the kind %1 has no %2.").arg(kind.id, flag));
+        if (session.has(flag))
+            profile.settings.insert(setting.name, session.value(flag));
+    }
+    return profile;
+}
+
+Result<TargetProfile> withGivenAddress(const Session &session, const ClusterKind &kind,
+                                       TargetProfile profile)
+{
+    if (kind.complete && (session.has(u"--url"_s) || session.has(u"--ca"_s)))
+        return misuse(Tr::tr("A target of the kind %1 has neither --url nor --ca.").arg(kind.id));
+    if (kind.complete)
+        return kind.complete(profile);
+    if (!session.has(u"--url"_s) && profile.address.isEmpty())
+        return misuse(Tr::tr("--url is required."));
     if (session.has(u"--url"_s)) {
         const Result<QUrl> address = net::parseAddress(session.value(u"--url"_s));
         if (!address)
@@ -30,25 +71,53 @@ Result<Exit> saveProfile(Session &session, TargetProfile profile)
             return fail(pem.error());
         profile.authorities = *pem;
     }
-    return session.workspace().saveCluster(profile).map([](Cluster *cluster) {
-        Session::warnOfTransport(*cluster);
-        return Exit::Success;
-    });
+    return profile;
+}
+
+Result<Exit> saveProfile(Session &session, const TargetProfile &before)
+{
+    const ClusterKind &kind = *findClusterKind(before.kind);
+    return withGivenSettings(session, kind, before)
+        .and_then(std::bind_front(withGivenAddress, std::cref(session), std::cref(kind)))
+        .and_then(
+            [&](const TargetProfile &profile) { return session.workspace().saveCluster(profile); })
+        .map([&](Cluster *cluster) {
+            Session::warnOfTransport(*cluster);
+            if (!session.agrees(cluster->account()) || before.key.isEmpty())
+                Session::tellHowToSignIn(*cluster);
+            return Exit::Success;
+        });
 }
 
 Result<Exit> addTarget(Session &session)
 {
-    const QString name = session.value(u"NAME"_s);
-    return saveProfile(session, {name, session.value(u"--kind"_s), {}}).map([&](Exit exit) {
-        Session::tellHowToSignIn(name);
-        return exit;
-    });
+    return saveProfile(session, {session.value(u"NAME"_s), session.value(u"--kind"_s), {}});
+}
+
+Result<Exit> discoverTargets(Session &session)
+{
+    QList<QStringList> rows{{u"KIND"_s, u"OPTION"_s, u"VALUE"_s, u"URL"_s}};
+    for (const ClusterKind &kind : clusterKinds()) {
+        for (const ClusterSetting &setting : kind.settings) {
+            const Result<QList<Choice>> found =
+                setting.discover ? withGivenSettings(session, kind, {}).and_then(setting.discover)
+                                 : QList<Choice>();
+            if (!found)
+                return fail(found.error());
+            for (const Choice &choice : *found)
+                rows.append({kind.id, "--"_L1 + setting.name, choice.value, choice.meaning});
+        }
+    }
+    session.print(formatTable(rows));
+    return Exit::Success;
 }
 
 Result<Exit> editTarget(Session &session)
 {
-    if (!session.has(u"--url"_s) && !session.has(u"--ca"_s))
-        return misuse(Tr::tr("Give --url or --ca."));
+    if (!session.has(u"--url"_s) && !session.has(u"--ca"_s)
+        && std::ranges::none_of(settingParameters(),
+                                [&](const Parameter &each) { return session.has(each.name); }))
+        return misuse(Tr::tr("Give --url, --ca or another setting to change."));
     return namedCluster(session).and_then(
         [&](Cluster *cluster) { return saveProfile(session, cluster->profile()); });
 }
@@ -89,7 +158,7 @@ Result<Exit> testTarget(Session &session)
     });
 }
 
-Result<> reportSignIn(const Account &account)
+Result<> reportSignIn(const TokenAccount &account)
 {
     if (account.tokenPlace() == Vault::Place::Memory)
         return fail("no-keychain"_L1,
@@ -107,10 +176,22 @@ Result<Exit> logIn(Session &session)
     if (session.has(u"--user"_s) + session.has(u"--token"_s) + session.has(u"--browser"_s) > 1)
         return misuse(Tr::tr("Give only one of --user, --token and --browser."));
     return namedCluster(session).map([&](Cluster *cluster) {
-        Session::warnOfTransport(*cluster);
         const Callback<> done = session.finisher();
-        signIn(session, cluster->account(),
-               onSuccess(done, [=] { done(reportSignIn(cluster->account())); }));
+        if (auto *account = qobject_cast<TokenAccount *>(&cluster->account())) {
+            Session::warnOfTransport(*cluster);
+            signIn(session, *account, onSuccess(done, [=] { done(reportSignIn(*account)); }));
+        } else if (session.has(u"--user"_s) || session.has(u"--token"_s)
+                   || session.has(u"--browser"_s)) {
+            done(misuse(
+                Tr::tr("%1 has credentials of its own, and takes no others but JOBSMITH_TOKEN.")
+                    .arg(cluster->id())));
+        } else {
+            session.dealWith(*cluster);
+            cluster->account().signIn(Initiative::User, &session, onSuccess(done, [=] {
+                                          Session::tell(cluster->account().describe());
+                                          done({});
+                                      }));
+        }
         return Exit::Later;
     });
 }
@@ -143,43 +224,46 @@ Command targetCommand()
     for (const ClusterKind &kind : clusterKinds())
         kinds.append(kind.id);
     const Parameter name{u"NAME"_s, Required, Tr::tr("The target's name.")};
-    const QString aboutUrl = Tr::tr("Any page of the cluster. Without a scheme it is https.");
+    const Parameter url{u"--url"_s, Optional,
+                        Tr::tr("Any page of the cluster. Without a scheme it is https."), u"URL"_s};
     const Parameter authority{u"--ca"_s, Optional,
                               Tr::tr("Also trust the certificate authority in this file."),
                               u"FILE"_s};
     return {
         .name = u"target"_s,
         .summary = Tr::tr("Add clusters, and sign in to them."),
-        .subcommands = {{u"add"_s,
-                         Tr::tr("Store a cluster's profile. This needs no network."),
-                         {name,
-                          {u"--kind"_s, Required, Tr::tr("What it runs."), u"KIND"_s, kinds},
-                          {u"--url"_s, Required, aboutUrl, u"URL"_s},
-                          authority},
-                         addTarget},
-                        {u"edit"_s,
-                         Tr::tr("Change a profile. Another server needs a new sign-in."),
-                         {name, {u"--url"_s, Optional, aboutUrl, u"URL"_s}, authority},
-                         editTarget},
-                        {u"list"_s, Tr::tr("Print the targets."), {jsonParameter()}, listTargets},
-                        {u"test"_s,
-                         Tr::tr("Find a cluster's API, and print what you may use there."),
-                         {name},
-                         testTarget},
-                        {u"login"_s,
-                         Tr::tr("Sign in, and keep the token."),
-                         {name,
-                          {u"--user"_s, Optional,
-                           Tr::tr("Use a password, from the terminal or stdin."), u"USER"_s},
-                          {u"--token"_s, Flag, Tr::tr("Use a token, from the terminal or stdin.")},
-                          {u"--browser"_s, Flag, Tr::tr("Use single sign-on.")},
-                          consentParameter()},
-                         logIn},
-                        {u"logout"_s, Tr::tr("Forget the token."), {name}, logOut},
-                        {u"remove"_s,
-                         Tr::tr("Forget a cluster, its token and its jobs' secrets."),
-                         {name, consentParameter()},
-                         removeTarget}}};
+        .subcommands = {
+            {u"add"_s, Tr::tr("Store a cluster's profile. This needs no network."),
+             QList<Parameter>{name,
+                              {u"--kind"_s, Required, Tr::tr("What it runs."), u"KIND"_s, kinds},
+                              url,
+                              authority,
+                              consentParameter()}
+                 + settingParameters(),
+             addTarget},
+            {u"discover"_s, Tr::tr("Print the clusters that this computer's kubeconfig knows."),
+             settingParameters(true), discoverTargets},
+            {u"edit"_s, Tr::tr("Change a profile. Another server needs a new sign-in."),
+             QList{name, url, authority, consentParameter()} + settingParameters(), editTarget},
+            {u"list"_s, Tr::tr("Print the targets."), {jsonParameter()}, listTargets},
+            {u"test"_s,
+             Tr::tr("Find a cluster's API, and print what you may use there."),
+             {name, consentParameter()},
+             testTarget},
+            {u"login"_s,
+             Tr::tr("Sign in, and keep the token."),
+             {name,
+              {u"--user"_s, Optional, Tr::tr("Use a password, from the terminal or stdin."),
+               u"USER"_s},
+              {u"--token"_s, Flag, Tr::tr("Use a token, from the terminal or stdin.")},
+              {u"--browser"_s, Flag, Tr::tr("Use single sign-on.")},
+              consentParameter()},
+             logIn},
+            {u"logout"_s, Tr::tr("Forget the token."), {name}, logOut},
+            {u"remove"_s,
+             Tr::tr("Forget a cluster, its token and its jobs' secrets."),
+             {name, consentParameter()},
+             removeTarget}}};
 }
 
 } // namespace jobsmith::cli

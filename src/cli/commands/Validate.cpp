@@ -123,7 +123,8 @@ Command validateCommand()
             withInputParameters(
                 {{u"FILE"_s, Parameter::Kind::OneOrMore, Tr::tr("Job files, or - for stdin.")},
                  targetParameter(Tr::tr("Also say whether the job will start on this target.")),
-                 jsonParameter()}),
+                 jsonParameter(),
+                 consentParameter()}),
             validate};
 }
 

@@ -31,9 +31,9 @@ Result<Tree> setDeployedCommands(const Outline &outline, const SetField &edit)
         const QString name = freeName(u"default"_s, [&](const QString &candidate) {
             return itemWith(all, "name", candidate.toStdString()).exists();
         });
-        edits = {
-            Edit::insert({"deployments"}, std::ssize(all.items), {mapOfTexts({{"name", name}})}),
-            Edit::set({"defaults", "deployment"}, yaml::Value::string(name))};
+        edits = {Edit::insert({"deployments"}, std::ssize(all.items),
+                              {yaml::Value::stringMap({{"name", name}})}),
+                 Edit::set({"defaults", "deployment"}, yaml::Value::string(name))};
     }
     std::ranges::move(commandEdits(tree, path, edit.text), std::back_inserter(edits));
     return applyAll(tree, edits);

@@ -11,7 +11,6 @@ namespace {
 using yaml::Node;
 using yaml::Path;
 using yaml::Tree;
-using yaml::Value;
 
 /// Whether the map or list around `path` would go with it. A map with a comment above its one key
 /// stays; an empty list never does, since the server refuses it or gives it a meaning.
@@ -65,22 +64,6 @@ Result<Tree> replacedInValues(const Tree &tree, std::string_view clue,
     for (const TextRange range : std::as_const(found))
         splices.append({range, replacement.toUtf8()});
     return splices.isEmpty() ? tree : Tree::parse(spliced(tree.text(), splices), tree.dialect());
-}
-
-Value mapOfTexts(std::initializer_list<std::pair<std::string, QString>> pairs)
-{
-    Value map = Value::map({});
-    for (const auto &[key, text] : pairs)
-        map.add(key, Value::string(text));
-    return map;
-}
-
-Value listOfTexts(const QStringList &texts)
-{
-    Value list = Value::list({});
-    for (const QString &text : texts)
-        list.items.push_back(Value::string(text));
-    return list;
 }
 
 } // namespace jobsmith::openpai

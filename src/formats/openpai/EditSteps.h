@@ -19,8 +19,4 @@ namespace jobsmith::openpai {
                                                   const QRegularExpression &pattern,
                                                   const QString &replacement);
 
-/// A value that is new to the file, from names and texts.
-yaml::Value mapOfTexts(std::initializer_list<std::pair<std::string, QString>> pairs);
-yaml::Value listOfTexts(const QStringList &texts);
-
 } // namespace jobsmith::openpai

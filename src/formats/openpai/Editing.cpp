@@ -72,7 +72,7 @@ Result<Value> valueFor(const FieldSpec &spec, const Node &old, const QString &te
     if (spec.field == Field::Parameter)
         return parameterValue(old, text);
     if (spec.field == Field::Prerequisites)
-        return listOfTexts(text.split(separators, Qt::SkipEmptyParts));
+        return Value::strings(text.split(separators, Qt::SkipEmptyParts));
     if (spec.type == FieldSpec::Type::Integer || spec.type == FieldSpec::Type::Limit)
         return integerValue(spec, text);
     return spec.type == FieldSpec::Type::Flag ? Value::plain(text.toStdString())

@@ -5,9 +5,11 @@
 #include "formats/openpai/OpenPaiRuntime.h"
 #include "formats/openpai/Reader.h"
 
+#include "core/Tr.h"
 #include "formats/openpai/FieldReading.h"
 #include "formats/openpai/Placeholders.h"
 #include "formats/openpai/Protocol.h"
+#include "formats/openpai/ProtocolWriter.h"
 #include "formats/openpai/QuickFixes.h"
 #include "formats/openpai/SecretGuesses.h"
 #include "formats/openpai/Secrets.h"
@@ -21,6 +23,7 @@ class OpenPaiFormat final : public Format
 {
 public:
     QString id() const override { return u"openpai"_s; }
+    QString title() const override { return Tr::tr("an OpenPAI job"); }
     yaml::Dialect dialect() const override { return yaml::jsYaml3; }
 
     bool recognizes(const Tree &tree) const override
@@ -35,6 +38,7 @@ public:
 
     const schema::Rule &description() const override { return protocol(); }
     const QList<FieldSpec> &fields() const override { return fieldSpecs(); }
+    bool hasRoles() const override { return true; }
 
     QString fieldText(const Tree &tree, const FieldRef &field) const override
     {
@@ -74,6 +78,15 @@ public:
     Result<Tree> edit(const Tree &tree, const JobEdit &edit) const override
     {
         return applyEdit(Outline(tree), edit);
+    }
+
+    bool isNative(const Original &original) const override
+    {
+        return &original.file.format() == this;
+    }
+    Result<Conversion> write(const Original &original) const override
+    {
+        return writeProtocol(original);
     }
 
     QList<Secret> secrets(const Tree &tree) const override { return findSecrets(tree); }

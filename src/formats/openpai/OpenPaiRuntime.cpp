@@ -1,9 +1,13 @@
 #include "formats/openpai/OpenPaiRuntime.h"
 
+#include "core/Tr.h"
+#include "formats/Holes.h"
+#include "formats/openpai/FieldReading.h"
 #include "formats/openpai/Secrets.h"
 #include "formats/openpai/TagScope.h"
 #include "formats/openpai/Tags.h"
 #include "formats/openpai/Variables.h"
+#include "job/ImageReference.h"
 
 #include <QRegularExpression>
 
@@ -16,7 +20,6 @@ namespace {
 using yaml::Node;
 
 constexpr qsizetype shortestUnusedSecret = 6;
-constexpr qsizetype mostTasksListed = 64;
 
 QByteArray htmlEscaped(QByteArray text)
 {
@@ -38,7 +41,9 @@ QByteArray secretText(const Node &secrets, std::string_view name)
 
 enum class Pass { Commands, Plugin };
 
-QString fillSecrets(const QString &script, const Node &secrets, Pass pass)
+/// With `holes`, the values go there and the script gets their holes.
+QString fillSecrets(const QString &script, const Node &secrets, Pass pass,
+                    QMap<QString, QString> *holes)
 {
     const QByteArray text = script.toUtf8();
     const Result<std::vector<Token>> tokens = tokenize(viewOf(text));
@@ -46,27 +51,20 @@ QString fillSecrets(const QString &script, const Node &secrets, Pass pass)
         return script;
     QByteArray result;
     for (const Token &token : *tokens) {
-        if (namesSecret(token.name))
-            result += pass == Pass::Commands ? htmlEscaped(secretText(secrets, token.name))
-                                             : secretText(secrets, token.name);
-        else if (token.kind == Token::Kind::Text || pass == Pass::Plugin)
-            result += toBytes(slice(viewOf(text), token.range));
+        if (!namesSecret(token.name)) {
+            if (token.kind == Token::Kind::Text || pass == Pass::Plugin)
+                result += toBytes(slice(viewOf(text), token.range));
+        } else if (const QByteArray value = secretText(secrets, token.name); holes) {
+            result +=
+                secretHole(
+                    holes->insert(toQString(token.name).section(u'.', 1), QString::fromUtf8(value))
+                        .key())
+                    .toUtf8();
+        } else {
+            result += pass == Pass::Commands ? htmlEscaped(value) : value;
+        }
     }
     return QString::fromUtf8(result);
-}
-
-QString commaList(const QList<quint16> &numbers)
-{
-    QStringList texts;
-    for (const quint16 number : numbers)
-        texts.append(QString::number(number));
-    return texts.join(u',');
-}
-
-QString firstPort(const TaskAddress &task, QLatin1StringView label)
-{
-    const auto found = std::ranges::find(task.ports, label, &PortNumbers::label);
-    return found == task.ports.end() ? QString() : QString::number(found->numbers.value(0));
 }
 
 void define(Environment &variables, std::initializer_list<QStringView> names, const QString &value)
@@ -106,50 +104,76 @@ void defineTasks(Environment &variables, const Job &job, const QList<TaskAddress
         variables.insert("PAI_HOST_IP_"_L1 + id, task.host);
         for (const auto &[label, numbers] : task.ports)
             define(variables, {u"PORT_LIST_%1_%2"_s.arg(id, label), u"%1_%2_PORT"_s.arg(id, label)},
-                   commaList(numbers));
+                   numbers.join(u','));
         QString &hosts = variables[u"PAI_TASK_ROLE_%1_HOST_LIST"_s.arg(role)];
-        hosts += (hosts.isEmpty() ? ""_L1 : ","_L1) + task.host + u':' + firstPort(task, "http"_L1);
+        hosts += (hosts.isEmpty() ? ""_L1 : ","_L1) + task.host + u':' + task.port("http"_L1);
     }
     define(variables, {u"TASKS_NUM", u"JOB_TASK_COUNT"}, QString::number(job.taskCount()));
     define(variables, {u"TASK_ROLE_INSTANCES"}, instances.join(u','));
 }
 
-void defineSelf(Environment &variables, const Role &role, const TaskAddress &self)
+void defineSelf(Environment &variables, const Role &role, const TaskContext &context)
 {
+    const TaskAddress &self = context.self;
     define(variables, {u"CURRENT_TASK_ROLE_NAME"}, role.name);
-    define(variables, {u"CURRENT_TASK_ROLE_CURRENT_TASK_INDEX", u"TASK_INDEX"},
-           QString::number(self.index));
+    define(variables, {u"CURRENT_TASK_ROLE_CURRENT_TASK_INDEX", u"TASK_INDEX"}, context.index());
     define(variables, {u"CURRENT_CONTAINER_IP", u"CONTAINER_HOST_IP"}, self.host);
-    define(variables, {u"CURRENT_CONTAINER_PORT", u"CONTAINER_HOST_PORT"},
-           firstPort(self, "http"_L1));
-    define(variables, {u"CONTAINER_SSH_PORT"}, firstPort(self, "ssh"_L1));
+    define(variables, {u"CURRENT_CONTAINER_PORT", u"CONTAINER_HOST_PORT"}, self.port("http"_L1));
+    define(variables, {u"CONTAINER_SSH_PORT"}, self.port("ssh"_L1));
     QString all;
     for (const auto &[label, numbers] : self.ports) {
-        define(variables, {u"CONTAINER_HOST_%1_PORT_LIST"_s.arg(label)}, commaList(numbers));
-        all += u"%1:%2;"_s.arg(label, commaList(numbers));
+        define(variables, {u"CONTAINER_HOST_%1_PORT_LIST"_s.arg(label)}, numbers.join(u','));
+        all += u"%1:%2;"_s.arg(label, numbers.join(u','));
     }
     define(variables, {u"CONTAINER_HOST_PORT_LIST"}, all);
     if (role.gpu == 0)
         variables.insert(u"NVIDIA_VISIBLE_DEVICES"_s, u"none"_s);
 }
 
-/// The first tasks of a job, with their port labels but no addresses or numbers.
-TaskContext foreseenContext(const Runtime &runtime, const Job &job, qsizetype role,
-                            const QString &user)
+Environment environment(const Job &job, const TaskContext &context)
 {
-    TaskContext context{user.isEmpty() ? u"USER"_s : user};
-    for (qsizetype index = 0; index < job.roles.size(); ++index) {
-        const qint64 room =
-            std::max<qint64>(mostTasksListed - context.tasks.size(), index == role ? 1 : 0);
-        context.self = index == role ? context.tasks.size() : context.self;
-        QList<PortNumbers> labels;
-        for (const Port &port : runtime.ports(job.roles[index]).mid(0, mostTasksListed))
-            labels.append({port.label, {}});
-        for (qint64 task = 0;
-             task < std::min(std::max<qint64>(job.roles[index].taskCount(), 1), room); ++task)
-            context.tasks.append({index, task, {}, labels});
-    }
-    return context;
+    Environment variables{{u"FC_FRAMEWORK_ATTEMPT_ID"_s, QString::number(context.jobAttempt)},
+                          {u"FC_TASK_ATTEMPT_ID"_s, QString::number(context.taskAttempt)}};
+    define(variables, {u"JOB_NAME", u"FRAMEWORK_NAME"}, context.user + u'~' + job.name);
+    define(variables, {u"USER_NAME", u"USERNAME"}, context.user);
+    define(variables, {u"VIRTUAL_CLUSTER"}, job.queue.isEmpty() ? u"default"_s : job.queue);
+    define(variables, {u"DEFAULT_FS_URI"}, {});
+    defineRoles(variables, job);
+    defineTasks(variables, job, context.tasks);
+
+    defineSelf(variables, job.roles[context.self.role], context);
+    return variables;
+}
+
+std::optional<RegistryLogin> loginOf(const Outline &outline, const Role &role, qsizetype index)
+{
+    const QString user = fieldText(outline, {Field::RegistryUser, index});
+    if (user.isEmpty())
+        return std::nullopt;
+    const QString host = ImageReference::parse(role.image).value_or(ImageReference()).host;
+    return RegistryLogin{host == ImageReference::dockerHub ? ImageReference::dockerHubLogin : host,
+                         user, fieldText(outline, {Field::RegistryPassword, index})};
+}
+
+QStringList lossesOf(const Outline &outline, const Role &role, qsizetype index,
+                     const Launch &launch)
+{
+    QStringList notes{Tr::tr("OpenPAI's free retries after a fault of the platform are lost.")};
+    if (!role.skuType.isEmpty() || role.isPinned)
+        notes << Tr::tr("SKU types and pinned cells are left out. Tasks ask for their plain GPUs, "
+                        "CPUs and memory.");
+    if (!fieldText(outline, {Field::Priority}).isEmpty())
+        notes << Tr::tr("The priority class is left out.");
+    if (fieldText(outline, {Field::InfiniBand, index}) == "true"_L1)
+        notes << Tr::tr("InfiniBand is left out: each cluster has its own name for it.");
+    if (launch.script.contains("_ATTEMPT_ID"_L1))
+        notes << Tr::tr("The FC_*_ATTEMPT_ID variables are always 0.");
+    if (std::ranges::any_of(launch.secrets, [](const QString &value) {
+            return htmlEscaped(value.toUtf8()) != value.toUtf8();
+        }))
+        notes << Tr::tr(
+            "Secrets arrive as they are written, where OpenPAI would escape them as HTML.");
+    return notes;
 }
 
 class OpenPaiRuntime final : public Runtime
@@ -165,24 +189,33 @@ public:
         return ports;
     }
 
-    Environment environment(const Job &job, const TaskContext &context) const override
+    Result<Launch> launch(const yaml::Tree &tree, const Job &job,
+                          const TaskContext &context) const override
     {
-        Environment variables{{u"FC_FRAMEWORK_ATTEMPT_ID"_s, QString::number(context.jobAttempt)},
-                              {u"FC_TASK_ATTEMPT_ID"_s, QString::number(context.taskAttempt)}};
-        define(variables, {u"JOB_NAME", u"FRAMEWORK_NAME"}, context.user + u'~' + job.name);
-        define(variables, {u"USER_NAME", u"USERNAME"}, context.user);
-        define(variables, {u"VIRTUAL_CLUSTER"}, job.queue.isEmpty() ? u"default"_s : job.queue);
-        define(variables, {u"DEFAULT_FS_URI"}, {});
-        defineRoles(variables, job);
-        defineTasks(variables, job, context.tasks);
-        const TaskAddress &self = context.tasks[context.self];
-        defineSelf(variables, job.roles[self.role], self);
-        return variables;
+        const Role &role = job.roles[context.self.role];
+        Launch launch{.environment = environment(job, context),
+                      .preHooks = role.preHooks,
+                      .postHooks = role.postHooks,
+                      .stopsAtErrors = true,
+                      .awaitsPeers = job.isGang};
+        const Node &secrets = tree.root()["secrets"];
+        QMap<QString, QString> *holes = context.isForConversion() ? &launch.secrets : nullptr;
+        launch.script = fillSecrets(role.script, secrets, Pass::Commands, holes);
+        for (QList<Hook> *hooks : {&launch.preHooks, &launch.postHooks}) {
+            for (Hook &hook : *hooks)
+                hook.script = fillSecrets(hook.script, secrets, Pass::Plugin, holes);
+        }
+        if (context.isForConversion()) {
+            launch.login = loginOf(Outline(tree), role, context.self.role);
+            launch.notes = lossesOf(Outline(tree), role, context.self.role, launch);
+        }
+        return launch;
     }
 
-    QList<Variable> variables(const Job &job, qsizetype role, const QString &user) const override
+    QList<Variable> variables(const yaml::Tree & /*tree*/, const Job &job, qsizetype role,
+                              const QString &user) const override
     {
-        const TaskContext context = foreseenContext(*this, job, role, user);
+        const TaskContext context = foreseenContext(job, role, user);
         Environment values = environment(job, context);
         values.insert(workFolderVariable(), {});
         if (context.tasks.size() < job.taskCount())
@@ -203,18 +236,8 @@ public:
         return {all.begin(), all.end()};
     }
 
+    QString variablePrefix() const override { return u"PAI"_s; }
     QString workFolderVariable() const override { return u"PAI_WORK_DIR"_s; }
-
-    Role withSecrets(Role role, const yaml::Tree &tree) const override
-    {
-        const Node &secrets = tree.root()["secrets"];
-        role.script = fillSecrets(role.script, secrets, Pass::Commands);
-        for (QList<Hook> *hooks : {&role.preHooks, &role.postHooks}) {
-            for (Hook &hook : *hooks)
-                hook.script = fillSecrets(hook.script, secrets, Pass::Plugin);
-        }
-        return role;
-    }
 
     QByteArrayList secretSpellings(const yaml::Tree &tree) const override
     {

@@ -71,24 +71,4 @@ bool Outline::isGang() const
     return !gang.is(yaml::ScalarType::Boolean) || gang.scalar.number != 0;
 }
 
-QStringList keysOf(const Node &map)
-{
-    QStringList keys;
-    for (const yaml::Entry &entry : map.entries)
-        keys.append(toQString(entry.key->text));
-    return keys;
-}
-
-const Node &itemWith(const Node &list, std::string_view key, std::string_view value)
-{
-    const auto found =
-        std::ranges::find(list.items, value, [key](const Node *item) { return (*item)[key].text; });
-    return found == list.items.end() ? Node::absent() : **found;
-}
-
-qsizetype indexIn(const Node &list, const Node &item)
-{
-    return std::ranges::find(list.items, &item) - list.items.begin();
-}
-
 } // namespace jobsmith::openpai

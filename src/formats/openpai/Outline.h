@@ -60,10 +60,4 @@ private:
     std::map<std::pair<std::string_view, std::string_view>, const yaml::Node *> m_prerequisites;
 };
 
-QStringList keysOf(const yaml::Node &map);
-/// The first map in `list` that has `value` under `key`; absent if there is none.
-const yaml::Node &itemWith(const yaml::Node &list, std::string_view key, std::string_view value);
-/// The size of the list if `item` is not in it.
-qsizetype indexIn(const yaml::Node &list, const yaml::Node &item);
-
 } // namespace jobsmith::openpai

@@ -25,12 +25,13 @@ Result<Tree> withPlugin(const Outline &outline, Field toggle)
     const Path path = pathOf(outline, {toggle});
     if (outline.root().at(path).exists())
         return outline.tree();
-    Value plugin = mapOfTexts({{"plugin", toggle == Field::Ssh ? u"ssh"_s : u"tensorboard"_s}});
+    Value plugin =
+        Value::stringMap({{"plugin", toggle == Field::Ssh ? u"ssh"_s : u"tensorboard"_s}});
     plugin.add("parameters",
                toggle == Field::Ssh
                    ? Value::map({{"jobssh", Value::plain(outline.isGang() ? "true" : "false")}})
                    : Value::map({{"port", Value::integer(tensorBoardPortFor(outline))},
-                                 {"logdir", mapOfTexts({{"path", u"/mnt/tensorboard"_s}})}}));
+                                 {"logdir", Value::stringMap({{"path", u"/mnt/tensorboard"_s}})}}));
     return yaml::apply(outline.tree(),
                        Edit::insert(path.parent(), std::get<qsizetype>(path.back()), {plugin}));
 }

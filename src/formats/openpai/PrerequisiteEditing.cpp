@@ -44,7 +44,8 @@ std::vector<Edit> additionEdits(const Outline &outline, const FieldRef &field, c
                  [&](const QString &candidate) {
                      return outline.prerequisite({}, candidate.toStdString()).exists();
                  });
-    Value added = mapOfTexts({{"name", name}, {"type", toQString(prerequisiteType(field.field))}});
+    Value added =
+        Value::stringMap({{"name", name}, {"type", toQString(prerequisiteType(field.field))}});
     added.add("uri", uri);
     if (auth.exists())
         added.add("auth", Value::borrow(auth));
@@ -60,8 +61,9 @@ std::vector<Edit> prerequisiteEdits(const Outline &outline, const SetField &edit
     const Node &all = outline.root()["prerequisites"];
     const Node &current = prerequisiteOf(outline, edit.field);
     const Path use = pathOf(outline, edit.field);
-    const Value uri = field == Field::Data ? listOfTexts(edit.text.split(u'\n', Qt::SkipEmptyParts))
-                                           : Value::string(edit.text);
+    const Value uri = field == Field::Data
+                          ? Value::strings(edit.text.split(u'\n', Qt::SkipEmptyParts))
+                          : Value::string(edit.text);
     if (current.exists() && !isShared(outline, edit.field, current))
         return {Edit::set({"prerequisites", indexIn(all, current), "uri"}, uri)};
 

@@ -27,8 +27,8 @@ QString whyItIsNoJob(const Node &root)
         return Tr::tr("This is a job in OpenPAI's old JSON format. Convert it to version 2 of the "
                       "job protocol.");
     if (root["apiVersion"].exists())
-        return Tr::tr("This is a Kubernetes manifest, not an OpenPAI job. Open a file with "
-                      "protocolVersion: 2.");
+        return Tr::tr(
+            "This is a Kubernetes manifest, not an OpenPAI job. Read it as volcano or kubernetes.");
     return {};
 }
 

@@ -29,7 +29,7 @@ Result<Tree> inNewSpelling(const Outline &outline)
         return outline.tree();
     Value list = Value::list({});
     for (const QString &name : storageNames(outline))
-        list.items.push_back(mapOfTexts({{"name", name}}));
+        list.items.push_back(Value::stringMap({{"name", name}}));
     return (outline.root().at(storagesPath()).exists()
                 ? outline.tree()
                 : yaml::apply(outline.tree(), Edit::set(storagesPath(), list)))
@@ -89,7 +89,7 @@ Result<Tree> mountStorage(const Outline &outline, const QString &name, const QSt
             if (itemWith(list, "name", name.toStdString()).exists())
                 return tree;
             return yaml::apply(tree, Edit::insert(storagesPath(), std::ssize(list.items),
-                                                  {mapOfTexts({{"name", name}})}));
+                                                  {Value::stringMap({{"name", name}})}));
         })
         .and_then([&](const Tree &tree) {
             return path.isEmpty()

@@ -75,12 +75,12 @@ bool isSetBy(const QString &script, const QString &name)
     return script.count(name) > script.count(u'$' + name) + script.count("${"_L1 + name);
 }
 
-void warnOfUnset(const QString &name, TextRange range, const Job &job, qsizetype role,
-                 Report &report)
+void warnOfUnset(const QString &name, TextRange range, const yaml::Tree &tree, const Job &job,
+                 qsizetype role, Report &report)
 {
     QStringList known;
     if (report.wantsSuggestions()) {
-        for (const Variable &variable : runtime().variables(job, role, {}))
+        for (const Variable &variable : runtime().variables(tree, job, role, {}))
             known.append(variable.name);
     }
     report.warn("variable-unset"_L1,
@@ -155,7 +155,8 @@ void warnOfUnsetVariables(const Outline &outline, const Job &job, Report &report
                 seen.insert(name);
                 const qsizetype base = command->range.begin;
                 if (!isSetBy(role.script, name))
-                    warnOfUnset(name, {base + range.begin, base + range.end}, job, index, report);
+                    warnOfUnset(name, {base + range.begin, base + range.end}, outline.tree(), job,
+                                index, report);
             }
         }
     }

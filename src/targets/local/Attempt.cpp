@@ -2,8 +2,10 @@
 
 #include "targets/local/FreePorts.h"
 #include "targets/local/Hardware.h"
+#include "targets/local/Mounts.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace jobsmith::local {
 
@@ -52,14 +54,15 @@ Result<> Attempt::assignPorts()
         TaskAddress &address = m_context.tasks.emplace_back(
             TaskAddress{task.role, task.status.index, u"127.0.0.1"_s, {}});
         for (const Port &port : runtime().ports(job().roles[task.role])) {
-            address.ports.append({port.label, QList<quint16>(std::max<qint64>(port.count, 0))});
+            address.ports.append({port.label, QStringList(std::max<qint64>(port.count, 0))});
             count += address.ports.last().numbers.size();
         }
     }
     return findFreePorts(count).map([this](QList<quint16> free) {
         for (TaskAddress &address : m_context.tasks) {
             for (PortNumbers &port : address.ports)
-                std::ranges::generate(port.numbers, [&] { return free.takeLast(); });
+                std::ranges::generate(port.numbers,
+                                      [&] { return QString::number(free.takeLast()); });
         }
     });
 }
@@ -70,11 +73,22 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
     // As on a cluster, a retry finds nothing of the try before it.
     const QString start =
         u"task-%1-try-%2.%3"_s.arg(index).arg(m_context.jobAttempt).arg(task.status.retries);
+    TaskContext context = m_context;
+    context.self = context.tasks[index];
+    context.taskAttempt = task.status.retries;
+    const Result<Launch> launch = runtime().launch(m_order.submission.file.tree(), job(), context);
+    const Result<QList<Mount>> mounts = launch.and_then(
+        [&](const Launch &made) { return makeMounts(made, m_runFolder + "/mounts/"_L1 + start); });
+    if (!mounts)
+        return fail(mounts.error());
+
     TaskPlace place{u"jobsmith-%1-%2"_s.arg(m_runId, start),
-                    runtime().withSecrets(job().roles[task.role], m_order.submission.file.tree()),
+                    job().roles[task.role],
+                    *launch,
                     m_setup.workFolder,
                     !m_setup.workFolder.isEmpty(),
-                    {m_order.folders.data, m_order.folders.settings}};
+                    {m_order.folders.data, m_order.folders.settings},
+                    *mounts};
     place.role.image = m_setup.images[place.role.image];
     if (place.isUsersFolder || m_setup.isolation == Isolation::Container)
         return place;
@@ -101,16 +115,14 @@ void Attempt::launch(qsizetype index)
 void Attempt::releaseReadyTasks()
 {
     const auto isReady = [](const Task &task) { return task.process && task.process->isReady(); };
-    if (m_outcome || (job().isGang && !std::ranges::all_of(m_tasks, isReady)))
+    if (m_outcome || (job().isGang && !m_hasGangStarted && !std::ranges::all_of(m_tasks, isReady)))
         return;
+    m_hasGangStarted = true;
     for (qsizetype index = 0; index < m_tasks.size(); ++index) {
         Task &task = m_tasks[index];
         if (task.status.state != RunState::Waiting || !isReady(task))
             continue;
-        m_context.self = index;
-        m_context.taskAttempt = task.status.retries;
-        task.process->release(runtime().environment(job(), m_context),
-                              runtime().workFolderVariable());
+        task.process->release(runtime().workFolderVariable());
         task.status.state = RunState::Running;
     }
     emit statusChanged();
@@ -143,18 +155,18 @@ void Attempt::handleEnd(qsizetype index, std::optional<int> exitCode)
 void Attempt::judge(qsizetype index, int exitCode, const QString &outputTail)
 {
     Task &task = m_tasks[index];
-    const QString failed =
-        tr("Task %1 failed with exit code %2.").arg(task.status.label()).arg(exitCode);
+    const QString failed = failureOf(task.status, exitCode);
     FailureClass failure =
         exitCode == 0 ? FailureClass::Permanent : runtime().classify(exitCode, outputTail);
-    if (!job().isGang && task.retries.take(failure)) {
+    const bool retriesAlone = !job().isGang || job().roles[task.role].taskRetries != 0;
+    if (retriesAlone && task.retries.take(failure)) {
         task.status = {
             .role = task.status.role, .index = task.status.index, .retries = task.retries.used()};
         emit taskRetried(index, failed);
         return launch(index);
     }
     // The task has had the retries that such a failure gets.
-    if (!job().isGang && failure == FailureClass::Transient)
+    if (retriesAlone && failure == FailureClass::Transient)
         failure = FailureClass::Permanent;
 
     task.status.state = exitCode == 0 ? RunState::Succeeded : RunState::Failed;
@@ -166,7 +178,25 @@ void Attempt::judge(qsizetype index, int exitCode, const QString &outputTail)
     if (alike == (exitCode == 0 ? completion.successes : completion.failures))
         end({task.status.state, exitCode, exitCode == 0 ? QString() : failed, failure});
     else if (std::ranges::none_of(m_tasks, &Task::process))
-        end({RunState::Succeeded, 0});
+        end(outcomeOfAll());
+}
+
+/// For when every task has ended without reaching a threshold.
+Outcome Attempt::outcomeOfAll() const
+{
+    QList<qint64> successes(job().roles.size());
+    for (const Task &task : m_tasks)
+        successes[task.role] += task.status.state == RunState::Succeeded ? 1 : 0;
+    const bool areTooFew =
+        std::accumulate(successes.begin(), successes.end(), qint64()) < job().leastSuccesses;
+    for (const Task &task : m_tasks) {
+        if (task.status.state == RunState::Failed
+            && (areTooFew
+                || successes[task.role] < job().roles[task.role].completion.leastSuccesses))
+            return {RunState::Failed, task.status.exitCode,
+                    failureOf(task.status, *task.status.exitCode)};
+    }
+    return {RunState::Succeeded, 0};
 }
 
 void Attempt::end(const Outcome &outcome)

@@ -48,6 +48,7 @@ private:
     const Runtime &runtime() const { return m_order.submission.file.format().runtime(); }
     Result<> assignPorts();
     Result<TaskPlace> makePlace(qsizetype index) const;
+    Outcome outcomeOfAll() const;
     void launch(qsizetype index);
     void releaseReadyTasks();
     void handleEnd(qsizetype index, std::optional<int> exitCode);
@@ -61,6 +62,7 @@ private:
     QString m_runFolder;
     TaskContext m_context;
     QList<Task> m_tasks;
+    bool m_hasGangStarted = false;
     std::optional<Outcome> m_outcome;
 };
 

@@ -8,9 +8,10 @@ namespace jobsmith::local {
 namespace {
 
 /// The value of --mount is a line of CSV.
-QString bindMount(QString source, const QString &target)
+QString bindMount(QString source, QString target)
 {
-    return uR"(type=bind,"source=%1",target=%2)"_s.arg(source.replace(u'"', uR"("")"_s), target);
+    return uR"(type=bind,"source=%1","target=%2")"_s.arg(source.replace(u'"', uR"("")"_s),
+                                                         target.replace(u'"', uR"("")"_s));
 }
 
 } // namespace
@@ -26,10 +27,14 @@ CommandLine inContainer(const QString &engine, const TaskPlace &place,
                           u"--network=host"_s,
                           u"--entrypoint=/bin/bash"_s,
                           "--name="_L1 + place.name,
-                          u"--shm-size=%1m"_s.arg(place.shmMB())};
+                          u"--shm-size=%1m"_s.arg(place.role.grantedShmMB())};
     if (!place.workFolder.isEmpty())
         arguments << "--mount="_L1 + bindMount(place.workFolder, u"/work"_s)
                   << u"--workdir=/work"_s;
+    else if (!place.launch.workFolder.isEmpty())
+        arguments << "--workdir="_L1 + place.launch.workFolder;
+    for (const auto &[source, target] : place.mounts)
+        arguments << "--mount="_L1 + bindMount(source, target);
     if (place.role.gpu > 0 && QFileInfo::exists(u"/dev/nvidiactl"_s))
         arguments << (engine == "podman"_L1 ? u"--device=nvidia.com/gpu=all"_s : u"--gpus=all"_s);
     return {engine, arguments << u"--"_s << place.role.image << bashArguments};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/Runtime.h"
 #include "job/Job.h"
 
 namespace jobsmith::local {
@@ -16,17 +17,24 @@ struct CommandLine
     QStringList arguments;
 };
 
+/// A folder of the host that a task sees at another path.
+struct Mount
+{
+    QString source;
+    QString target;
+};
+
 /// What a task's surroundings depend on.
 struct TaskPlace
 {
     QString name; ///< Unique on this computer.
     Role role;
+    Launch launch;
     QString workFolder;         ///< On the host; empty for a container that has none.
     bool isUsersFolder = false; ///< Chosen by the user, rather than made for the task.
     QStringList privateFolders; ///< Jobsmith's own, which no task may see.
 
-    /// A cluster's default, unless the role says otherwise.
-    qint64 shmMB() const { return role.shmMB > 0 ? std::min<qint64>(*role.shmMB, 1 << 30) : 512; }
+    QList<Mount> mounts = {};
 };
 
 } // namespace jobsmith::local

@@ -26,8 +26,17 @@ QString summaryOf(const Job &job, const Setup &setup)
     return Tr::tr("Runs %1 on this computer, without isolation.").arg(tasks);
 }
 
-QStringList notesOn(const Job &job, const Setup &setup)
+/// As near as it is known before addresses and ports are found.
+Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role)
 {
+    const Runtime &runtime = submission.file.format().runtime();
+    return runtime.launch(submission.file.tree(), submission.job(),
+                          runtime.foreseenContext(submission.job(), role, {}));
+}
+
+QStringList notesOn(const Submission &submission, const Setup &setup)
+{
+    const Job &job = submission.job();
     QStringList notes;
     if (setup.isolation != Isolation::Container)
         notes << Tr::tr("Images are not used: commands run with this computer's own programs.");
@@ -35,9 +44,16 @@ QStringList notesOn(const Job &job, const Setup &setup)
         notes << Tr::tr("Commands can read and change all of your files.");
     if (!setup.workFolder.isEmpty())
         notes << Tr::tr("All tasks work in %1, and can change it.").arg(setup.workFolder);
-    if (!job.clusterFeatures.isEmpty())
-        notes << Tr::tr("Left out, since only a cluster has them: %1.")
-                     .arg(job.clusterFeatures.join(u", "));
+    if (const QStringList features = job.allClusterFeatures(); !features.isEmpty())
+        notes << Tr::tr("Left out, since only a cluster has them: %1.").arg(features.join(u", "));
+    for (qsizetype role = 0; role < job.roles.size(); ++role) {
+        const Launch launch = foreseenLaunch(submission, role).value_or(Launch());
+        notes << launch.notes;
+        if (setup.isolation == Isolation::None && !launch.folders().isEmpty())
+            notes << Tr::tr("Without isolation, tasks do not get %1.")
+                         .arg(launch.folders().join(u", "));
+    }
+    notes.removeDuplicates();
     return notes;
 }
 
@@ -80,6 +96,8 @@ Setup Setup::fromOptions(const OptionValues &options)
 Result<> checkRunnable(const Submission &submission)
 {
     const Job &job = submission.job();
+    if (job.taskCount() == 0)
+        return fail("no-tasks"_L1, Tr::tr("The job has no tasks. Give a role an instance."));
     if (job.taskCount() > mostTasks) {
         return fail("too-many-tasks"_L1, Tr::tr("The job has %1 tasks, and the limit on this "
                                                 "computer is %2. Rehearse it with fewer instances.")
@@ -88,12 +106,16 @@ Result<> checkRunnable(const Submission &submission)
     }
     const Runtime &runtime = submission.file.format().runtime();
     qint64 ports = 0;
-    for (const Role &role : job.roles) {
+    for (qsizetype index = 0; index < job.roles.size(); ++index) {
+        const Role &role = job.roles[index];
         for (const Port &port : runtime.ports(role))
             ports += role.taskCount() * std::clamp<qint64>(port.count, 0, mostPorts + 1);
-        const Role filled = runtime.withSecrets(role, submission.file.tree());
+        const Result<Launch> launch = foreseenLaunch(submission, index);
+        if (!launch)
+            return fail(launch.error());
         const QList<Hook> scripts =
-            QList<Hook>{{filled.script}} + filled.preHooks + filled.postHooks;
+            QList<Hook>{{launch->script}, {launch->environment.values().join(u' ')}}
+            + launch->preHooks + launch->postHooks;
         if (std::ranges::any_of(scripts,
                                 [](const Hook &hook) { return hook.script.contains(QChar::Null); }))
             return fail("nul-in-script"_L1, Tr::tr("The commands of %1 hold a NUL character, which "
@@ -109,7 +131,7 @@ Result<> checkRunnable(const Submission &submission)
 
 Plan makePlan(const Submission &submission, const Setup &setup)
 {
-    Plan plan{submission, summaryOf(submission.job(), setup), notesOn(submission.job(), setup)};
+    Plan plan{submission, summaryOf(submission.job(), setup), notesOn(submission, setup)};
     plan.submission.options = setup.toOptions();
     plan.details = detailsOf(plan, setup);
     return plan;

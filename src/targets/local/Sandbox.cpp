@@ -37,6 +37,34 @@ QStringList showSystem()
     return arguments;
 }
 
+/// No mount point can be made in a system folder, so that is rebuilt from its entries.
+QStringList makeRoomFor(const QList<Mount> &mounts)
+{
+    QStringList parents;
+    for (const Mount &mount : mounts) {
+        QString parent = mount.target;
+        while (!parent.isEmpty() && !QFileInfo(parent).isDir())
+            parent = parent.section(u'/', 0, -2);
+        if (parent != mount.target && liesIn(parent + u'/', systemFolders()))
+            parents << parent;
+    }
+    parents.sort();
+    parents.removeDuplicates();
+
+    QStringList arguments;
+    for (const QString &parent : std::as_const(parents)) {
+        arguments << u"--tmpfs"_s << parent;
+        for (const QFileInfo &entry : QDir(parent).entryInfoList(
+                 QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot)) {
+            if (entry.isSymLink())
+                arguments << u"--symlink"_s << entry.symLinkTarget() << entry.filePath();
+            else
+                arguments << u"--ro-bind-try"_s << entry.filePath() << entry.filePath();
+        }
+    }
+    return arguments;
+}
+
 QStringList hide(const QStringList &folders, const QStringList &shown)
 {
     QStringList arguments;
@@ -74,9 +102,9 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
     QStringList arguments{
         u"--unshare-all"_s,     u"--share-net"_s, u"--as-pid-1"_s, u"--new-session"_s,
         u"--die-with-parent"_s, u"--cap-drop"_s,  u"ALL"_s};
-    arguments << showSystem()
+    arguments << showSystem() << makeRoomFor(place.mounts)
               << hide(place.privateFolders + QStringList{QDir::homePath()}, systemFolders());
-    arguments << u"--size"_s << QString::number(place.shmMB() << 20) << u"--tmpfs"_s
+    arguments << u"--size"_s << QString::number(place.role.grantedShmMB() << 20) << u"--tmpfs"_s
               << u"/dev/shm"_s;
     if (place.role.gpu > 0)
         arguments << showGpus();
@@ -88,6 +116,11 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
     if (place.isUsersFolder)
         arguments << hide(place.privateFolders, {place.workFolder});
 
+    for (const auto &[source, target] : place.mounts) {
+        arguments << u"--bind"_s << source << target;
+        if (target == place.launch.workFolder && !place.isUsersFolder)
+            arguments << u"--chdir"_s << target;
+    }
     arguments << u"--remount-ro"_s << u"/"_s << u"--clearenv"_s;
     arguments << u"--setenv"_s << u"PATH"_s << searchPath();
     arguments << u"--setenv"_s << u"HOME"_s << u"/home/task"_s;

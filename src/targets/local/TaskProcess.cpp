@@ -105,15 +105,19 @@ void TaskProcess::start()
     m_session = pid_t(m_process.processId());
 }
 
-void TaskProcess::release(const Environment &environment, const QString &workFolderVariable)
+void TaskProcess::release(const QString &workFolderVariable)
 {
+    const Launch &launch = m_place.launch;
     // Python holds its output back when that goes to a pipe, and the log would seem stuck.
-    QString definition = u"export PYTHONUNBUFFERED=1 %1=\"$PWD\"\n"_s.arg(workFolderVariable);
-    for (const auto &[name, value] : environment.asKeyValueRange())
-        definition += u"export %1\n"_s.arg(shellQuoted(name + u'=' + value));
+    QString definition = u"export PYTHONUNBUFFERED=1\n"_s;
+    if (!workFolderVariable.isEmpty())
+        definition += u"export %1=\"$PWD\"\n"_s.arg(workFolderVariable);
+    for (const auto &[name, value] : launch.environment.asKeyValueRange())
+        definition += u"variables+=(%1)\n"_s.arg(shellQuoted(name + u'=' + value));
+    if (!launch.stopsAtErrors)
+        definition += "script_options=()\n"_L1;
     definition += u"script=%1\npre_hooks=%2\npost_hooks=%3\n"_s.arg(
-        shellQuoted(m_place.role.script), hookArray(m_place.role.preHooks),
-        hookArray(m_place.role.postHooks));
+        shellQuoted(launch.script), hookArray(launch.preHooks), hookArray(launch.postHooks));
     m_isReleased = true;
     m_process.write(definition.toUtf8() + '\0');
 }

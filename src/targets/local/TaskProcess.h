@@ -13,13 +13,13 @@ class TaskProcess : public QObject
     Q_OBJECT
 
 public:
-    /// The role of `place` holds secret values.
+    /// The launch of `place` holds secret values.
     TaskProcess(Setup setup, TaskPlace place, QObject *parent);
 
     /// Prepares the container or sandbox, and then waits for release().
     void start();
     /// Lets a task that is ready run its commands.
-    void release(const Environment &environment, const QString &workFolderVariable);
+    void release(const QString &workFolderVariable);
     /// Ends every process of the task, politely at first. Repeating is safe.
     void stop();
 

@@ -9,7 +9,9 @@
 # so processes that leave their parents are still its descendants.
 
 grace_seconds=5
+variables=() # Each as NAME=VALUE.
 script=''
+script_options=(-euo pipefail)
 pre_hooks=()  # Each hook is two items: "may-fail" or "must-succeed", and its script.
 post_hooks=()
 
@@ -46,7 +48,12 @@ finish() {
 
 # run_script SCRIPT OPTION...: a sourced script is read whole first, so it cannot swallow its own rest.
 run_script() {
-    "$BASH" "${@:2}" -c '. /dev/fd/9' commands 9< <(printf '%s\n' "$1")
+    (
+        # Only here, since a job's variable may have the name of one of this script's.
+        set -- "$BASH" "$@"
+        ((${#variables[@]} == 0)) || export "${variables[@]}"
+        exec "$1" "${@:3}" -c '. /dev/fd/9' commands 9< <(printf '%s\n' "$2")
+    )
 }
 
 run_hooks() {
@@ -61,7 +68,7 @@ run_hooks() {
 }
 
 run_task() {
-    run_hooks "${pre_hooks[@]}" && run_script "$script" -euo pipefail && run_hooks "${post_hooks[@]}"
+    run_hooks "${pre_hooks[@]}" && run_script "$script" "${script_options[@]}" && run_hooks "${post_hooks[@]}"
 }
 
 printf '%s\n' "$1"

@@ -9,7 +9,7 @@ namespace jobsmith::openpai {
 
 void Api::send(const Call &call, const Callback<net::Response> &done) const
 {
-    const auto sendAs = [call, done, *this](const Account::Credentials &credentials) {
+    const auto sendAs = [call, done, *this](const TokenAccount::Credentials &credentials) {
         Call signedCall = call;
         signedCall.authorization = authorizationFor(credentials.token);
         connection.send(signedCall, context, onSuccess(done, [=, *this](net::Response response) {
@@ -39,7 +39,7 @@ void Api::user(const Callback<QString> &done) const
 {
     account.credentials(
         initiative, context,
-        onSuccess(done, [done](const Account::Credentials &found) { done(found.user); }));
+        onSuccess(done, [done](const TokenAccount::Credentials &found) { done(found.user); }));
 }
 
 QString jobPath(const QString &jobId)

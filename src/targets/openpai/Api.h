@@ -8,7 +8,7 @@ namespace jobsmith::openpai {
 struct Api
 {
     Connection &connection;
-    Account &account;
+    TokenAccount &account;
     Initiative initiative;
     QObject *context;
 

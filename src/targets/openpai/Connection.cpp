@@ -54,7 +54,7 @@ QList<QUrl> apiCandidates(const QUrl &address)
 Connection::Connection(const TargetProfile &profile)
     : m_name(profile.name)
     , m_address(profile.address)
-    , m_http(profile.authorities)
+    , m_http({profile.authorities})
 {
 }
 

@@ -76,7 +76,7 @@ void askForStorages(const Api &api, const Callback<QList<Storage>> &done)
 
 void askForTemplates(const Api &api, const Callback<QList<Template>> &done)
 {
-    const auto ask = [=](const Account::Credentials &credentials,
+    const auto ask = [=](const TokenAccount::Credentials &credentials,
                          const Connection::Server &server) {
         const net::Request request{marketplaceItems(server.api),
                                    "GET",
@@ -96,13 +96,14 @@ void askForTemplates(const Api &api, const Callback<QList<Template>> &done)
                                  credentials.user));
             });
     };
-    api.account.credentials(
-        api.initiative, api.context, onSuccess(done, [=](const Account::Credentials &credentials) {
-            api.connection.locate(api.context,
-                                  onSuccess(done, [=](const Connection::Server &server) {
-                                      ask(credentials, server);
-                                  }));
-        }));
+    api.account.credentials(api.initiative, api.context,
+                            onSuccess(done, [=](const TokenAccount::Credentials &credentials) {
+                                api.connection.locate(
+                                    api.context,
+                                    onSuccess(done, [=](const Connection::Server &server) {
+                                        ask(credentials, server);
+                                    }));
+                            }));
 }
 
 } // namespace jobsmith::openpai

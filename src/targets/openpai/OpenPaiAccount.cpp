@@ -35,7 +35,7 @@ QByteArray authorizationFor(const QString &token)
 
 OpenPaiAccount::OpenPaiAccount(const TargetProfile &profile, Vault &vault,
                                const SignInPrompt &prompt, Connection &connection)
-    : Account(profile, vault, prompt)
+    : TokenAccount(profile, vault, prompt)
     , m_connection(connection)
 {
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "targets/Account.h"
+#include "targets/TokenAccount.h"
 #include "targets/openpai/Connection.h"
 
 namespace jobsmith::openpai {
@@ -9,7 +9,7 @@ namespace jobsmith::openpai {
 QByteArray authorizationFor(const QString &token);
 
 /// OpenPAI's three ways to sign in.
-class OpenPaiAccount final : public Account
+class OpenPaiAccount final : public TokenAccount
 {
     Q_OBJECT
 

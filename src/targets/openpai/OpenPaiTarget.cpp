@@ -2,6 +2,7 @@
 
 #include "core/Steps.h"
 #include "formats/Redaction.h"
+#include "formats/openpai/OpenPaiFormat.h"
 #include "net/Address.h"
 #include "targets/openpai/CapacityReader.h"
 #include "targets/openpai/Delivery.h"
@@ -93,27 +94,44 @@ void OpenPaiTarget::findFreeName(const QString &name, QObject *context,
 void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*context*/,
                                  const Callback<Plan> &done)
 {
-    done(Payload::of(submission.file).map([&](const Payload &payload) {
-        const QString summary =
-            tr("Sends \"%1\" to %2 (%3), %4.")
-                .arg(submission.job().name, id(), net::originOf(profile().address),
-                     payload.changes.isEmpty() ? tr("exactly as written") : tr("with changes"));
-        return Plan{submission, summary, payload.changes,
-                    QString::fromUtf8(redact(payload.file).text), payload.file.text()};
+    const bool isConverted = &submission.file.format() != &format();
+    done(inFormat(submission, format()).and_then([&](const Conversion &own) {
+        return Payload::of(own.file).map([&](const Payload &payload) {
+            const QString how = isConverted ? tr("converted to %1").arg(format().title())
+                                : payload.changes.isEmpty() ? tr("exactly as written")
+                                                            : tr("with changes");
+            const QString summary =
+                tr("Sends \"%1\" to %2 (%3), %4.")
+                    .arg(own.file.jobs().first().name, id(), net::originOf(profile().address), how);
+            return Plan{submission,
+                        summary,
+                        own.notes + payload.changes,
+                        QString::fromUtf8(redact(payload.file, submission.file.secrets()).text),
+                        payload.file.text(),
+                        isConverted};
+        });
     }));
 }
 
 void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
 {
     const Api asked = api(context, Initiative::User);
-    const auto expected = [this, plan] {
-        return claimed(runFromJob(plan.submission.job(), m_account.user()));
+    Plan native = plan;
+    if (plan.isConverted)
+        native.submission = {JobFile::read(plan.payload, &format())};
+    const auto expected = [this, native] {
+        return claimed(runFromJob(native.submission.job(), m_account.user()));
     };
     const auto conclude = [=, this](const Result<> &delivered) {
         if (delivered)
             return record(plan, expected(), context, done);
-        if (delivered.error().code != unconfirmedCode)
-            return done(fail(delivered.error()));
+        if (Error error = delivered.error(); error.code != unconfirmedCode) {
+            // A place in the converted text is not one in the user's.
+            if (plan.isConverted && error.suggestion.isEmpty())
+                error.field.clear();
+            error.range = plan.isConverted ? std::nullopt : error.range;
+            return done(fail(error));
+        }
         // Should the job turn up after all, it has its text and its secrets.
         Run doubtful = expected();
         doubtful.state = RunState::Unknown;
@@ -121,10 +139,11 @@ void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
         record(plan, doubtful, context,
                [=](const Result<QString> &) { done(fail(delivered.error())); });
     };
-    inSequence({[=](const Callback<> &next) { requireFreeName(asked, plan.submission.file, next); },
-                [=, this](const Callback<> &next) { next(runs().retire(expected())); },
-                [=](const Callback<> &next) { deliver(asked, plan, next); }},
-               conclude);
+    inSequence(
+        {[=](const Callback<> &next) { requireFreeName(asked, native.submission.file, next); },
+         [=, this](const Callback<> &next) { next(runs().retire(expected())); },
+         [=](const Callback<> &next) { deliver(asked, native, next); }},
+        conclude);
 }
 
 Run OpenPaiTarget::claimed(Run run) const

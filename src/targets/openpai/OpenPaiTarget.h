@@ -15,7 +15,11 @@ public:
 
     QList<TargetOption> options() const override { return {}; }
     QString helloWorldTemplate() const override;
-    Account &account() override { return m_account; }
+    TokenAccount &account() override { return m_account; }
+    Traits traits() const override
+    {
+        return {.queueWord = tr("virtual cluster"), .splitsStreams = true};
+    }
     QString server() const override { return m_server; }
 
     void findFreeName(const QString &name, QObject *context,

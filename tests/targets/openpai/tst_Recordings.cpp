@@ -184,10 +184,9 @@ private slots:
             test::recordedReply("config-secrets").body.replace("$secrets.key", "$secrets.keys[0]");
         const Redaction clone = findBlanks(JobFile::read(openpai::textFromConfig(config).value()));
         const JobFile file = JobFile::read(refill(clone, {{u"secrets.keys.0"_s, u"v"_s}}));
-        QCOMPARE(file.format()
-                     .runtime()
-                     .withSecrets(file.jobs().first().roles.first(), file.tree())
-                     .script,
+        const Runtime &runtime = file.format().runtime();
+        const Job job = file.jobs().first();
+        QCOMPARE(runtime.launch(file.tree(), job, runtime.foreseenContext(job, 0, {}))->script,
                  u"echo v"_s);
     }
 

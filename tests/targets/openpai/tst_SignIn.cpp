@@ -4,6 +4,7 @@
 #include "support/PrivateKeyring.h"
 #include "support/SampleJobs.h"
 #include "support/TestWorkspace.h"
+#include "targets/TokenAccount.h"
 #include "targets/openpai/Connection.h"
 
 #include <QDir>
@@ -243,7 +244,7 @@ private slots:
         test::TestWorkspace here(pai);
         pai.usesSingleSignOn = true;
         pai.token = "from-the-browser";
-        Account &account = here.cluster().account();
+        auto &account = static_cast<TokenAccount &>(here.cluster().account());
         QObject context;
         QUrl page;
         std::optional<Result<>> outcome;

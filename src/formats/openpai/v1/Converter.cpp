@@ -70,17 +70,17 @@ Value Converter::convertName()
 Value Converter::convertPrerequisites()
 {
     Value all = Value::list(
-        {mapOfTexts({{"name", u"image"_s},
-                     {"type", u"dockerimage"_s},
-                     {"uri", m_job.requiredText("image", {"prerequisites", 0}).trimmed()}})});
+        {Value::stringMap({{"name", u"image"_s},
+                           {"type", u"dockerimage"_s},
+                           {"uri", m_job.requiredText("image", {"prerequisites", 0}).trimmed()}})});
     const auto add = [&](std::string_view key, const QString &type) {
         const QString address =
             folderAddress(m_job.text(key, {"prerequisites", std::ssize(all.items)}));
         if (address.isEmpty())
             return false;
-        all.items.push_back(mapOfTexts({{"name", type}, {"type", type}}));
-        all.items.back().add("uri",
-                             type == "data"_L1 ? listOfTexts({address}) : Value::string(address));
+        all.items.push_back(Value::stringMap({{"name", type}, {"type", type}}));
+        all.items.back().add("uri", type == "data"_L1 ? Value::strings({address})
+                                                      : Value::string(address));
         return true;
     };
     m_setup.hasData = add("dataDir", u"data"_s);
@@ -158,16 +158,16 @@ Value Converter::convertRoles(std::span<const Node *const> roles)
         QString command = role.requiredText("command", role.home() / "commands").trimmed();
         for (const auto &[pattern, to] : std::as_const(renames))
             command.replace(pattern, to);
-        body.add("commands", listOfTexts({withoutTags(command)}));
+        body.add("commands", Value::strings({withoutTags(command)}));
         all.add(name.toStdString(), std::move(body));
         role.noteUnknownKeys();
 
-        Value around = Value::map({{"preCommands", listOfTexts(m_setup.commandsFor(name))}});
+        Value around = Value::map({{"preCommands", Value::strings(m_setup.commandsFor(name))}});
         const bool endsTheJob =
             role.integer("minSucceededTaskCount") == 1
             || (roles.size() == 1 && role.integer("taskNumber").value_or(1) == 1);
         if (m_restartsAfterSuccess && endsTheJob)
-            around.add("postCommands", listOfTexts({u"exit 1"_s}));
+            around.add("postCommands", Value::strings({u"exit 1"_s}));
         m_deployed.add(name.toStdString(), std::move(around));
     }
     return all;
@@ -216,7 +216,7 @@ Value Converter::convertJob()
     nameRoles(oldRoles);
     job.add("taskRoles", convertRoles(oldRoles));
 
-    Value defaults = mapOfTexts({{"deployment", u"v1"_s}});
+    Value defaults = Value::stringMap({{"deployment", u"v1"_s}});
     if (const QString queue = m_job.text("virtualCluster", {"defaults", "virtualCluster"});
         !queue.isEmpty())
         defaults.add("virtualCluster", Value::string(queue));

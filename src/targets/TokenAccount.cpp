@@ -1,4 +1,4 @@
-#include "targets/Account.h"
+#include "targets/TokenAccount.h"
 
 #include "core/Steps.h"
 #include "net/Address.h"
@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array methodNames{"token"_L1, "password"_L1, "browser"_L1};
 
-QString toStored(const Account::Credentials &credentials)
+QString toStored(const TokenAccount::Credentials &credentials)
 {
     const QJsonObject json{{u"version"_s, 1},
                            {u"token"_s, credentials.token},
@@ -22,12 +22,12 @@ QString toStored(const Account::Credentials &credentials)
     return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
-Account::Credentials fromStored(const QString &stored)
+TokenAccount::Credentials fromStored(const QString &stored)
 {
     const QJsonDocument json = QJsonDocument::fromJson(stored.toUtf8());
     const auto *method = std::ranges::find(methodNames, json["method"_L1].toString());
     return {json["token"_L1].toString(), json["user"_L1].toString(),
-            Account::Method(method == methodNames.end() ? 0 : method - methodNames.begin())};
+            TokenAccount::Method(method == methodNames.end() ? 0 : method - methodNames.begin())};
 }
 
 /// Without what copying brings along: a scheme, quotes, and the breaks of a wrapped line.
@@ -45,35 +45,49 @@ Result<> checkToken(const QString &token)
     static const QRegularExpression printable(uR"(\A[!-~]{1,16384}\z)"_s);
     if (token.contains(printable))
         return {};
-    return fail(
-        signInFailedCode,
-        Account::tr("That is not a token. Copy one from your profile in the cluster's portal."));
+    return fail(signInFailedCode,
+                TokenAccount::tr(
+                    "That is not a token. Copy one from your profile in the cluster's portal."));
 }
 
 } // namespace
 
-Account::Account(TargetProfile profile, Vault &vault, const SignInPrompt &prompt)
-    : m_profile(std::move(profile))
+TokenAccount::TokenAccount(TargetProfile profile, Vault &vault, const SignInPrompt &prompt)
+    : Account(std::move(profile))
     , m_vault(vault)
     , m_prompt(prompt)
 {
 }
 
-QString Account::transportWarning() const
+QString TokenAccount::describe() const
 {
-    if (!net::isUnencrypted(m_profile.address))
+    const QString who = tr("Signed in as %1.").arg(user());
+    if (m_place == Vault::Place::Memory)
+        return tr("%1 There is no keychain, so this lasts until Jobsmith closes.").arg(who);
+    return tr("%1 The token is in %2.")
+        .arg(who, m_place == Vault::Place::File ? m_vault.filePath() : tr("the keychain"));
+}
+
+QString TokenAccount::transportWarning() const
+{
+    if (!net::isUnencrypted(profile().address))
         return {};
     return tr("%1 is plain http: others on the network can read your password and token.")
-        .arg(net::originOf(m_profile.address));
+        .arg(net::originOf(profile().address));
+}
+
+void TokenAccount::signIn(Initiative initiative, QObject *context, const Callback<> &done)
+{
+    credentials(initiative, context, onSuccess(done, [done] { done({}); }));
 }
 
 /// With the origin in it, no change of the address can lead a token to another server.
-QString Account::vaultKey() const
+QString TokenAccount::vaultKey() const
 {
-    return u"token %1 %2"_s.arg(net::originOf(m_profile.address), m_profile.key);
+    return u"token %1 %2"_s.arg(net::originOf(profile().address), profile().key);
 }
 
-void Account::setCurrent(const Credentials &credentials, Vault::Place place)
+void TokenAccount::setCurrent(const Credentials &credentials, Vault::Place place)
 {
     m_current = credentials;
     m_place = place;
@@ -81,12 +95,12 @@ void Account::setCurrent(const Credentials &credentials, Vault::Place place)
 }
 
 /// Who was signed in, and how, is the default of the next sign-in.
-void Account::dropCurrentToken()
+void TokenAccount::dropCurrentToken()
 {
     setCurrent({{}, user(), lastMethod()}, Vault::Place::Nowhere);
 }
 
-void Account::keep(const Credentials &credentials, QObject *context, const Callback<> &done)
+void TokenAccount::keep(const Credentials &credentials, QObject *context, const Callback<> &done)
 {
     if (const Result<> checked = checkToken(credentials.token); !checked)
         return done(checked);
@@ -97,7 +111,7 @@ void Account::keep(const Credentials &credentials, QObject *context, const Callb
     });
 }
 
-void Account::signInWithToken(const QString &pasted, QObject *context, const Callback<> &done)
+void TokenAccount::signInWithToken(const QString &pasted, QObject *context, const Callback<> &done)
 {
     const QString token = withoutWrapping(pasted);
     if (const Result<> checked = checkToken(token); !checked)
@@ -107,7 +121,7 @@ void Account::signInWithToken(const QString &pasted, QObject *context, const Cal
              }));
 }
 
-void Account::signOut(QObject *context, const Callback<> &done)
+void TokenAccount::signOut(QObject *context, const Callback<> &done)
 {
     load(context, [=, this](const Credentials &stored) {
         forgetToken(context, onSuccess(done, [=, this] {
@@ -119,13 +133,13 @@ void Account::signOut(QObject *context, const Callback<> &done)
     });
 }
 
-void Account::forgetToken(QObject *context, const Callback<> &done)
+void TokenAccount::forgetToken(QObject *context, const Callback<> &done)
 {
     m_vault.remove(vaultKey(), context, done);
     dropCurrentToken();
 }
 
-Result<> Account::keepTokenInFile()
+Result<> TokenAccount::keepTokenInFile()
 {
     if (m_place != Vault::Place::Memory)
         return {};
@@ -134,12 +148,12 @@ Result<> Account::keepTokenInFile()
     });
 }
 
-void Account::useToken(const QString &token)
+void TokenAccount::useToken(const QString &token)
 {
     m_givenToken = withoutWrapping(token);
 }
 
-void Account::load(QObject *context, const std::function<void(const Credentials &)> &done)
+void TokenAccount::load(QObject *context, const std::function<void(const Credentials &)> &done)
 {
     m_vault.read(vaultKey(), context, [this, done](const Vault::Entry &entry) {
         const Credentials stored = fromStored(entry.value);
@@ -149,12 +163,12 @@ void Account::load(QObject *context, const std::function<void(const Credentials 
     });
 }
 
-bool Account::isRejected(const QString &token) const
+bool TokenAccount::isRejected(const QString &token) const
 {
     return token == m_rejectedToken && !m_rejection.hasExpired();
 }
 
-void Account::reject(const QString &token)
+void TokenAccount::reject(const QString &token)
 {
     m_rejectedToken = token;
     m_rejection.setRemainingTime(60s);
@@ -162,11 +176,11 @@ void Account::reject(const QString &token)
         dropCurrentToken();
 }
 
-void Account::identifyGivenToken(QObject *context, const Callback<Credentials> &done)
+void TokenAccount::identifyGivenToken(QObject *context, const Callback<Credentials> &done)
 {
     const Error refused{
         signInCode,
-        tr("%1 refuses the token in JOBSMITH_TOKEN. It may have expired.").arg(m_profile.name)};
+        tr("%1 refuses the token in JOBSMITH_TOKEN. It may have expired.").arg(profile().name)};
     if (isRejected(m_givenToken) || !checkToken(m_givenToken))
         return done(fail(refused));
     identify(m_givenToken, context, [=, this](const Result<QString> &user) {
@@ -177,8 +191,8 @@ void Account::identifyGivenToken(QObject *context, const Callback<Credentials> &
     });
 }
 
-void Account::credentials(Initiative initiative, QObject *context,
-                          const Callback<Credentials> &done)
+void TokenAccount::credentials(Initiative initiative, QObject *context,
+                               const Callback<Credentials> &done)
 {
     if (isSignedIn())
         return done(Credentials(m_current));
@@ -190,8 +204,8 @@ void Account::credentials(Initiative initiative, QObject *context,
             if (hasToken)
                 return done(Credentials(m_current));
             done(fail(signInCode, stored.token.isEmpty()
-                                      ? tr("You are not signed in to %1.").arg(m_profile.name)
-                                      : tr("Your sign-in to %1 has expired.").arg(m_profile.name)));
+                                      ? tr("You are not signed in to %1.").arg(profile().name)
+                                      : tr("Your sign-in to %1 has expired.").arg(profile().name)));
         };
         if (!isSignedIn() && m_prompt)
             m_prompt(*this, initiative, context, finish);

@@ -1,0 +1,114 @@
+#include "formats/Conversion.h"
+
+#include "core/Shell.h"
+#include "core/Spelling.h"
+#include "core/Tr.h"
+
+namespace jobsmith {
+namespace {
+
+/// Each task's variables name every other task.
+constexpr qint64 mostConvertedTasks = 1000;
+constexpr qint64 mostConvertedPorts = 10'000;
+
+Result<> checkSize(const Original &original)
+{
+    const Job &job = original.job();
+    if (job.taskCount() > mostConvertedTasks)
+        return refuseConversion(Tr::tr("It has %1 tasks, and the limit for a conversion is %2.")
+                                    .arg(job.taskCount())
+                                    .arg(mostConvertedTasks));
+    qint64 ports = 0;
+    for (const Role &role : job.roles) {
+        for (const Port &port : original.runtime().ports(role))
+            ports += role.taskCount() * std::clamp<qint64>(port.count, 0, mostConvertedPorts + 1);
+    }
+    if (ports > mostConvertedPorts)
+        return refuseConversion(
+            Tr::tr("Its tasks have more than the limit of %1 ports.").arg(mostConvertedPorts));
+    return job.taskCount() > 0 ? Result<>() : refuseConversion(Tr::tr("It has no tasks."));
+}
+
+} // namespace
+
+tl::unexpected<Error> refuseConversion(const QString &reason)
+{
+    return fail("not-convertible"_L1, reason);
+}
+
+Result<Conversion> convert(const Original &original, const Format &format)
+{
+    if (const Diagnostic *error = original.file.firstError())
+        return fail(error->code, error->message, error->range);
+    if (format.isNative(original))
+        return Conversion{original.file, {}};
+
+    return checkSize(original)
+        .and_then([&] { return format.write(original); })
+        .and_then([](Conversion made) -> Result<Conversion> {
+            if (const Diagnostic *error = made.file.firstError())
+                return refuseConversion(error->message);
+            made.notes.removeDuplicates();
+            return made;
+        })
+        .map_error([&](Error error) {
+            error.message =
+                Tr::tr("The job cannot become %1. %2").arg(format.title(), error.message);
+            return error;
+        });
+}
+
+QString leftOutNote(const QStringList &features)
+{
+    return Tr::tr("Left out, since it has no counterpart here: %1.").arg(features.join(u", "));
+}
+
+Result<QList<Launch>> launchesOf(const Original &original,
+                                 const std::function<TaskContext(qsizetype)> &contextOf)
+{
+    QList<Launch> launches;
+    for (qsizetype role = 0; role < original.job().roles.size(); ++role) {
+        const Result<Launch> launch =
+            original.runtime().launch(original.file.tree(), original.job(), contextOf(role));
+        if (!launch)
+            return fail(launch.error());
+        launches.append(*launch);
+    }
+    return launches;
+}
+
+QStringList legalRoleNames(const Job &job, const std::function<QString(const QString &)> &makeLegal,
+                           QStringList &notes)
+{
+    QStringList names;
+    for (const Role &role : job.roles) {
+        names.append(freeName(makeLegal(role.name), names));
+        if (names.last() != role.name)
+            notes << Tr::tr("The role %1 is called %2. Its variables keep their names.")
+                         .arg(role.name, names.last());
+    }
+    return names;
+}
+
+QStringList setupLines(const Launch &launch, const Environment &variables,
+                       const SecretSpelling &expansionOf)
+{
+    QStringList lines;
+    for (const auto &[name, value] : variables.asKeyValueRange())
+        lines << u"export %1=%2"_s.arg(name, wordWithHoles(value, expansionOf));
+
+    QStringList folders = launch.folders();
+    if (!launch.workFolder.isEmpty() && !folders.contains(launch.workFolder))
+        folders << launch.workFolder;
+    // A failure is printed, and ends only a task that needs the file.
+    for (const QString &folder : std::as_const(folders))
+        lines << u"mkdir -p %1 || true"_s.arg(shellWord(folder));
+    for (const auto &[path, content] : launch.files.asKeyValueRange())
+        lines << u"printf %s "_s + wordWithHoles(content, expansionOf)
+                     + u" > %1 || true"_s.arg(shellWord(path));
+    if (!launch.workFolder.isEmpty())
+        lines << u"cd %1 || true"_s.arg(shellWord(launch.workFolder));
+    return lines;
+}
+
+} // namespace jobsmith

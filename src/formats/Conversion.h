@@ -1,0 +1,48 @@
+#pragma once
+
+#include "formats/Holes.h"
+#include "formats/JobFile.h"
+#include "formats/Runtime.h"
+
+namespace jobsmith {
+
+/// A job, written anew in another format.
+struct Conversion
+{
+    JobFile file;
+    QStringList notes;               ///< Each approximation and each loss.
+    QStringList missingSecrets = {}; ///< They have a mask for a value, since the original has none.
+};
+
+/// The job that a format is asked to write. It borrows the file.
+struct Original
+{
+    const JobFile &file;
+    qsizetype jobIndex = 0;
+    QString user = {}; ///< Whose name it will run under, as far as that is known.
+
+    const Job &job() const { return file.jobs().at(jobIndex); }
+    const Runtime &runtime() const { return file.format().runtime(); }
+};
+
+/// Fails, with the reason, where the job cannot work in that format.
+[[nodiscard]] Result<Conversion> convert(const Original &original, const Format &format);
+
+// The rest is for the formats that write.
+
+tl::unexpected<Error> refuseConversion(const QString &reason);
+QString leftOutNote(const QStringList &features);
+
+/// One launch for each role, in the surroundings that `contextOf` gives for it.
+[[nodiscard]] Result<QList<Launch>>
+launchesOf(const Original &original, const std::function<TaskContext(qsizetype role)> &contextOf);
+
+/// The names of the roles after `makeLegal`, all different. Changes are noted.
+QStringList legalRoleNames(const Job &job, const std::function<QString(const QString &)> &makeLegal,
+                           QStringList &notes);
+
+/// Shell lines that export `variables`, write the files of `launch`, and go to its folder.
+QStringList setupLines(const Launch &launch, const Environment &variables,
+                       const SecretSpelling &expansionOf);
+
+} // namespace jobsmith

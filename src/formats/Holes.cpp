@@ -1,0 +1,59 @@
+#include "formats/Holes.h"
+
+#include "core/Shell.h"
+#include "core/Text.h"
+
+#include <QRegularExpression>
+
+namespace jobsmith {
+namespace {
+
+constexpr QChar shellMark(0xFDD0);
+constexpr QChar secretMark(0xFDD1);
+constexpr QChar endMark(0xFDD2);
+
+QString filled(const QString &text, const SecretSpelling &spell, QString (*escape)(QString))
+{
+    static const QRegularExpression hole(uR"(([\x{FDD0}\x{FDD1}])([^\x{FDD2}]*)\x{FDD2})"_s);
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch &match : hole.globalMatch(text)) {
+        result += escape(text.sliced(done, match.capturedStart() - done));
+        result += match.captured(1) == shellMark ? match.captured(2) : spell(match.captured(2));
+        done = match.capturedEnd();
+    }
+    return result + escape(text.sliced(done));
+}
+
+} // namespace
+
+QString shellHole(const QString &expansion)
+{
+    return shellMark + expansion + endMark;
+}
+
+QString secretHole(const QString &key)
+{
+    return secretMark + key + endMark;
+}
+
+bool hasHoles(const QString &text)
+{
+    return text.contains(endMark);
+}
+
+QString wordWithHoles(const QString &text, const SecretSpelling &expansionOf)
+{
+    const auto escape = [](QString literal) {
+        static const QRegularExpression special(uR"(([$`"\\]))"_s);
+        return literal.replace(special, uR"(\\1)"_s);
+    };
+    return hasHoles(text) ? u'"' + filled(text, expansionOf, escape) + u'"' : shellWord(text);
+}
+
+QString scriptWithHoles(const QString &script, const SecretSpelling &textOf)
+{
+    return filled(script, textOf, [](QString literal) { return literal; });
+}
+
+} // namespace jobsmith

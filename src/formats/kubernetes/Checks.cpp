@@ -1,0 +1,105 @@
+#include "formats/kubernetes/Checks.h"
+
+#include "core/Tr.h"
+#include "formats/SchemaCheck.h"
+#include "formats/TemplateText.h"
+#include "formats/kubernetes/Description.h"
+#include "formats/kubernetes/Names.h"
+#include "formats/kubernetes/PodChecks.h"
+#include "formats/kubernetes/VolcanoChecks.h"
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Node;
+
+std::optional<Error> findUnfilled(const Manifest &manifest)
+{
+    const Node &metadata = manifest.root()["metadata"];
+    QList<const Node *> values{&metadata["name"], &metadata["generateName"], &metadata["namespace"],
+                               &manifest.spec()["queue"], &manifest.spec()["minAvailable"]};
+    for (const Task &task : manifest.tasks())
+        values << &task.body["replicas"] << &task.container()["image"];
+    for (const Node *value : std::as_const(values)) {
+        if (std::optional<Error> placeholder = findPlaceholder(*value))
+            return placeholder;
+    }
+    return std::nullopt;
+}
+
+/// The webhook measures with a task's position where it should take its highest index.
+void checkNames(const Manifest &manifest, Report &report)
+{
+    const Node &metadata = manifest.root()["metadata"];
+    const bool isGenerated = !metadata["name"].hasValue();
+    const TextRange range = metadata[isGenerated ? "generateName" : "name"].range;
+    const FieldRef field = manifest.field(Field::Name);
+    const QString name = manifest.name() + QString(isGenerated ? generatedLetters : 0, u'x');
+    if (manifest.name().isEmpty() && metadata.exists())
+        return report.error("missing-key"_L1, Tr::tr("The job needs a name."),
+                            schema::placeOf(*manifest.root().findEntry("metadata")), field);
+
+    QString longest = name;
+    for (const Task &task : manifest.tasks()) {
+        const QString last = QString::number(std::max<qint64>(manifest.replicasOf(task) - 1, 0));
+        const QString pod = manifest.isVolcano()
+                                ? u"%1-%2-%3"_s.arg(name, manifest.nameOf(task), last)
+                            : manifest.isIndexed() ? name + u'-' + last
+                                                   : name;
+        longest = pod.size() > longest.size() ? pod : longest;
+    }
+    if (longest.size() > longestLabel)
+        report.error("name-too-long"_L1,
+                     Tr::tr("The pod name %1 has %2 characters, and the limit is 63. Shorten the "
+                            "job's or the task's name.")
+                         .arg(longest.left(300))
+                         .arg(longest.size()),
+                     range, field);
+    if (manifest.hasPlugin("svc") && !name.isEmpty()
+        && (name.front().isDigit() || name.contains(u'.')))
+        report.error(
+            "service-name"_L1,
+            Tr::tr("With the svc plugin, a name that starts with a digit or has a dot is accepted "
+                   "and then stays Pending for ever. Start it with a letter, and use no dot."),
+            range, field, isGenerated ? QString() : toLabel(name));
+}
+
+void checkBatchJob(const Manifest &manifest, Report &report)
+{
+    const Node &spec = manifest.spec();
+    if (manifest.isIndexed() && !spec["completions"].hasValue() && spec["parallelism"].hasValue())
+        report.error("missing-key"_L1,
+                     Tr::tr("An Indexed Job needs \"completions\", the number of its pods."),
+                     spec["completionMode"].range, manifest.field(Field::Instances));
+}
+
+} // namespace
+
+void checkJob(const Manifest &manifest, Report &report)
+{
+    if (const std::optional<Error> unfilled = findUnfilled(manifest))
+        return report.error(unfilled->code, unfilled->message, *unfilled->range);
+    schema::check(
+        manifest.root(), jobDescription(manifest.kind()), report,
+        {manifest.jobIndex(), manifest.isVolcano() ? std::nullopt : std::optional<qsizetype>(0)});
+    checkNames(manifest, report);
+    manifest.isVolcano() ? checkVolcanoJob(manifest, report) : checkBatchJob(manifest, report);
+    for (const Task &task : manifest.tasks())
+        checkPod(manifest, task, report);
+}
+
+void checkCompanions(const yaml::Tree &tree, Report &report)
+{
+    for (const Node *document : tree.documents()) {
+        const Node &root = *document;
+        if (root.hasValue() && !kindOf(root)
+            && !(root["apiVersion"].isString() && root["kind"].isString()
+                 && root["metadata"]["name"].isString()))
+            report.error("not-an-object"_L1,
+                         Tr::tr("Each document needs apiVersion, kind and metadata.name. Add them, "
+                                "or remove this one."),
+                         root.children.empty() ? root.range : root.children.front()->range);
+    }
+}
+
+} // namespace jobsmith::kubernetes

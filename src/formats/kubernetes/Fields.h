@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/kubernetes/Manifest.h"
+
+namespace jobsmith::kubernetes {
+
+// Which fields a job has, and where each lives in its document.
+
+const QList<FieldSpec> &fieldSpecs(Kind kind);
+
+/// For a field with entries, that of all of them. Empty if this kind of job has no such field.
+yaml::Path pathOf(const Manifest &manifest, const FieldRef &field);
+/// The name under `requests` and `limits`; empty for a field that is no resource.
+QString resourceOf(const Manifest &manifest, const FieldRef &field);
+
+QString fieldText(const Manifest &manifest, const FieldRef &field);
+QList<Choice> fieldChoices(const Manifest &manifest, const FieldRef &field);
+std::optional<TextRange> fieldRange(const Manifest &manifest, const FieldRef &field);
+std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset);
+
+} // namespace jobsmith::kubernetes

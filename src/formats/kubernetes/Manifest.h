@@ -1,0 +1,82 @@
+#pragma once
+
+#include "job/Field.h"
+#include "yaml/Tree.h"
+
+namespace jobsmith::kubernetes {
+
+enum class Kind { Volcano, Batch };
+
+/// As `apiVersion` spells it.
+QString apiVersionOf(Kind kind);
+/// Unset for a document that is no job.
+std::optional<Kind> kindOf(const yaml::Node &document);
+
+/// Identical pods. A batch/v1 Job has one task, which is named after its container.
+struct Task
+{
+    const yaml::Node &body; ///< The map with its `template`.
+    yaml::Path path;
+    qsizetype index = 0;
+
+    const yaml::Node &pod() const { return body["template"]["spec"]; }
+    /// The first, which the form shows. Any others are sidecars.
+    const yaml::Node &container() const { return pod().at({"containers", 0}); }
+    yaml::Path podPath() const { return path / "template" / "spec"; }
+    yaml::Path containerPath() const { return podPath() / "containers" / 0; }
+};
+
+/// One job among the documents of a file. It borrows the tree.
+class Manifest
+{
+public:
+    static QList<Manifest> allOf(const yaml::Tree &tree);
+    /// If the file has no such job, its root is absent.
+    static Manifest of(const yaml::Tree &tree, qsizetype job);
+
+    const yaml::Tree &tree() const { return *m_tree; }
+    size_t document() const { return m_document; }
+    qsizetype jobIndex() const { return m_job; }
+    Kind kind() const { return kindOf(root()).value_or(Kind::Volcano); }
+    bool isVolcano() const { return kind() == Kind::Volcano; }
+    bool isIndexed() const { return spec()["completionMode"].text == "Indexed"; }
+    const yaml::Node &root() const { return *m_root; }
+    const yaml::Node &spec() const { return root()["spec"]; }
+    /// With `generateName`, what the name will start with.
+    QString name() const;
+
+    qsizetype taskCount() const;
+    Task task(qsizetype index) const;
+    std::vector<Task> tasks() const;
+    /// These two are as the cluster completes them.
+    QString nameOf(const Task &task) const;
+    qint64 replicasOf(const Task &task) const;
+    qint64 podCount() const;
+
+    /// A framework's plugin brings `svc` along, and `mpi` also `ssh`.
+    bool hasPlugin(std::string_view name) const;
+    QString pluginArgument(std::string_view plugin, const QString &name,
+                           const QString &byDefault) const;
+
+    /// Another document of the file; absent if there is none.
+    const yaml::Node &companion(std::string_view kind, std::string_view name) const;
+
+    FieldRef field(Field which, qsizetype task = 0, const QString &key = {}) const
+    {
+        return {which, belongsToRole(which) ? task : 0, key, m_job};
+    }
+
+private:
+    Manifest(const yaml::Tree &tree, const yaml::Node &root, size_t document, qsizetype job);
+
+    const yaml::Tree *m_tree;
+    const yaml::Node *m_root;
+    size_t m_document;
+    qsizetype m_job;
+};
+
+QStringList textsOf(const yaml::Node &list);
+/// Those of `event` and of `events`.
+QStringList eventsOf(const yaml::Node &policy);
+
+} // namespace jobsmith::kubernetes

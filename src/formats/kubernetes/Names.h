@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QString>
+
+#include <string_view>
+
+namespace jobsmith::kubernetes {
+
+/// The most that a host name's part or a label's value can have.
+constexpr qsizetype longestLabel = 63;
+/// What Kubernetes appends to a `generateName`.
+constexpr qsizetype generatedLetters = 5;
+
+/// The annotations that Jobsmith puts on what it makes.
+namespace notes {
+/// On a job: the roles of its original, with their sizes, as in `ps=1,worker=2`.
+constexpr QLatin1StringView roles("jobsmith/roles");
+/// On another object: the name of the job that it is to be deleted with.
+constexpr QLatin1StringView partOf("jobsmith/part-of");
+/// Tells the objects of one submission from namesakes.
+constexpr QLatin1StringView submission("jobsmith/submission");
+/// On a job: the names of the Secrets that were sent with it.
+constexpr QLatin1StringView secrets("jobsmith/secrets");
+constexpr QLatin1StringView user("jobsmith/user");
+constexpr QLatin1StringView stopped("jobsmith/stopped");
+} // namespace notes
+
+/// Lower-case letters, digits and inner dashes, within `longestLabel`.
+bool isLabel(std::string_view text);
+/// Such labels with dots between them.
+bool isSubdomain(std::string_view text);
+
+/// The nearest label that starts with a letter and has at most `longest` characters. A longer name
+/// ends in a digest, so that names which differ stay different.
+QString toLabel(const QString &name, qsizetype longest = longestLabel);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,283 @@
+#include "formats/kubernetes/PodRuntime.h"
+
+#include "core/Tr.h"
+#include "formats/Holes.h"
+#include "formats/kubernetes/Command.h"
+#include "formats/kubernetes/PluginVariables.h"
+#include "formats/kubernetes/Reader.h"
+#include "formats/kubernetes/Secrets.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Node;
+
+/// A Secret holds settings too, and masking every "1" would garble a log.
+constexpr qsizetype shortestMaskedValue = 4;
+
+bool isShellName(const QString &name)
+{
+    static const QRegularExpression identifier(uR"(\A[A-Za-z_]\w*\z)"_s);
+    return name.contains(identifier);
+}
+
+class LaunchMaker
+{
+public:
+    LaunchMaker(const Manifest &manifest, const TaskContext &context)
+        : m_manifest(manifest)
+        , m_context(context)
+        , m_task(manifest.task(context.self.role))
+    {
+    }
+
+    Result<Launch> make();
+
+private:
+    void addOwnVariables();
+    void addAllOf(const Node &source);
+    std::optional<QString> valueFrom(const QString &variable, const Node &source);
+    QString secret(const QString &key, const QString &value);
+    void addMount(const Node &mount);
+    void setScript(const QStringList &words);
+    void noteLosses();
+
+    const Manifest &m_manifest;
+    const TaskContext &m_context;
+    Task m_task;
+    Launch m_launch;
+};
+
+Result<Launch> LaunchMaker::make()
+{
+    const Node &container = m_task.container();
+    if (container["command"].items.empty())
+        return fail("no-command"_L1,
+                    Tr::tr("The task %1 has no command of its own, and only Kubernetes can start "
+                           "the entry point of its image. Write the command out.")
+                        .arg(m_manifest.nameOf(m_task)),
+                    container["image"].range);
+
+    Environment known;
+    if (m_context.keepsPod) {
+        for (const Node *variable : container["env"].items) {
+            if (const QString name = (*variable)["name"].string(); isShellName(name))
+                known.insert(name, shellHole(u"${%1}"_s.arg(name)));
+        }
+    } else {
+        addOwnVariables();
+        m_launch.workFolder = container["workingDir"].string();
+        for (const Node *mount : container["volumeMounts"].items)
+            addMount(*mount);
+    }
+    for (const Variable &variable : addedVariables(m_manifest, m_context))
+        m_launch.environment.insert(variable.name, *variable.value);
+    m_launch.files.insert(hostFiles(m_manifest, m_context));
+    known.insert(m_launch.environment);
+
+    QStringList words = wordsOf(container);
+    for (QString &word : words)
+        word = expanded(word, known);
+    setScript(words);
+
+    for (const QString &name : m_launch.environment.keys()) {
+        if (!isShellName(name) && m_launch.environment.remove(name) > 0)
+            m_launch.notes
+                << Tr::tr("The variable %1 is left out, since a shell cannot set it.").arg(name);
+    }
+    if (!m_context.keepsPod)
+        noteLosses();
+    return m_launch;
+}
+
+void LaunchMaker::addOwnVariables()
+{
+    for (const Node *source : m_task.container()["envFrom"].items)
+        addAllOf(*source);
+    for (const Node *item : m_task.container()["env"].items) {
+        const QString name = (*item)["name"].string();
+        const Node &source = (*item)["valueFrom"];
+        const std::optional<QString> value =
+            source.hasValue() ? valueFrom(name, source)
+                              : expanded((*item)["value"].string(), m_launch.environment);
+        if (value)
+            m_launch.environment.insert(name, *value);
+        else
+            m_launch.notes << Tr::tr(
+                                  "The variable %1 is left out, since its value is in the cluster.")
+                                  .arg(name);
+    }
+}
+
+void LaunchMaker::addAllOf(const Node &source)
+{
+    const bool isSecret = source["secretRef"].exists();
+    const Node &name = source[isSecret ? "secretRef" : "configMapRef"]["name"];
+    const Node &document = m_manifest.companion(isSecret ? "Secret" : "ConfigMap", name.text);
+    if (!document.exists())
+        m_launch.notes << Tr::tr("The variables of %1 are left out, since it is not in this file.")
+                              .arg(name.string());
+    const QMap<QString, QString> content = contentOf(document);
+    for (const auto &[key, value] : content.asKeyValueRange())
+        m_launch.environment.insert(source["prefix"].string() + key,
+                                    isSecret ? secret(name.string() + u'_' + key, value) : value);
+}
+
+std::optional<QString> LaunchMaker::valueFrom(const QString &variable, const Node &source)
+{
+    if (const Node &path = source["fieldRef"]["fieldPath"]; path.exists()) {
+        const QString space = m_manifest.root()["metadata"]["namespace"].string();
+        const QMap<QString, QString> facts{
+            {u"status.podIP"_s, m_context.self.host},
+            {u"status.hostIP"_s, m_context.self.host},
+            {u"metadata.namespace"_s, space.isEmpty() ? u"default"_s : space},
+            {u"metadata.name"_s,
+             u"%1-%2-%3"_s.arg(m_manifest.name(), m_manifest.nameOf(m_task), m_context.index())}};
+        return facts.contains(path.string()) ? std::optional(facts[path.string()]) : std::nullopt;
+    }
+    const bool isSecret = source["secretKeyRef"].exists();
+    const Node &reference = source[isSecret ? "secretKeyRef" : "configMapKeyRef"];
+    const QMap<QString, QString> content =
+        contentOf(m_manifest.companion(isSecret ? "Secret" : "ConfigMap", reference["name"].text));
+    const QString key = reference["key"].string();
+    if (content.contains(key))
+        return isSecret ? secret(reference["name"].string() + u'_' + key, content[key])
+                        : content[key];
+    // A converted file has a place for the user to enter it.
+    if (isSecret && m_context.isForConversion() && reference["optional"].scalar.number == 0)
+        return secret(variable, toQString(secretMask));
+    return std::nullopt;
+}
+
+QString LaunchMaker::secret(const QString &key, const QString &value)
+{
+    if (!m_context.isForConversion())
+        return value;
+    m_launch.secrets.insert(key, value);
+    return secretHole(key);
+}
+
+void LaunchMaker::addMount(const Node &mount)
+{
+    const QString path = QDir::cleanPath(u'/' + mount["mountPath"].string());
+    const Node &volume = volumeOf(m_task, mount);
+    const Node &configMap = m_manifest.companion("ConfigMap", volume["configMap"]["name"].text);
+    if (path == "/dev/shm"_L1)
+        return;
+    if (volume["emptyDir"].exists())
+        return m_launch.scratchFolders.append(path);
+    if (!configMap.exists() || volume["configMap"]["items"].exists() || mount["subPath"].exists())
+        return m_launch.notes.append(Tr::tr("The volume at %1 is left out.").arg(path));
+    const QMap<QString, QString> content = contentOf(configMap);
+    for (const auto &[key, value] : content.asKeyValueRange())
+        m_launch.files.insert(QDir::cleanPath(path + u'/' + key.section(u'/', -1)), value);
+}
+
+void LaunchMaker::setScript(const QStringList &words)
+{
+    const QString program = words.first().section(u'/', -1);
+    const bool isPlainShell =
+        words.size() == 3 && words[1] == "-c"_L1 && (program == "sh"_L1 || program == "bash"_L1);
+    if (isPlainShell && !hasHoles(words.last())) {
+        m_launch.shell = words.first();
+        m_launch.script = words.last();
+        return;
+    }
+    // What a hole stands for reaches the program as one word, as it does from the kubelet.
+    QStringList quoted{u"exec"_s};
+    for (const QString &word : words)
+        quoted << wordWithHoles(word, [](const QString &key) { return secretHole(key); });
+    m_launch.shell = u"/bin/sh"_s;
+    m_launch.script = quoted.join(u' ');
+}
+
+void LaunchMaker::noteLosses()
+{
+    if (m_manifest.podCount() > 1
+        && (m_manifest.hasPlugin("svc") || m_task.container()["ports"].hasValue()))
+        m_launch.notes << Tr::tr(
+            "Tasks on one machine share its address, so two that listen on the same port collide.");
+    if (!m_context.isForConversion())
+        return;
+    if (m_manifest.root()["metadata"]["namespace"].hasValue())
+        m_launch.notes << Tr::tr("The namespace is left out.");
+    for (const Node *document : m_manifest.tree().documents()) {
+        if (document->isMap() && !kindOf(*document))
+            m_launch.notes << Tr::tr("The %1 %2 is not created.")
+                                  .arg((*document)["kind"].string(),
+                                       (*document)["metadata"]["name"].string());
+    }
+}
+
+class PodRuntime final : public Runtime
+{
+public:
+    QList<Port> ports(const Role &role) const override { return role.ports; }
+
+    Result<Launch> launch(const yaml::Tree &tree, const Job &job,
+                          const TaskContext &context) const override
+    {
+        return LaunchMaker(Manifest::of(tree, job.indexInFile), context).make();
+    }
+
+    QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,
+                              const QString &user) const override
+    {
+        const Manifest manifest = Manifest::of(tree, job.indexInFile);
+        TaskContext context = foreseenContext(job, role, user);
+        for (TaskAddress &task : context.tasks) {
+            task.host = u"%1-%2-%3.%1"_s.arg(job.name, job.roles[task.role].name,
+                                             QString::number(task.index));
+            task.ports = {
+                {u"tensorflow"_s, {manifest.pluginArgument("tensorflow", u"port"_s, u"2222"_s)}}};
+        }
+        QList<Variable> all = addedVariables(manifest, context);
+        context.self.index = job.roles[role].taskCount() - 1;
+        const QList<Variable> ofLast = addedVariables(manifest, context);
+        for (qsizetype index = 0; index < all.size(); ++index) {
+            if (all[index].value != ofLast[index].value)
+                all[index].value = *all[index].value + u'…' + *ofLast[index].value;
+        }
+        for (const Node *own : manifest.task(role).container()["env"].items)
+            all.append(
+                {(*own)["name"].string(), Tr::tr("Set under env."), (*own)["value"].string()});
+        return all;
+    }
+
+    QString variablePrefix() const override { return u"VC"_s; }
+    QString workFolderVariable() const override { return {}; }
+
+    QByteArrayList secretSpellings(const yaml::Tree &tree) const override
+    {
+        QByteArrayList spellings;
+        for (const Secret &secret : findSecrets(tree))
+            spellings << secret.value;
+        for (const Node *document : tree.documents()) {
+            for (const QString &value : (*document)["kind"].text == "Secret"
+                                            ? contentOf(*document).values()
+                                            : QStringList())
+                spellings << value.trimmed().toUtf8();
+        }
+        spellings.removeIf(
+            [](const QByteArray &value) { return value.size() < shortestMaskedValue; });
+        return spellings;
+    }
+
+    FailureClass classify(int /*exitCode*/, const QString & /*logTail*/) const override
+    {
+        return FailureClass::Unknown;
+    }
+};
+
+} // namespace
+
+const Runtime &runtime()
+{
+    static const PodRuntime instance;
+    return instance;
+}
+
+} // namespace jobsmith::kubernetes

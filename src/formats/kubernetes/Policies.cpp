@@ -1,0 +1,121 @@
+#include "formats/kubernetes/Policies.h"
+
+#include "core/Tr.h"
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Node;
+
+constexpr qint64 usualVolcanoRuns = 3;
+constexpr qint64 usualBackoffLimit = 6;
+
+QString actionOn(const Manifest &manifest, const Task &task, const QString &event)
+{
+    for (const Node *list : {&task.body["policies"], &manifest.spec()["policies"]}) {
+        for (const Node *policy : list->items) {
+            if (const QStringList events = eventsOf(*policy);
+                events.contains(event) || events.contains(u'*'))
+                return (*policy)["action"].string();
+        }
+    }
+    return {};
+}
+
+/// Volcano takes 0 for a number that is not set.
+qint64 positiveOr(const Node &node, qint64 byDefault)
+{
+    return node.integer() > 0 ? *node.integer() : byDefault;
+}
+
+bool hasFinerPolicies(const Node &list)
+{
+    return std::ranges::any_of(list.items, [](const Node *policy) {
+        return (*policy)["exitCode"].exists() || (*policy)["timeout"].exists();
+    });
+}
+
+void readVolcanoPolicies(const Manifest &manifest, Job &job)
+{
+    const Node &spec = manifest.spec();
+    const qint64 retries = positiveOr(spec["maxRetry"], usualVolcanoRuns) - 1;
+    qint64 gangsOfTasks = 0;
+    bool isFiner = hasFinerPolicies(spec["policies"]);
+    for (const Task &task : manifest.tasks()) {
+        Role &role = job.roles[task.index];
+        const QString action = failureAction(manifest, task);
+        const bool endsJob =
+            action == "RestartJob"_L1 || action == "TerminateJob"_L1 || action == "AbortJob"_L1;
+        role.completion = {.failures = endsJob ? std::optional(1) : std::nullopt,
+                           .leastSuccesses =
+                               task.body["minAvailable"].integer().value_or(role.taskCount())};
+        gangsOfTasks += role.completion.leastSuccesses;
+        if (actionOn(manifest, task, u"TaskCompleted"_s) == "CompleteJob"_L1)
+            role.completion.successes = role.taskCount();
+        if (action == "RestartJob"_L1)
+            job.retries = retries;
+        if (restartsInPlace(task))
+            role.taskRetries =
+                action.isEmpty()
+                    ? -1
+                    : std::max<qint64>(positiveOr(task.body["maxRetry"], usualVolcanoRuns) - 1, 0);
+        else if (action == "RestartTask"_L1 || action == "RestartPod"_L1)
+            role.taskRetries = retries;
+        isFiner = isFiner || hasFinerPolicies(task.body["policies"]);
+    }
+
+    job.gangSize = job.leastSuccesses = positiveOr(spec["minAvailable"], gangsOfTasks);
+    job.isGang = job.gangSize >= job.taskCount();
+    for (Role &role : job.roles) // Below their sum, Volcano does not look at those of the tasks.
+        role.completion.leastSuccesses =
+            job.gangSize < gangsOfTasks ? 0 : role.completion.leastSuccesses;
+    if (const std::optional<qint64> enough = spec["minSuccess"].integer();
+        enough && job.roles.size() == 1)
+        job.roles.first().completion.successes = job.leastSuccesses = *enough;
+    else if (enough)
+        job.clusterFeatures << Tr::tr("minSuccess over several tasks");
+    if (isFiner)
+        job.clusterFeatures << Tr::tr("policies with exit codes or timeouts");
+}
+
+void readBatchPolicies(const Manifest &manifest, Job &job)
+{
+    const Node &spec = manifest.spec();
+    Role &role = job.roles.first();
+    job.isGang = false;
+    role.taskRetries = spec["backoffLimitPerIndex"].integer().value_or(
+        spec["backoffLimit"].integer().value_or(usualBackoffLimit));
+    role.completion.successes = role.taskCount();
+    if (spec["parallelism"].integer().value_or(1) < role.taskCount())
+        job.clusterFeatures << Tr::tr("the limit on pods at a time");
+    for (const std::string_view key :
+         {"successPolicy", "podFailurePolicy", "maxFailedIndexes", "activeDeadlineSeconds"}) {
+        if (spec[key].hasValue())
+            job.clusterFeatures << toQString(key);
+    }
+}
+
+} // namespace
+
+QString policyKey(const Node &policy)
+{
+    const QStringList events = eventsOf(policy);
+    return events.isEmpty() ? exitCodeKey + policy["exitCode"].string() : events.join(u',');
+}
+
+bool restartsInPlace(const Task &task)
+{
+    return task.pod()["restartPolicy"].text != "Never";
+}
+
+QString failureAction(const Manifest &manifest, const Task &task)
+{
+    return actionOn(manifest, task, restartsInPlace(task) ? u"TaskFailed"_s : u"PodFailed"_s);
+}
+
+void readPolicies(const Manifest &manifest, Job &job)
+{
+    manifest.isVolcano() ? readVolcanoPolicies(manifest, job) : readBatchPolicies(manifest, job);
+}
+
+} // namespace jobsmith::kubernetes

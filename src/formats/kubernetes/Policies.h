@@ -1,0 +1,24 @@
+#pragma once
+
+#include "formats/kubernetes/Manifest.h"
+#include "job/Job.h"
+
+namespace jobsmith::kubernetes {
+
+// When a job ends, and when it starts again.
+
+/// What the key of a policy for an exit code starts with.
+constexpr QLatin1StringView exitCodeKey("exit-");
+
+/// What the form calls a policy: `PodFailed`, `PodFailed,PodEvicted` or `exit-3`.
+QString policyKey(const yaml::Node &policy);
+
+/// Whether a failed container starts again within its pod, which then does not fail.
+bool restartsInPlace(const Task &task);
+/// What Volcano does when a pod of the task keeps failing; empty if nothing.
+QString failureAction(const Manifest &manifest, const Task &task);
+
+/// Fills in the gang, the retries and the completion of `job`, which has its roles.
+void readPolicies(const Manifest &manifest, Job &job);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,197 @@
+#include "formats/kubernetes/Reader.h"
+
+#include "core/Tr.h"
+#include "formats/kubernetes/Checks.h"
+#include "formats/kubernetes/Command.h"
+#include "formats/kubernetes/Policies.h"
+#include "job/Quantity.h"
+
+#include <cmath>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Node;
+
+/// A script is shown with a longer one left as $(NAME), so that reading stays linear.
+constexpr qsizetype longestShownValue = 256;
+
+Amounts requestsOf(const Node &container)
+{
+    Amounts amounts;
+    for (const std::string_view side : {"limits", "requests"}) {
+        for (const auto &[name, amount] : container["resources"][side].entries)
+            amounts.insert(name->string(), parseQuantity(amount->string()).value_or(0));
+    }
+    return amounts;
+}
+
+/// Init containers run one at a time, unless they are sidecars.
+Amounts podRequests(const Node &pod)
+{
+    Amounts sum;
+    Amounts peak;
+    for (const Node *container : pod["containers"].items)
+        add(sum, requestsOf(*container));
+    for (const Node *container : pod["initContainers"].items) {
+        const Amounts own = requestsOf(*container);
+        add(sum, own, (*container)["restartPolicy"].text == "Always" ? 1 : 0);
+        for (const auto &[name, amount] : own.asKeyValueRange())
+            peak[name] = std::max(peak[name], amount);
+    }
+    for (const auto &[name, amount] : peak.asKeyValueRange())
+        sum[name] = std::max(sum[name], amount);
+    return sum;
+}
+
+Placement placementOf(const Node &pod)
+{
+    constexpr std::string_view required = "requiredDuringSchedulingIgnoredDuringExecution";
+    Placement placement{podRequests(pod)};
+    for (const auto &[key, value] : pod["nodeSelector"].entries)
+        placement.rules.append({key->string(), u"In"_s, {value->string()}});
+    if (pod["nodeName"].hasValue())
+        placement.rules.append({ClusterNode::nameKey, u"In"_s, {pod["nodeName"].string()}});
+    const Node &affinity = pod["affinity"];
+    for (const Node *term : affinity["nodeAffinity"][required]["nodeSelectorTerms"].items) {
+        QList<LabelRule> &rules = placement.alternatives.emplace_back();
+        for (const Node *rule : (*term)["matchExpressions"].items)
+            rules.append({(*rule)["key"].string(), (*rule)["operator"].string(),
+                          textsOf((*rule)["values"])});
+        for (const Node *rule : (*term)["matchFields"].items)
+            rules.append(
+                {ClusterNode::nameKey, (*rule)["operator"].string(), textsOf((*rule)["values"])});
+    }
+    for (const Node *item : pod["tolerations"].items)
+        placement.tolerations.append(
+            {{(*item)["key"].string(), (*item)["value"].string(), (*item)["effect"].string()},
+             (*item)["operator"].text == "Exists"});
+    placement.dependsOnOtherTasks = affinity["podAffinity"][required].hasValue()
+                                    || affinity["podAntiAffinity"][required].hasValue()
+                                    || pod["topologySpreadConstraints"].hasValue();
+    return placement;
+}
+
+QStringList podFeatures(const Task &task)
+{
+    const Node &pod = task.pod();
+    QStringList features;
+    for (const std::string_view key :
+         {"initContainers", "nodeSelector", "affinity", "tolerations", "imagePullSecrets",
+          "serviceAccountName", "securityContext", "priorityClassName", "activeDeadlineSeconds"}) {
+        if (pod[key].hasValue() || task.container()[key].hasValue())
+            features << toQString(key);
+    }
+    if (task.container()["lifecycle"].hasValue())
+        features << Tr::tr("lifecycle hooks");
+    if (pod["containers"].items.size() > 1)
+        features << Tr::tr("sidecars");
+    return features;
+}
+
+std::optional<qint64> wholeUnits(const Node &quantity, double unit)
+{
+    const std::optional<double> amount = parseQuantity(quantity.string());
+    return amount ? std::optional(qint64(std::min(std::ceil(*amount / unit), 0x1p53)))
+                  : std::nullopt;
+}
+
+Role readRole(const Manifest &manifest, const Task &task)
+{
+    const Node &container = task.container();
+    Environment variables;
+    for (const Node *variable : container["env"].items) {
+        const QString value = expanded((*variable)["value"].string(), variables);
+        if (!(*variable)["valueFrom"].exists() && value.size() <= longestShownValue)
+            variables.insert((*variable)["name"].string(), value);
+    }
+    QStringList words = wordsOf(container);
+    for (QString &word : words)
+        word = expanded(word, variables);
+
+    const Node &shm = volumeOf(task, mountAt(task, "/dev/shm"));
+    return {.name = manifest.nameOf(task),
+            .instances = manifest.replicasOf(task),
+            .image = container["image"].string(),
+            .cpu = parseQuantity(amountOf(container, u"cpu"_s).string()),
+            .gpu = wholeUnits(amountOf(container, acceleratorOf(container)), 1),
+            .memoryMB = wholeUnits(amountOf(container, u"memory"_s), bytesInMB),
+            .shmMB = wholeUnits(shm["emptyDir"]["sizeLimit"], bytesInMB),
+            .placement = placementOf(task.pod()),
+            .script = scriptOf(words),
+            .clusterFeatures = podFeatures(task)};
+}
+
+Job readJob(const Manifest &manifest)
+{
+    const Node &spec = manifest.spec();
+    Job job{.name = manifest.name(),
+            .queue = spec["queue"].string(),
+            .takesQueue = manifest.isVolcano(),
+            .indexInFile = manifest.jobIndex()};
+    bool hasOrder = false;
+    for (const Task &task : manifest.tasks()) {
+        job.roles.append(readRole(manifest, task));
+        hasOrder = hasOrder || task.body["dependsOn"].hasValue();
+    }
+    readPolicies(manifest, job);
+    if (hasOrder)
+        job.clusterFeatures << u"dependsOn"_s;
+    for (const std::string_view plugin : {"ssh", "ray", "hcclrank"}) {
+        if (manifest.hasPlugin(plugin))
+            job.clusterFeatures << Tr::tr("the %1 plugin").arg(toQString(plugin));
+    }
+    for (const std::string_view key : {"volumes", "priorityClassName", "networkTopology"}) {
+        if (spec[key].hasValue())
+            job.clusterFeatures << Tr::tr("the job's %1").arg(toQString(key));
+    }
+    if (manifest.hasPlugin("tensorflow")) {
+        for (Role &role : job.roles)
+            role.ports.append({u"tensorflow"_s});
+    }
+    return job;
+}
+
+} // namespace
+
+QList<Job> readJobs(const yaml::Tree &tree, Report &report)
+{
+    QList<Job> jobs;
+    for (const Manifest &manifest : Manifest::allOf(tree)) {
+        checkJob(manifest, report);
+        jobs.append(readJob(manifest));
+    }
+    if (!jobs.isEmpty()) {
+        checkCompanions(tree, report);
+        return jobs;
+    }
+    report.error("not-a-job"_L1,
+                 Tr::tr("This manifest holds no Job. Jobsmith reads those of "
+                        "batch.volcano.sh/v1alpha1 and of batch/v1."),
+                 tree.root()["kind"].range);
+    return {Job()};
+}
+
+const Node &amountOf(const Node &container, const QString &resource)
+{
+    const std::string name = resource.toStdString();
+    const Node &request = container["resources"]["requests"][name];
+    return request.exists() ? request : container["resources"]["limits"][name];
+}
+
+QString acceleratorOf(const Node &container)
+{
+    return acceleratorIn(requestsOf(container).keys());
+}
+
+const Node &volumeOf(const Task &task, const Node &mount)
+{
+    return mount.exists() ? itemWith(task.pod()["volumes"], "name", mount["name"].text) : mount;
+}
+
+const Node &mountAt(const Task &task, std::string_view path)
+{
+    return itemWith(task.container()["volumeMounts"], "mountPath", path);
+}
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/kubernetes/Entries.h"
+
+namespace jobsmith::kubernetes {
+
+Edits taskAddition(const Manifest &manifest);
+Edits taskDuplication(const Manifest &manifest, qsizetype index);
+[[nodiscard]] Result<Edits> taskRemoval(const Manifest &manifest, qsizetype index);
+/// `dependsOn`, the plugins' arguments, and the task's variables and host file in commands follow.
+[[nodiscard]] Result<Edits> taskRenaming(const Manifest &manifest, qsizetype index,
+                                         const QString &name);
+
+} // namespace jobsmith::kubernetes

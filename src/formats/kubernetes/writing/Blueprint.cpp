@@ -1,0 +1,136 @@
+#include "formats/kubernetes/writing/Blueprint.h"
+
+#include "core/Spelling.h"
+#include "core/Tr.h"
+#include "formats/kubernetes/KubernetesFormat.h"
+#include "formats/kubernetes/Names.h"
+
+#include <QRegularExpression>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Value;
+
+constexpr qsizetype longestTaskName = 24;
+constexpr int firstPort = 20'000;
+
+/// Each pod has an address of its own, so all of a role can have the same numbers.
+QList<PortNumbers> fixedPorts(const QList<Port> &ports)
+{
+    QList<PortNumbers> fixed;
+    int next = firstPort;
+    for (const Port &port : ports) {
+        fixed.append({port.label, {}});
+        while (fixed.last().numbers.size() < port.count)
+            fixed.last().numbers << QString::number(next++);
+    }
+    return fixed;
+}
+
+TaskContext contextOf(const Blueprint &plan, qsizetype own)
+{
+    const bool isVolcano = plan.kind == Kind::Volcano;
+    TaskContext context{.user = plan.original.user,
+                        .indexVariable = plan.indexVariable(),
+                        .keepsPod = plan.source.has_value()};
+    for (qsizetype role = 0; role < plan.job().roles.size(); ++role) {
+        const QList<PortNumbers> ports =
+            fixedPorts(plan.original.runtime().ports(plan.job().roles[role]));
+        const qint64 offset = isVolcano ? 0 : plan.offsetOf(role);
+        for (qint64 index = 0; index < plan.job().roles[role].taskCount(); ++index)
+            context.tasks.append(
+                {role, index, plan.hostName(role, QString::number(offset + index)), ports});
+        if (role == own)
+            context.self = {role, 0,
+                            plan.hostName(role, isVolcano
+                                                    ? context.index()
+                                                    : shellHole(u"${JOB_COMPLETION_INDEX}"_s)),
+                            ports};
+    }
+    return context;
+}
+
+void chooseNames(Blueprint &plan)
+{
+    const Job &job = plan.job();
+    QStringList renamings;
+    plan.taskNames = legalRoleNames(
+        job, [](const QString &role) { return toLabel(role, longestTaskName); }, renamings);
+    qsizetype room = longestLabel - 1 - QString::number(job.taskCount() - 1).size();
+    if (plan.kind == Kind::Volcano) {
+        room -= 1 + std::ranges::max(plan.taskNames, {}, &QString::size).size();
+        plan.notes << renamings;
+    }
+    plan.name = toLabel(job.name, room);
+    if (plan.name != job.name)
+        plan.notes << Tr::tr("The job is called %1, since Kubernetes has narrower rules for names.")
+                          .arg(plan.name);
+}
+
+} // namespace
+
+Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
+{
+    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
+    Blueprint plan{original, kind};
+    if (isManifestFormat(original.file.format()))
+        plan.source = Manifest::of(original.file.tree(), original.jobIndex);
+    plan.hasHostNames =
+        plan.job().taskCount() > 1 && (!plan.source || plan.source->hasPlugin("svc"));
+    chooseNames(plan);
+
+    return launchesOf(original, std::bind_front(contextOf, std::cref(plan)))
+        .map([&](const QList<Launch> &launches) {
+            plan.launches = launches;
+            for (const Launch &launch : launches) {
+                plan.notes << launch.notes;
+                for (const QString &key : launch.secrets.keys()) {
+                    if (!plan.secretKeys.contains(key))
+                        plan.secretKeys.insert(key, freeName(key.left(200).replace(illegal, u"_"_s),
+                                                             plan.secretKeys.values()));
+                }
+            }
+            return plan;
+        });
+}
+
+qint64 Blueprint::offsetOf(qsizetype role) const
+{
+    qint64 offset = 0;
+    for (const Role &earlier : job().roles.first(role))
+        offset += earlier.taskCount();
+    return offset;
+}
+
+QString Blueprint::hostName(qsizetype role, const QString &index) const
+{
+    if (!hasHostNames)
+        return u"127.0.0.1"_s;
+    return kind == Kind::Volcano ? u"%1-%2-%3.%1"_s.arg(name, taskNames[role], index)
+                                 : u"%1-%2.%1"_s.arg(name, index);
+}
+
+QString Blueprint::indexVariable() const
+{
+    if (kind == Kind::Volcano)
+        return u"VC_TASK_INDEX"_s;
+    return job().roles.size() == 1 ? u"JOB_COMPLETION_INDEX"_s : u"index_in_role"_s;
+}
+
+void Blueprint::addCompanion(const QString &objectKind, const QString &objectName,
+                             const Value &content)
+{
+    Value &object =
+        companions.emplace_back(Value::stringMap({{"apiVersion", u"v1"_s}, {"kind", objectKind}}));
+    object["metadata"]["name"] = Value::string(objectName);
+    object["metadata"]["annotations"][notes::partOf.data()] = Value::string(name);
+    if (const yaml::Node &space =
+            source ? source->root()["metadata"]["namespace"] : yaml::Node::absent();
+        space.hasValue())
+        object["metadata"]["namespace"] = Value::string(space.text);
+    for (size_t index = 0; index < content.keys.size(); ++index)
+        object.add(content.keys[index], content.items[index]);
+}
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,87 @@
+#include "formats/kubernetes/writing/ManifestWriter.h"
+
+#include "core/Tr.h"
+#include "formats/kubernetes/KubernetesFormat.h"
+#include "formats/kubernetes/Names.h"
+#include "formats/kubernetes/writing/IndexedSpec.h"
+#include "formats/kubernetes/writing/PodWriter.h"
+#include "formats/kubernetes/writing/VolcanoSpec.h"
+#include "yaml/BlockStyle.h"
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using yaml::Node;
+using yaml::Value;
+
+Value metadataOf(const Blueprint &plan)
+{
+    Value metadata = Value::stringMap({{"name", plan.name}});
+    const Node &old = plan.source ? plan.source->root()["metadata"] : Node::absent();
+    for (const char *key : {"namespace", "labels", "annotations"}) {
+        if (old[key].hasValue())
+            metadata[key] = styleless(old[key]);
+    }
+    QStringList roles;
+    for (const Role &role : plan.job().roles)
+        roles << role.name + u'=' + QString::number(role.taskCount());
+    metadata["annotations"][notes::roles.data()] = Value::string(roles.join(u','));
+    return metadata;
+}
+
+void noteLosses(Blueprint &plan)
+{
+    const Job &job = plan.job();
+    if (const QStringList lost = plan.source ? job.clusterFeatures : job.allClusterFeatures();
+        !lost.isEmpty())
+        plan.notes << leftOutNote(lost);
+    if (plan.source)
+        return;
+    if (plan.hasHostNames)
+        plan.notes << Tr::tr("Tasks get each other's host names where they had addresses, and wait "
+                             "up to a minute for those to resolve.");
+    if (std::ranges::any_of(job.roles, [](const Role &role) { return !role.ports.isEmpty(); }))
+        plan.notes << Tr::tr("Ports have fixed numbers from 20000 on, and cannot be reached from "
+                             "outside the cluster.");
+}
+
+} // namespace
+
+Result<Conversion> writeManifest(const Original &original, Kind kind)
+{
+    Result<Blueprint> plan = Blueprint::of(original, kind);
+    if (!plan)
+        return fail(plan.error());
+    Result<Value> spec = kind == Kind::Volcano ? writeVolcanoSpec(*plan) : writeIndexedSpec(*plan);
+    if (!spec)
+        return fail(spec.error());
+    writeSecrets(*plan);
+    noteLosses(*plan);
+
+    std::vector<Value> documents;
+    if (plan->source) {
+        if (const Node &lifetime = plan->source->spec()["ttlSecondsAfterFinished"];
+            lifetime.hasValue())
+            spec->add("ttlSecondsAfterFinished", styleless(lifetime));
+        for (const Node *other : original.file.tree().documents()) {
+            if (other->isMap() && !kindOf(*other))
+                documents.push_back(styleless(*other));
+        }
+    }
+    documents.push_back(Value::map({{"apiVersion", Value::string(apiVersionOf(kind))},
+                                    {"kind", Value::string(u"Job"_s)},
+                                    {"metadata", metadataOf(*plan)},
+                                    {"spec", *spec}}));
+    documents.insert(documents.end(), plan->companions.begin(), plan->companions.end());
+
+    QByteArrayList texts;
+    for (const Value &document : documents) {
+        const Result<yaml::Tree> tree = written(document, yaml::goYaml);
+        if (!tree)
+            return fail(tree.error());
+        texts << tree->text();
+    }
+    return Conversion{JobFile::read(texts.join("---\n"), &format(kind)), plan->notes};
+}
+
+} // namespace jobsmith::kubernetes

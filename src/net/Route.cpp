@@ -1,0 +1,80 @@
+#include "net/Route.h"
+
+#include "core/Tr.h"
+#include "net/TlsRelay.h"
+
+#include <QNetworkAccessManager>
+#include <QNetworkProxy>
+#include <QNetworkRequest>
+#include <QSslConfiguration>
+#include <QSslKey>
+
+namespace jobsmith::net {
+namespace {
+
+/// The header of a PKCS#8 key does not name its algorithm.
+QSslKey keyOf(const QByteArray &pem)
+{
+    const QSslKey rsa(pem, QSsl::Rsa);
+    return rsa.isNull() ? QSslKey(pem, QSsl::Ec) : rsa;
+}
+
+} // namespace
+
+Result<> Route::check() const
+{
+    const auto refuse = [](const QString &message) { return fail("bad-route"_L1, message); };
+    if (!authorities.isEmpty() && QSslCertificate::fromData(authorities).isEmpty())
+        return refuse(Tr::tr("The certificate authority is no certificate in PEM."));
+    if (clientCertificate.isEmpty() != clientKey.isEmpty())
+        return refuse(Tr::tr("A client certificate needs its key, and a key its certificate."));
+    if (!clientCertificate.isEmpty() && QSslCertificate::fromData(clientCertificate).isEmpty())
+        return refuse(Tr::tr("The client certificate is no certificate in PEM."));
+    if (!clientKey.isEmpty() && keyOf(clientKey).isNull())
+        return refuse(Tr::tr("The client key is no RSA or EC key in PEM, or it has a passphrase."));
+    if (!proxy.isEmpty()
+        && (proxy.host().isEmpty()
+            || !QList{"http"_L1, "https"_L1, "socks5"_L1}.contains(proxy.scheme())))
+        return refuse(Tr::tr("A proxy's address starts with http://, https:// or socks5://."));
+    return {};
+}
+
+void Route::applyTo(QNetworkRequest &request) const
+{
+    if (authorities.isEmpty() && clientKey.isEmpty() && serverName.isEmpty() && !skipsVerification)
+        return;
+    const auto system = [] {
+        static const QList<QSslCertificate> all = QSslConfiguration::systemCaCertificates();
+        return all;
+    };
+    QSslConfiguration tls = request.sslConfiguration();
+    if (!authorities.isEmpty())
+        tls.setCaCertificates((trustsSystem ? system() : QList<QSslCertificate>())
+                              + QSslCertificate::fromData(authorities));
+    if (skipsVerification)
+        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+    if (!clientKey.isEmpty()) {
+        tls.setLocalCertificateChain(QSslCertificate::fromData(clientCertificate));
+        tls.setPrivateKey(keyOf(clientKey));
+    }
+    request.setSslConfiguration(tls);
+    request.setPeerVerifyName(serverName);
+}
+
+void Route::applyTo(QNetworkAccessManager &manager) const
+{
+    if (proxy.isEmpty())
+        return;
+    const bool isSocks = proxy.scheme() == "socks5"_L1;
+    QNetworkProxy native(isSocks ? QNetworkProxy::Socks5Proxy : QNetworkProxy::HttpProxy,
+                         proxy.host(), quint16(proxy.port(isSocks ? 1080 : 80)), proxy.userName(),
+                         proxy.password());
+    if (proxy.scheme() == "https"_L1) {
+        native.setHostName(u"127.0.0.1"_s);
+        native.setPort((new TlsRelay(proxy.host(), quint16(proxy.port(443)), authorities, &manager))
+                           ->serverPort());
+    }
+    manager.setProxy(native);
+}
+
+} // namespace jobsmith::net

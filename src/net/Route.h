@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <QUrl>
+
+class QNetworkAccessManager;
+class QNetworkRequest;
+
+namespace jobsmith::net {
+
+/// How to reach a server, whom to trust there, and who to be. By default that is through the
+/// system's proxy, with TLS verified against the system's authorities. Certificates are in PEM.
+struct Route
+{
+    QByteArray authorities = {};
+    bool trustsSystem = true; ///< Beside those authorities.
+    bool skipsVerification = false;
+    QString serverName = {}; ///< What the certificate must name, if not the address's host.
+    QByteArray clientCertificate = {};
+    QByteArray clientKey = {};
+    QUrl proxy = {}; ///< http, https or socks5. It applies even to loopback.
+
+    /// Says which part cannot be used.
+    [[nodiscard]] Result<> check() const;
+    void applyTo(QNetworkRequest &request) const;
+    void applyTo(QNetworkAccessManager &manager) const;
+
+    bool operator==(const Route &) const = default;
+};
+
+} // namespace jobsmith::net

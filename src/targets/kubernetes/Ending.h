@@ -1,0 +1,17 @@
+#pragma once
+
+#include "targets/kubernetes/Api.h"
+#include "targets/kubernetes/JobId.h"
+
+namespace jobsmith::kubernetes {
+
+// Both of these have the cluster delete the running pods, and their logs with them.
+
+/// The job's object stays, unless the user may only delete it or no controller would answer.
+void stopJob(const Api &api, const JobId &id, const QJsonObject &job, const Callback<> &done);
+
+/// It is done once no pod of the job is left.
+void deleteJobAndPods(const Api &api, const JobId &id, const QJsonObject &job,
+                      const Callback<> &done);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "formats/kubernetes/Manifest.h"
+
+#include <QJsonObject>
+
+namespace jobsmith::kubernetes {
+
+/// Which job a run is. A name can be used again once its job is deleted, so it is not enough.
+struct JobId
+{
+    Kind kind = Kind::Batch;
+    QString nameSpace;
+    QString name;
+    /// That of its submission, which is known before the cluster answers, or else its uid.
+    QString identity;
+
+    static JobId of(Kind kind, const QJsonObject &job);
+    /// As a run's `remoteId` has it.
+    static JobId parse(const QString &text);
+    QString toString() const;
+
+    QString collection() const;
+    QString path() const;
+    /// The list of its pods, and of those that a namesake has left.
+    QString podsPath() const;
+    QString podPath(const QString &pod) const;
+    /// Those about the object of that name.
+    QString eventsPath(const QString &object) const;
+    /// As an owner or a command names it.
+    QJsonObject reference(const QString &uid) const;
+
+    bool operator==(const JobId &) const = default;
+};
+
+QString queuesPath();
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,121 @@
+#include "targets/kubernetes/JobRecords.h"
+
+#include "core/Steps.h"
+#include "core/Tr.h"
+#include "formats/kubernetes/Names.h"
+#include "net/Address.h"
+#include "yaml/BlockStyle.h"
+
+#include <QJsonDocument>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+constexpr qsizetype mostPodsWithEvents = 10;
+constexpr qsizetype shortestSecretValue = 4;
+
+RunHistory::Event eventOf(const QJsonObject &json, const QString &task)
+{
+    return {timeOf(json["lastTimestamp"_L1].isString() ? json["lastTimestamp"_L1]
+                                                       : json["eventTime"_L1]),
+            json["type"_L1] == "Warning"_L1,
+            task,
+            json["reason"_L1].toString(),
+            json["message"_L1].toString(),
+            json["count"_L1].toInt(1)};
+}
+
+/// Removes `keys` from the object at `path`, and what that leaves empty.
+void removeAt(QJsonObject &object, const QList<QLatin1StringView> &path,
+              const QList<QLatin1StringView> &keys)
+{
+    if (path.isEmpty()) {
+        for (const QLatin1StringView key : keys)
+            object.remove(key);
+        return;
+    }
+    QJsonObject inner = object.take(path.first()).toObject();
+    removeAt(inner, path.sliced(1), keys);
+    if (!inner.isEmpty())
+        object.insert(path.first(), inner);
+}
+
+} // namespace
+
+void askForHistory(const Api &api, const JobId &id, int jobAttempt, const QList<TaskPod> &pods,
+                   const Callback<RunHistory> &done)
+{
+    const auto history = std::make_shared<RunHistory>();
+    for (const TaskPod &task : pods)
+        history->attempts.prepend({jobAttempt, task.status, task.reason()});
+
+    const auto eventsOf = [=](const QString &object, const QString &task, const Callback<> &next) {
+        api.list(id.eventsPath(object), onSuccess(next, [=](const ObjectList &events) {
+                     for (const QJsonObject &event : events.items)
+                         history->events.append(eventOf(event, task));
+                     next({});
+                 }));
+    };
+    QList<Step> steps{std::bind_front(eventsOf, id.name, QString())};
+    QList<TaskPod> troubledFirst = pods;
+    std::ranges::stable_partition(troubledFirst, [](const TaskPod &task) {
+        return task.status.state == RunState::Failed || task.status.state == RunState::Waiting;
+    });
+    for (const TaskPod &task : troubledFirst.mid(0, mostPodsWithEvents))
+        steps.append(std::bind_front(eventsOf, nameOf(task.pod), task.status.label()));
+    inSequence(steps, onSuccess(done, [=] {
+                   std::ranges::stable_sort(history->events, std::greater(),
+                                            &RunHistory::Event::time);
+                   done(*history);
+               }));
+}
+
+Result<QByteArray> manifestOf(Kind kind, QJsonObject job)
+{
+    const QList<QLatin1StringView> labels{"controller-uid"_L1, "job-name"_L1,
+                                          "batch.kubernetes.io/controller-uid"_L1,
+                                          "batch.kubernetes.io/job-name"_L1};
+    if (!annotationOf(job, notes::stopped).isEmpty())
+        removeAt(job, {"spec"_L1}, {"suspend"_L1, "activeDeadlineSeconds"_L1});
+    job.insert("apiVersion"_L1, apiVersionOf(kind));
+    job.insert("kind"_L1, u"Job"_s);
+    job.remove("status"_L1);
+    removeAt(job, {"metadata"_L1},
+             {"uid"_L1, "resourceVersion"_L1, "creationTimestamp"_L1, "generation"_L1,
+              "generateName"_L1, "managedFields"_L1, "ownerReferences"_L1});
+    removeAt(job, {"metadata"_L1, "annotations"_L1},
+             {notes::submission, notes::user, notes::secrets, notes::stopped,
+              "kubectl.kubernetes.io/last-applied-configuration"_L1});
+    removeAt(job, {"metadata"_L1, "labels"_L1}, labels);
+    removeAt(job, {"spec"_L1}, {"selector"_L1, "manualSelector"_L1});
+    removeAt(job, {"spec"_L1, "template"_L1, "metadata"_L1, "labels"_L1}, labels);
+    return yaml::Tree::parse(QJsonDocument(job).toJson(), yaml::goYaml)
+        .and_then(yaml::inBlockStyle)
+        .map([](const yaml::Tree &tree) { return tree.text(); });
+}
+
+void askForSecrets(const Api &api, const JobId &id, const QJsonObject &job,
+                   const Callback<QByteArrayList> &done)
+{
+    const auto values = std::make_shared<QByteArrayList>();
+    QList<Step> steps;
+    for (const QString &name : annotationOf(job, notes::secrets).split(u',', Qt::SkipEmptyParts)) {
+        steps.append([=](const Callback<> &next) {
+            api.get(collectionPath(u"v1"_s, id.nameSpace, u"secrets"_s) + u'/' + net::escaped(name),
+                    onSuccess(next, [=](const QJsonObject &secret) {
+                        for (const QJsonValue value : secret["data"_L1].toObject())
+                            *values
+                                << value.toString().toLatin1()
+                                << QByteArray::fromBase64(value.toString().toLatin1()).trimmed();
+                        next({});
+                    }));
+        });
+    }
+    inSequence(steps, onSuccess(done, [=] {
+                   values->removeIf(
+                       [](const QByteArray &value) { return value.size() < shortestSecretValue; });
+                   done(*values);
+               }));
+}
+
+} // namespace jobsmith::kubernetes

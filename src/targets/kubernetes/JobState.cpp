@@ -1,0 +1,229 @@
+#include "targets/kubernetes/JobState.h"
+
+#include "core/Tr.h"
+#include "formats/kubernetes/Names.h"
+#include "targets/kubernetes/Api.h"
+
+namespace jobsmith::kubernetes {
+namespace {
+
+bool isStoppedByUser(const QJsonObject &job)
+{
+    return !annotationOf(job, notes::stopped).isEmpty();
+}
+
+bool hasPolicyWith(const QJsonObject &job, QLatin1StringView action)
+{
+    QJsonArray owners = job["spec"_L1]["tasks"_L1].toArray();
+    owners.append(job["spec"_L1]);
+    return std::any_of(owners.cbegin(), owners.cend(), [&](const QJsonValue &owner) {
+        const QJsonArray policies = owner["policies"_L1].toArray();
+        return std::any_of(policies.begin(), policies.end(),
+                           [&](const QJsonValue &policy) { return policy["action"_L1] == action; });
+    });
+}
+
+void readVolcanoStatus(const QJsonObject &job, Run &run)
+{
+    using enum RunState;
+    static const QMap<QString, RunState> states{{{}, Waiting},
+                                                {u"Pending"_s, Waiting},
+                                                {u"Restarting"_s, Waiting},
+                                                {u"Running"_s, Running},
+                                                {u"Completing"_s, Running},
+                                                {u"Aborting"_s, Stopping},
+                                                {u"Terminating"_s, Stopping},
+                                                {u"Completed"_s, Succeeded},
+                                                {u"Failed"_s, Failed},
+                                                {u"Aborted"_s, Stopped},
+                                                {u"Terminated"_s, Stopped}};
+    const QJsonValue status = job["status"_L1];
+    const QString phase = status["state"_L1]["phase"_L1].toString();
+    run.state = states.value(phase, Unknown);
+    if (run.state == Unknown)
+        run.message = Tr::tr("Volcano calls its phase %1.").arg(phase);
+    // Volcano has no action that fails a job, so policies use these two for that.
+    const QLatin1StringView action = phase == "Aborted"_L1 ? "AbortJob"_L1 : "TerminateJob"_L1;
+    if (run.state == Stopped && !isStoppedByUser(job) && hasPolicyWith(job, action)) {
+        run.state = Failed;
+        run.message = Tr::tr("A policy with %1 has ended it.").arg(action);
+    }
+
+    // The counter moves when a run ends, even if no other follows.
+    const int ended = status["retryCount"_L1].toInt();
+    const int allowed = job["spec"_L1]["maxRetry"_L1].toInt();
+    const bool isBetweenRuns =
+        phase == "Restarting"_L1 || (run.state == Failed && ended >= (allowed > 0 ? allowed : 3));
+    run.retries = std::max(ended - (isBetweenRuns ? 1 : 0), 0);
+    if (phase == "Restarting"_L1)
+        run.message =
+            Tr::tr("A policy is ending its pods, to start them again if it has a run left.");
+    run.queue = job["spec"_L1]["queue"_L1].toString();
+    run.finished = timeOf(status["state"_L1]["lastTransitionTime"_L1]);
+}
+
+void readBatchStatus(const QJsonObject &job, Run &run)
+{
+    const QJsonValue status = job["status"_L1];
+    QMap<QString, QJsonObject> holding;
+    for (const QJsonValue condition : status["conditions"_L1].toArray()) {
+        if (condition["status"_L1] == "True"_L1)
+            holding.insert(condition["type"_L1].toString(), condition.toObject());
+    }
+    const auto endBy = [&](const QString &type, RunState state) {
+        run.state = state;
+        run.finished = timeOf(holding.value(type).value("lastTransitionTime"_L1));
+    };
+    const int pods = status["active"_L1].toInt() + status["terminating"_L1].toInt();
+    // Kueue suspends the jobs that wait in its queues.
+    const bool isPaused =
+        holding.contains(u"Suspended"_s) && status["startTime"_L1].isString()
+        && job["metadata"_L1]["labels"_L1]["kueue.x-k8s.io/queue-name"_L1].isUndefined();
+
+    if (holding.contains(u"Complete"_s)) {
+        endBy(u"Complete"_s, RunState::Succeeded);
+    } else if (holding.contains(u"Failed"_s) && !isStoppedByUser(job)) {
+        endBy(u"Failed"_s, RunState::Failed);
+        run.message = holding[u"Failed"_s].value("message"_L1).toString() + u'.';
+    } else if (isStoppedByUser(job) || isPaused) {
+        endBy(u"Suspended"_s, pods > 0 ? RunState::Stopping : RunState::Stopped);
+    } else {
+        const bool isEnding =
+            holding.contains(u"FailureTarget"_s) || holding.contains(u"SuccessCriteriaMet"_s);
+        run.state =
+            isEnding || status["ready"_L1].toInt(pods) > 0 ? RunState::Running : RunState::Waiting;
+    }
+}
+
+void explainFailure(const TaskPod &failed, Run &run)
+{
+    const QString reason = failed.reason();
+    const std::optional<int> exitCode =
+        failed.termination().isEmpty()
+            ? std::nullopt
+            : std::optional(failed.termination().value("exitCode"_L1).toInt());
+    run.exitCode = run.state == RunState::Failed ? exitCode : std::nullopt;
+    run.message = exitCode ? failureOf(failed.status, *exitCode)
+                           : Tr::tr("Task %1 failed.").arg(failed.status.label());
+    if (reason == "OOMKilled"_L1) {
+        run.message += u' ' + Tr::tr("It ran out of memory.");
+        run.remedy = Tr::tr("Ask for more memory");
+    } else if (!reason.isEmpty() && reason != "Error"_L1) {
+        const QString said = failed.pod["status"_L1]["message"_L1].toString(
+            failed.termination().value("message"_L1).toString());
+        run.message += u' '
+                       + (said.isEmpty() ? reason + u'.'
+                                         : u"%1: %2"_s.arg(reason, said.simplified().left(400)));
+    }
+}
+
+/// The one whose end came first, since the others may only have followed it.
+const TaskPod *firstFailure(const QList<TaskPod> &pods, const QList<TaskStatus> &tasks)
+{
+    const TaskPod *first = nullptr;
+    const auto endOf = [](const TaskPod &task) {
+        return task.termination().value("finishedAt"_L1).toString();
+    };
+    for (const TaskPod &task : pods) {
+        const bool keepsFailing = task.status.state == RunState::Running
+                                  && task.container().value("state"_L1)["waiting"_L1].isObject()
+                                  && task.termination().value("exitCode"_L1).toInt() != 0;
+        if ((task.status.state == RunState::Failed || keepsFailing)
+            && (!first || endOf(task) < endOf(*first)) && tasks.contains(task.status))
+            first = &task;
+    }
+    return first;
+}
+
+QList<TaskStatus> tasksOf(QList<TaskStatus> tasks, const QList<TaskPod> &pods, const Run &run,
+                          const Run &earlier)
+{
+    QHash<QString, qsizetype> places;
+    for (const TaskStatus &task : std::as_const(tasks))
+        places.insert(task.label(), places.size());
+    const auto put = [&](const TaskStatus &task) {
+        const qsizetype place =
+            *places.insert(task.label(), places.value(task.label(), tasks.size()));
+        tasks.resize(std::max(tasks.size(), place + 1));
+        tasks[place] = task;
+    };
+    for (TaskStatus gone : earlier.retries == run.retries ? earlier.tasks : QList<TaskStatus>()) {
+        if (gone.state == RunState::Running || gone.state == RunState::Stopping)
+            gone.state = RunState::Stopped;
+        put(gone);
+    }
+    for (const TaskPod &task : pods)
+        put(task.status);
+    for (TaskStatus &task : tasks) {
+        if (run.isFinished() && task.state < RunState::Succeeded)
+            task.state = RunState::Stopped;
+    }
+    return tasks;
+}
+
+} // namespace
+
+Run summaryOf(Kind kind, const QJsonObject &job)
+{
+    Run run{.name = nameOf(job),
+            .submitted = timeOf(job["metadata"_L1]["creationTimestamp"_L1]),
+            .remoteId = JobId::of(kind, job).toString(),
+            .user = annotationOf(job, notes::user),
+            .isSummary = true};
+    kind == Kind::Volcano ? readVolcanoStatus(job, run) : readBatchStatus(job, run);
+    if (run.state < RunState::Succeeded || run.state == RunState::Unknown)
+        run.finished = {};
+    else if (!run.finished.isValid())
+        run.finished = std::max(timeOf(annotationOf(job, notes::stopped)), run.submitted);
+    if (run.state == RunState::Succeeded)
+        run.exitCode = 0;
+    return run;
+}
+
+Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const Run &earlier)
+{
+    Run run = summaryOf(kind, job);
+    run.isSummary = false;
+    run.tasks = tasksOf(plannedTasks(kind, job), pods, run, earlier);
+    // Only a pod that is ready counts for the job, and one that keeps failing never is.
+    if (run.state == RunState::Waiting && kind == Kind::Batch
+        && std::ranges::any_of(pods, &TaskPod::hasStarted) && !job["spec"_L1]["suspend"_L1].toBool()
+        && std::ranges::count(run.tasks, RunState::Waiting, &TaskStatus::state) == 0)
+        run.state = RunState::Running;
+    if (run.state != RunState::Failed && run.state != RunState::Running)
+        return run;
+
+    if (const TaskPod *failed = firstFailure(pods, run.tasks)) {
+        explainFailure(*failed, run);
+    } else if (const auto known =
+                   std::ranges::find(run.tasks, RunState::Failed, &TaskStatus::state);
+               known != run.tasks.end() && known->exitCode) {
+        run.exitCode = run.state == RunState::Failed ? known->exitCode : std::nullopt;
+        run.message = earlier.state == run.state && !earlier.isSummary
+                          ? earlier.message
+                          : failureOf(*known, *known->exitCode);
+        run.remedy = earlier.remedy;
+    } else if (run.state == RunState::Failed && run.message.isEmpty()) {
+        run.message = Tr::tr("It has failed, and no pod is left to say why.");
+    }
+    return run;
+}
+
+QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods)
+{
+    const QString phase = job["status"_L1]["state"_L1]["phase"_L1].toString();
+    const int version = job["status"_L1]["version"_L1].toInt();
+    if (kind == Kind::Batch)
+        return pods;
+    pods.removeIf([&](const TaskPod &task) {
+        const int own = annotationOf(task.pod, "volcano.sh/job-version"_L1).toInt();
+        return phase == "Restarting"_L1
+                   ? own >= version
+                   : own > version
+                         || ((phase == "Pending"_L1 || phase == "Running"_L1) && own < version
+                             && task.pod["metadata"_L1]["deletionTimestamp"_L1].isString());
+    });
+    return pods;
+}
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "targets/kubernetes/Pods.h"
+
+namespace jobsmith::kubernetes {
+
+// What a job's object and its pods mean. These runs have no target yet.
+
+/// From the job alone, as a list has it.
+Run summaryOf(Kind kind, const QJsonObject &job);
+
+/// `earlier` supplies what is known of the tasks whose pods have gone.
+Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const Run &earlier);
+
+/// While Volcano restarts a job, the pods are still those of the attempt before.
+QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "runs/Run.h"
+#include "targets/kubernetes/LogCopier.h"
+#include "targets/kubernetes/ObjectWatch.h"
+#include "targets/kubernetes/Waiting.h"
+
+#include <QDeadlineTimer>
+
+namespace jobsmith::kubernetes {
+
+/// Follows one job and its pods for as long as it lives, and tells the history of each change. It
+/// tells of the end only once the logs that it is copying are whole.
+class JobWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// What it needs of its target.
+    struct Services
+    {
+        KubeAccount &account;
+        /// Yields the run as the history then has it.
+        std::function<Result<Run>(const Run &)> publish;
+        /// Fills in where a copy goes, and what is to be masked in it.
+        std::function<void(const Run &, const LogRef &, const LogCopier::Order &, QObject *,
+                           const Callback<LogCopier::Order> &)>
+            placeLog;
+    };
+
+    /// With `keepsLogs`, it copies those of all tasks unasked.
+    JobWatch(Services services, Run run, bool keepsLogs, QObject *parent);
+
+    const Run &run() const { return m_run; }
+    /// Whether run() is how things stand.
+    bool isCurrent() const { return m_hasPublished && m_jobs->isCurrent() && m_pods->isCurrent(); }
+    /// Empty if the job is gone.
+    QJsonObject job() const;
+    const QList<TaskPod> &pods() const { return m_taskPods; }
+
+    void whenCurrent(QObject *context, const Callback<> &asked);
+    void fetchLog(const LogRef &log, QObject *context, const Callback<> &asked);
+    /// Those of all tasks. It fails only if one that is there could not be stored.
+    void saveLogs(QObject *context, const Callback<> &asked);
+
+    /// For a change that has just been asked for, of which no event need have come yet.
+    void renew();
+
+    /// It is deleted once nobody has asked for it for a while.
+    void keepAlive();
+
+private:
+    Callback<> borrow(const Callback<> &done);
+    void evaluate();
+    Run observe();
+    Run whenGone() const;
+    void explainWait(Run &run);
+    void askAround();
+    void conclude(const Run &run);
+    void publish(const Run &run);
+    QList<LogRef> availableLogs() const;
+    void withCopier(const LogRef &log, QObject *context, const Callback<LogCopier *> &done);
+
+    Services m_services;
+    JobId m_id;
+    Run m_run;
+    int m_attempt = 0; ///< Of the pods.
+    bool m_keepsLogs;
+    ObjectWatch *m_jobs;
+    ObjectWatch *m_pods;
+    QList<TaskPod> m_taskPods;
+    QMap<QByteArray, LogCopier *> m_copiers; ///< By their source.
+    Hearsay m_hearsay;
+    enum class Ending { NotYet, ListingPods, Draining, Over } m_ending = Ending::NotYet;
+    bool m_hasSeenJob = false;
+    bool m_hasPublished = false;
+    bool m_isAsking = false;
+    QDeadlineTimer m_hearsayLife;
+    int m_borrowers = 0;
+    Waiters m_waiters;
+    QTimer m_evaluation;
+    QTimer m_life;
+};
+
+} // namespace jobsmith::kubernetes

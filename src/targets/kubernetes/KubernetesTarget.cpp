@@ -1,0 +1,412 @@
+#include "targets/kubernetes/KubernetesTarget.h"
+
+#include "core/Steps.h"
+#include "formats/FieldPath.h"
+#include "formats/kubernetes/KubernetesFormat.h"
+#include "formats/kubernetes/Names.h"
+#include "net/Address.h"
+#include "targets/kubernetes/CapacityReader.h"
+#include "targets/kubernetes/Delivery.h"
+#include "targets/kubernetes/Ending.h"
+#include "targets/kubernetes/JobRecords.h"
+#include "targets/kubernetes/JobState.h"
+#include "targets/kubernetes/Planning.h"
+#include "targets/kubernetes/ProfileSettings.h"
+#include "templates/Templates.h"
+
+#include <QRegularExpression>
+#include <QUuid>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Each takes two connections, and one for each of its running tasks.
+constexpr qsizetype mostRunsKeepingLogs = 10;
+
+} // namespace
+
+KubernetesTarget::KubernetesTarget(const TargetProfile &profile, const ClusterServices &services)
+    : Cluster(profile, services)
+    , m_account(profile, services)
+{
+    m_listLife.setSingleShot(true);
+    connect(&m_listLife, &QTimer::timeout, this,
+            [this] { qDeleteAll(std::exchange(m_lists, {})); });
+}
+
+KubernetesTarget::~KubernetesTarget()
+{
+    // They use the account, which would go before them.
+    qDeleteAll(m_lists);
+    for (const QPointer<JobWatch> &watch : std::as_const(m_watches))
+        delete watch;
+}
+
+Api KubernetesTarget::api(QObject *context, Initiative initiative)
+{
+    return {m_account, initiative, context};
+}
+
+QString KubernetesTarget::server() const
+{
+    return profile().address.toString(QUrl::RemoveScheme | QUrl::StripTrailingSlash).mid(2);
+}
+
+QString KubernetesTarget::helloWorldTemplate() const
+{
+    return templates::helloWorldOnKubernetes;
+}
+
+/// The answers come from the watches, so asking costs the cluster nothing.
+net::Backoff KubernetesTarget::pace() const
+{
+    return {100ms, 500ms};
+}
+
+void KubernetesTarget::prepare(Initiative initiative, QObject *context, const Callback<> &done)
+{
+    m_account.signIn(initiative, context, onSuccess(done, [=, this] {
+                         if (!m_discoveryLife.hasExpired())
+                             return done({});
+                         api(context, initiative)
+                             .get(collectionPath(apiVersionOf(Kind::Volcano), {}, {}),
+                                  [this, done](const Result<QJsonObject> &group) {
+                                      if (!group && !isDenial(group.error()))
+                                          return done(fail(group.error()));
+                                      m_hasVolcano = group.has_value();
+                                      m_discoveryLife.setRemainingTime(10min);
+                                      done({});
+                                  });
+                     }));
+}
+
+QList<Kind> KubernetesTarget::kinds() const
+{
+    return m_hasVolcano ? QList{Kind::Volcano, Kind::Batch} : QList{Kind::Batch};
+}
+
+bool KubernetesTarget::usesVolcano() const
+{
+    const QString scheduler = profile().settings[schedulerSetting];
+    return scheduler.isEmpty() ? m_hasVolcano : scheduler == "volcano"_L1;
+}
+
+void KubernetesTarget::readCapacity(QObject *context, const Callback<Capacity> &done)
+{
+    prepare(Initiative::Background, context,
+            onSuccess(done, [=, this] { askForCapacity(api(context), usesVolcano(), done); }));
+}
+
+void KubernetesTarget::findFreeName(const QString &name, QObject *context,
+                                    const Callback<QString> &done)
+{
+    prepare(Initiative::User, context, onSuccess(done, [=, this] {
+                findFreeNameIn(m_account.nameSpace(), name, false, context, done);
+            }));
+}
+
+void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &name, bool isTaken,
+                                      QObject *context, const Callback<QString> &done)
+{
+    static const QRegularExpression counter(uR"(-[1-9]\d{0,8}$)"_s);
+    const auto taken = std::make_shared<QSet<QString>>();
+    QList<Step> steps;
+    for (const Kind kind : kinds()) {
+        steps.append([=, this](const Callback<> &next) {
+            api(context, Initiative::User)
+                .list(JobId{kind, nameSpace}.collection(), [=](const Result<ObjectList> &jobs) {
+                    for (const QJsonObject &job : jobs.value_or(ObjectList()).items)
+                        taken->insert(nameOf(job));
+                    next(jobs || isDenial(jobs.error()) ? Result<>() : fail(jobs.error()));
+                });
+        });
+    }
+    inSequence(steps, onSuccess(done, [=] {
+                   // A conversion makes the name legal, so that form must be free too.
+                   QString free = name;
+                   for (int number = 2; (isTaken && free == name) || taken->contains(free)
+                                        || taken->contains(toLabel(free));
+                        ++number)
+                       free = QString(name).remove(counter) + u'-' + QString::number(number);
+                   done(free);
+               }));
+}
+
+Result<Plan> KubernetesTarget::makePlan(const Submission &submission)
+{
+    // Every cluster takes a batch/v1 Job as it is.
+    const bool isBatch = format(Kind::Batch).isNative({submission.file, submission.jobIndex});
+    const Kind kind = usesVolcano() && !isBatch ? Kind::Volcano : Kind::Batch;
+    if (kind == Kind::Volcano && !m_hasVolcano && !m_discoveryLife.hasExpired())
+        return fail("no-volcano"_L1, tr("%1 is set to use Volcano, and the cluster does not have "
+                                        "it. Change the target's scheduler.")
+                                         .arg(id()));
+    return inFormat(submission, format(kind)).map([&](const Conversion &manifest) {
+        return planOf(
+            submission, manifest,
+            {m_account.nameSpace(), QUuid::createUuid().toString(QUuid::Id128), m_account.user()},
+            u"%1 (%2)"_s.arg(id(), net::originOf(profile().address)));
+    });
+}
+
+void KubernetesTarget::planValidJob(const Submission &submission, QObject *context,
+                                    const Callback<Plan> &done)
+{
+    prepare(Initiative::User, context, [=, this](const Result<> &prepared) {
+        const bool needsNoAnswer =
+            !profile().settings[schedulerSetting].isEmpty()
+            || format(Kind::Batch).isNative({submission.file, submission.jobIndex});
+        if (!prepared && !(isPassing(prepared.error()) && needsNoAnswer))
+            return done(fail(prepared.error()));
+        const Result<Plan> plan = makePlan(submission);
+        if (!plan)
+            return done(plan);
+        const auto finish = [=, this, checked = *plan](const Result<QStringList> &present) mutable {
+            if (!present && !isPassing(present.error()))
+                return reportRefusal(checked, present.error(), context,
+                                     [done](const Error &error) { done(fail(error)); });
+            if (!present)
+                checked.notes
+                    << tr("The server's dry run is still to come. %1").arg(present.error().message);
+            else if (!present->isEmpty())
+                checked.notes << tr("There already, just as the file has it, and left alone: %1.")
+                                     .arg(present->join(u", "));
+            done(checked);
+        };
+        if (prepared)
+            return rehearse(api(context, Initiative::User), payloadOf(*plan), finish);
+        Callback<QStringList>{finish}(fail(prepared.error()));
+    });
+}
+
+void KubernetesTarget::reportRefusal(const Plan &plan, Error error, QObject *context,
+                                     const std::function<void(const Error &)> &report)
+{
+    // A place in the converted text is not one in the user's.
+    if (plan.isConverted)
+        error.range.reset();
+    if (error.code != nameTakenCode)
+        return report(error);
+    findFreeNameIn(payloadOf(plan).id.nameSpace, plan.submission.job().name, true, context,
+                   [=](const Result<QString> &free) {
+                       Error taken = errorAt(
+                           plan.submission.file,
+                           {.field = Field::Name, .job = plan.submission.jobIndex}, error.code,
+                           error.message + u' '
+                               + (free ? tr("The next free name is \"%1\".").arg(*free)
+                                       : tr("Delete it, or choose another name.")));
+                       taken.suggestion = free.value_or(QString());
+                       report(taken);
+                   });
+}
+
+void KubernetesTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+{
+    const Payload payload = payloadOf(plan);
+    deliver(api(context, Initiative::User), payload, [=, this](const Result<QJsonObject> &made) {
+        if (!made && made.error().code != unconfirmedCode)
+            return reportRefusal(plan, made.error(), context,
+                                 [done](const Error &error) { done(fail(error)); });
+
+        const QJsonObject job = made.value_or(
+            std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object);
+        Run run = claimed(runOf(payload.id.kind, job, {}, {}));
+        if (made)
+            return record(plan, run, context, onSuccess(done, [this, done](const QString &runId) {
+                              keepLogs();
+                              done(runId);
+                          }));
+        // Should the job turn up after all, it has its text and its secrets.
+        run.state = RunState::Unknown;
+        run.submitted = QDateTime::currentDateTimeUtc();
+        run.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
+        record(plan, run, context, [=](const Result<QString> &) {
+            done(fail(unconfirmedCode,
+                      tr("%1 Look at the list of runs before you submit it under another name.")
+                          .arg(made.error().message)));
+        });
+    });
+}
+
+Run KubernetesTarget::claimed(Run run) const
+{
+    run.target = id();
+    run.server = server();
+    run.isForeign =
+        !run.user.isEmpty() && !m_account.user().isEmpty() && run.user != m_account.user();
+    return run;
+}
+
+JobWatch &KubernetesTarget::watchOf(const Run &run)
+{
+    m_watches.removeIf([](const auto &entry) { return entry.value().isNull(); });
+    QPointer<JobWatch> &watch = m_watches[run.remoteId];
+    if (!watch) {
+        const auto placeLog = [this](const Run &of, const LogRef &log,
+                                     const LogCopier::Order &order, QObject *context,
+                                     const Callback<LogCopier::Order> &done) {
+            protectLog(of, log, context, onSuccess(done, [=, this](const QByteArrayList &secrets) {
+                           done(LogCopier::Order{order.podPath, order.podUid, order.restart,
+                                                 runs().logPath(of, log), secrets});
+                       }));
+        };
+        watch = new JobWatch(
+            {m_account, [this](const Run &seen) { return mirror(claimed(seen)); }, placeLog}, run,
+            runs().source(run.id).has_value(), this);
+    }
+    watch->keepAlive();
+    return *watch;
+}
+
+void KubernetesTarget::keepLogs()
+{
+    QList<Run> own = runs().unfinishedOn(id()).value_or(QList<Run>());
+    own.removeIf(
+        [this](const Run &run) { return run.server != server() || !runs().source(run.id); });
+    std::ranges::stable_partition(own,
+                                  [](const Run &run) { return run.state == RunState::Running; });
+    for (const Run &run : own.mid(0, mostRunsKeepingLogs))
+        watchOf(run);
+}
+
+void KubernetesTarget::refresh(const Run &run, QObject *context, const Callback<> &done)
+{
+    m_account.signIn(Initiative::Background, context,
+                     onSuccess(done, [=, this] { watchOf(run).whenCurrent(context, done); }));
+}
+
+ObjectWatch &KubernetesTarget::listOf(const JobId &place)
+{
+    ObjectWatch *&list = m_lists[place.collection()];
+    if (!list) {
+        list = new ObjectWatch(m_account, place.collection(), this);
+        connect(list, &ObjectWatch::changed, this, &Cluster::runsChanged);
+    }
+    m_listLife.start(20 * net::patience());
+    return *list;
+}
+
+void KubernetesTarget::readRuns(const RunQuery &query, QObject *context,
+                                const Callback<RunPage> &done)
+{
+    const auto page = std::make_shared<RunPage>();
+    const auto collect = [=, this](Kind kind, const Callback<> &next) {
+        ObjectWatch &list = listOf({kind, m_account.nameSpace()});
+        list.whenCurrent(context, [=, this, &list](const Result<> &current) {
+            for (const QJsonObject &job :
+                 current ? list.objects().values() : QList<QJsonObject>()) {
+                // A job's own watch knows more, and tells of its end only when its logs are whole.
+                const Run summary = claimed(summaryOf(kind, job));
+                const JobWatch *watch = m_watches.value(summary.remoteId);
+                if (const Run &run = watch && watch->isCurrent() ? watch->run() : summary;
+                    query.matches(run))
+                    page->runs.append(run);
+            }
+            // Many users may use only one of the two kinds.
+            const bool isOnlyThisKind =
+                !current && isDenial(current.error()) && (kind == Kind::Volcano) != usesVolcano();
+            next(isOnlyThisKind ? Result<>() : current);
+        });
+    };
+    prepare(Initiative::Background, context, onSuccess(done, [=, this] {
+                QList<Step> steps;
+                for (const Kind kind : kinds())
+                    steps.append(std::bind_front(collect, kind));
+                inSequence(steps, onSuccess(done, [=] {
+                               std::ranges::stable_sort(page->runs, std::greater(),
+                                                        &Run::submitted);
+                               done(RunPage{page->runs.mid(0, query.limit), page->runs.size()});
+                           }));
+            }));
+}
+
+void KubernetesTarget::findRun(const QString &name, QObject *context, const Callback<Run> &done)
+{
+    prepare(Initiative::User, context, onSuccess(done, [=, this] {
+                const QString space =
+                    name.contains(u'/') ? name.section(u'/', 0, 0) : m_account.nameSpace();
+                const auto look = [=, this](Kind kind, const Callback<Run> &otherwise) {
+                    api(context).get(JobId{kind, space, name.section(u'/', -1)}.path(),
+                                     [=, this](const Result<QJsonObject> &job) {
+                                         job ? done(mirror(claimed(summaryOf(kind, *job))))
+                                             : (isDenial(job.error()) ? otherwise
+                                                                      : done)(fail(job.error()));
+                                     });
+                };
+                m_hasVolcano
+                    ? look(Kind::Volcano, [=](const Result<Run> &) { look(Kind::Batch, done); })
+                    : look(Kind::Batch, done);
+            }));
+}
+
+void KubernetesTarget::end(const Run &run, Ender ender, QObject *context, const Callback<> &done)
+{
+    inSequence({std::bind_front(&KubeAccount::signIn, &m_account, Initiative::User, context),
+                [=, this](const Callback<> &next) { watchOf(run).saveLogs(context, next); },
+                [=, this](const Callback<> &next) {
+                    const QJsonObject job = watchOf(run).job();
+                    const bool isOver =
+                        job.isEmpty() || (ender == stopJob && watchOf(run).run().isFinished());
+                    isOver ? next({})
+                           : ender(api(context, Initiative::User), JobId::parse(run.remoteId), job,
+                                   next);
+                },
+                [=, this](const Callback<> &next) {
+                    watchOf(run).renew();
+                    watchOf(run).whenCurrent(context, next);
+                }},
+               done);
+}
+
+void KubernetesTarget::stop(const Run &run, QObject *context, const Callback<> &done)
+{
+    run.isFinished() ? done({}) : end(run, stopJob, context, done);
+}
+
+void KubernetesTarget::deleteJob(const Run &run, QObject *context, const Callback<> &done)
+{
+    end(run, deleteJobAndPods, context, done);
+}
+
+void KubernetesTarget::fetchLog(const Run &run, const LogRef &log, QObject *context,
+                                const Callback<> &done)
+{
+    if (log.stream != LogStream::Both)
+        return done(fail("unknown-stream"_L1,
+                         tr("On Kubernetes, a task's stdout and stderr are one log.")));
+    if (run.isFinished() && LogMirror(runs().logPath(run, log)).mark().isComplete)
+        return done({});
+    watchOf(run).fetchLog(log, context, done);
+}
+
+void KubernetesTarget::fetchSecrets(const Run &run, QObject *context,
+                                    const Callback<QByteArrayList> &done)
+{
+    askForSecrets(api(context), JobId::parse(run.remoteId), watchOf(run).job(), done);
+}
+
+void KubernetesTarget::fetchHistory(const Run &run, QObject *context,
+                                    const Callback<RunHistory> &done)
+{
+    refresh(run, context, onSuccess(done, [=, this] {
+                const JobWatch &watch = watchOf(run);
+                askForHistory(api(context), JobId::parse(run.remoteId), watch.run().retries,
+                              watch.pods(), done);
+            }));
+}
+
+void KubernetesTarget::fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                                    const Callback<QByteArray> &done)
+{
+    const JobId wanted = JobId::parse(run.remoteId);
+    api(context, initiative).get(wanted.path(), onSuccess(done, [=, this](const QJsonObject &job) {
+                                     done(JobId::of(wanted.kind, job) == wanted
+                                              ? manifestOf(wanted.kind, job)
+                                              : fail(notFoundCode,
+                                                     tr("%1 no longer has this job.").arg(id())));
+                                 }));
+}
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "targets/Cluster.h"
+#include "targets/kubernetes/JobWatch.h"
+#include "targets/kubernetes/KubeAccount.h"
+#include "targets/kubernetes/Payload.h"
+
+namespace jobsmith::kubernetes {
+
+/// One context of a kubeconfig. It needs nothing installed in the cluster, and no kubectl.
+class KubernetesTarget : public Cluster
+{
+    Q_OBJECT
+
+public:
+    KubernetesTarget(const TargetProfile &profile, const ClusterServices &services);
+    ~KubernetesTarget() override;
+
+    Account &account() override { return m_account; }
+    Traits traits() const override
+    {
+        return {.queueWord = tr("queue"), .streamsLogs = true, .deletesJobs = true};
+    }
+    QString server() const override;
+    QList<TargetOption> options() const override { return {}; }
+    QString helloWorldTemplate() const override;
+    net::Backoff pace() const override;
+
+    void findFreeName(const QString &name, QObject *context,
+                      const Callback<QString> &done) override;
+    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void refresh(const Run &run, QObject *context, const Callback<> &done) override;
+    void stop(const Run &run, QObject *context, const Callback<> &done) override;
+    void deleteJob(const Run &run, QObject *context, const Callback<> &done) override;
+    void fetchLog(const Run &run, const LogRef &log, QObject *context,
+                  const Callback<> &done) override;
+    void keepLogs() override;
+    void findRun(const QString &name, QObject *context, const Callback<Run> &done) override;
+    void fetchHistory(const Run &run, QObject *context, const Callback<RunHistory> &done) override;
+    void fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                      const Callback<QByteArray> &done) override;
+
+protected:
+    void planValidJob(const Submission &submission, QObject *context,
+                      const Callback<Plan> &done) override;
+    void readCapacity(QObject *context, const Callback<Capacity> &done) override;
+    void readRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done) override;
+    void fetchSecrets(const Run &run, QObject *context,
+                      const Callback<QByteArrayList> &done) override;
+
+private:
+    Api api(QObject *context, Initiative initiative = Initiative::Background);
+    /// Learns who the user is, and whether the cluster has Volcano.
+    void prepare(Initiative initiative, QObject *context, const Callback<> &done);
+    QList<Kind> kinds() const;
+    bool usesVolcano() const;
+    Result<Plan> makePlan(const Submission &submission);
+    void findFreeNameIn(const QString &nameSpace, const QString &name, bool isTaken,
+                        QObject *context, const Callback<QString> &done);
+    void reportRefusal(const Plan &plan, Error error, QObject *context,
+                       const std::function<void(const Error &)> &report);
+    Run claimed(Run run) const;
+    JobWatch &watchOf(const Run &run);
+    ObjectWatch &listOf(const JobId &place);
+    using Ender = void (*)(const Api &, const JobId &, const QJsonObject &, const Callback<> &);
+    void end(const Run &run, Ender ender, QObject *context, const Callback<> &done);
+
+    KubeAccount m_account;
+    bool m_hasVolcano = false;
+    QDeadlineTimer m_discoveryLife;
+    QHash<QString, QPointer<JobWatch>> m_watches; ///< By the remote id.
+    QHash<QString, ObjectWatch *> m_lists;        ///< By their path.
+    QTimer m_listLife;
+};
+
+} // namespace jobsmith::kubernetes

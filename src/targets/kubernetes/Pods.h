@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runs/Run.h"
+#include "targets/kubernetes/JobId.h"
+
+namespace jobsmith::kubernetes {
+
+/// One pod of a job, as one of its tasks.
+struct TaskPod
+{
+    QJsonObject pod;
+    TaskStatus status; ///< Its retries count earlier pods and restarts of the container alike.
+    int restarts = 0;
+
+    /// The status of the first container, whose log is the task's.
+    QJsonObject container() const;
+    /// Of its end, or else of its last end; empty if it has had none.
+    QJsonObject termination() const;
+    bool hasStarted() const;
+    /// Why it has ended, as in "OOMKilled" or "Evicted".
+    QString reason() const;
+};
+
+/// Every task that a job should have, all waiting. For a converted job they have the original's
+/// roles.
+QList<TaskStatus> plannedTasks(Kind kind, const QJsonObject &job);
+/// Those of `pods` that belong to the job, the oldest first.
+QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> pods);
+/// The status of a pod's first container.
+QJsonObject mainContainerOf(const QJsonObject &pod);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,91 @@
+#include "targets/kubernetes/ProfileSettings.h"
+
+#include "core/Tr.h"
+#include "formats/kubernetes/Names.h"
+
+#include <QDir>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+QStringList filesOf(const TargetProfile &profile)
+{
+    const QString setting = profile.settings[kubeconfigSetting];
+    if (setting.isEmpty())
+        return Kubeconfig::defaultFiles();
+    QStringList files = QFileInfo::exists(setting)
+                            ? QStringList{setting}
+                            : setting.split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    for (QString &file : files)
+        file = QFileInfo(file.startsWith("~/"_L1) ? QDir::homePath() + file.sliced(1) : file)
+                   .absoluteFilePath();
+    return files;
+}
+
+Result<QList<Choice>> discoverContexts(const TargetProfile &profile)
+{
+    return Kubeconfig::read(filesOf(profile)).map([](const Kubeconfig &config) {
+        QList<Choice> found;
+        for (const QString &name : config.contextNames())
+            found.insert(name == config.currentContext() ? 0 : found.size(),
+                         {name, config.serverOf(name)});
+        return found;
+    });
+}
+
+} // namespace
+
+QList<ClusterSetting> profileSettings()
+{
+    return {{.name = kubeconfigSetting,
+             .label = Tr::tr("Kubeconfig"),
+             .help = Tr::tr("By default those in KUBECONFIG, or else ~/.kube/config."),
+             .whenEmpty = Tr::tr("KUBECONFIG, or ~/.kube/config"),
+             .isFile = true},
+            {.name = contextSetting,
+             .label = Tr::tr("Context"),
+             .help = Tr::tr("By default the kubeconfig's current one."),
+             .discover = discoverContexts},
+            {namespaceSetting, Tr::tr("Namespace"),
+             Tr::tr("For jobs that name none. By default the context's."), Tr::tr("The context's")},
+            {schedulerSetting,
+             Tr::tr("Scheduler"),
+             Tr::tr("By default Volcano where the cluster has it, and otherwise an Indexed Job."),
+             Tr::tr("Volcano if the cluster has it"),
+             {u"volcano"_s, u"default"_s}}};
+}
+
+Result<TargetProfile> completeProfile(TargetProfile profile)
+{
+    if (const QString space = profile.settings.value(namespaceSetting);
+        !space.isEmpty() && !isLabel(space.toStdString()))
+        return fail("bad-name"_L1,
+                    Tr::tr("A namespace has up to 63 lower-case letters, digits and -."));
+    const QStringList files = filesOf(profile);
+    profile.settings.insert(kubeconfigSetting, files.join(QDir::listSeparator()));
+    return Kubeconfig::read(files)
+        .and_then([&](const Kubeconfig &config) {
+            QString &context = profile.settings[contextSetting];
+            context = context.isEmpty() ? config.currentContext() : context;
+            return config.context(context);
+        })
+        .map([&](const KubeContext &context) {
+            profile.address = context.server;
+            return profile;
+        });
+}
+
+Result<KubeContext> contextOf(const TargetProfile &profile)
+{
+    return Kubeconfig::read(filesOf(profile))
+        .and_then([&](const Kubeconfig &config) {
+            return config.context(profile.settings[contextSetting]);
+        })
+        .map([&](KubeContext context) {
+            if (const QString space = profile.settings[namespaceSetting]; !space.isEmpty())
+                context.nameSpace = space;
+            return context;
+        });
+}
+
+} // namespace jobsmith::kubernetes

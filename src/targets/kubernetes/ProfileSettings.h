@@ -1,0 +1,20 @@
+#pragma once
+
+#include "targets/ClusterKinds.h"
+#include "targets/kubernetes/Kubeconfig.h"
+
+namespace jobsmith::kubernetes {
+
+// A profile names kubeconfig files and a context. It copies nothing from them but the address.
+
+constexpr auto kubeconfigSetting = "kubeconfig"_L1;
+constexpr auto contextSetting = "context"_L1;
+constexpr auto namespaceSetting = "namespace"_L1;
+constexpr auto schedulerSetting = "scheduler"_L1;
+
+QList<ClusterSetting> profileSettings();
+/// Pins the files and the context, so that `kubectl config use-context` does not move the target.
+[[nodiscard]] Result<TargetProfile> completeProfile(TargetProfile profile);
+[[nodiscard]] Result<KubeContext> contextOf(const TargetProfile &profile);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,142 @@
+#include "targets/kubernetes/Waiting.h"
+
+#include "core/Tr.h"
+#include "targets/kubernetes/Api.h"
+
+#include <QRegularExpression>
+
+namespace jobsmith::kubernetes {
+namespace {
+
+/// The server's words, as the end of our sentence.
+QString quoted(const QJsonValue &message)
+{
+    static const QRegularExpression preemption(uR"(\.? (no new claims|preemption:).*|[. ]+$)"_s);
+    return message.toString().simplified().remove(preemption).replace(". "_L1, "; "_L1).left(400);
+}
+
+/// Empty unless the server's message is about one.
+QString missingObject(const QString &message)
+{
+    static const QRegularExpression missing(uR"re((secret|configmap) "([^"]+)" not found)re"_s);
+    const QRegularExpressionMatch match = missing.match(message);
+    if (!match.hasMatch())
+        return {};
+    return (match.captured(1) == "secret"_L1
+                ? Tr::tr("The Secret \"%1\" is missing from its namespace.")
+                : Tr::tr("The ConfigMap \"%1\" is missing from its namespace."))
+        .arg(match.captured(2));
+}
+
+QString whyContainerWaits(const TaskPod &task, const QJsonValue &container)
+{
+    const QJsonValue waiting = container["state"_L1]["waiting"_L1];
+    const QString reason = waiting["reason"_L1].toString();
+    if (reason.contains("Image"_L1))
+        return Tr::tr("The image %1 cannot be pulled: %2.")
+            .arg(container["image"_L1].toString(),
+                 quoted(waiting["message"_L1].toString(reason).section(": "_L1, -1)));
+    if (const QString missing = missingObject(waiting["message"_L1].toString()); !missing.isEmpty())
+        return missing;
+    if (reason.endsWith("Error"_L1) || reason == "CrashLoopBackOff"_L1)
+        return Tr::tr("The container %1 of task %2 cannot start: %3.")
+            .arg(container["name"_L1].toString(), task.status.label(),
+                 quoted(waiting["message"_L1].toString(reason)));
+    return {};
+}
+
+QString whyPodWaits(const TaskPod &task)
+{
+    const QJsonValue status = task.pod["status"_L1];
+    for (const auto list : {"initContainerStatuses"_L1, "containerStatuses"_L1}) {
+        for (const QJsonValue container : status[list].toArray()) {
+            if (QString why = whyContainerWaits(task, container); !why.isEmpty())
+                return why;
+        }
+    }
+    for (const QJsonValue condition : status["conditions"_L1].toArray()) {
+        if (condition["type"_L1] == "PodScheduled"_L1 && condition["status"_L1] == "False"_L1)
+            return Tr::tr("No node fits task %1: %2.")
+                .arg(task.status.label(), quoted(condition["message"_L1]));
+    }
+    return {};
+}
+
+QJsonObject latestEvent(const Hearsay &hearsay, const QList<QLatin1StringView> &reasons)
+{
+    QJsonObject latest;
+    for (const QJsonObject &event : hearsay.events) {
+        if (reasons.contains(event["reason"_L1].toString())
+            && event["lastTimestamp"_L1].toString() >= latest.value("lastTimestamp"_L1).toString())
+            latest = event;
+    }
+    return latest;
+}
+
+QString whyThereAreNoPods(Kind kind, const QJsonObject &job, const Hearsay &hearsay)
+{
+    // Volcano prints its error as a Go value, with the words somewhere inside.
+    static const QRegularExpression inner(uR"re(Message:"((?:[^"\\]|\\.)+)")re"_s);
+    if (const QJsonObject event =
+            latestEvent(hearsay, {"FailedCreate"_L1, "PluginError"_L1, "PVCError"_L1});
+        !event.isEmpty()) {
+        const QString said = event["message"_L1].toString();
+        const QString words = inner.match(said).captured(1).remove(u'\\');
+        return Tr::tr("Its pods cannot be made: %1.").arg(quoted(words.isEmpty() ? said : words));
+    }
+    if (kind == Kind::Batch)
+        return job["spec"_L1]["suspend"_L1].toBool()
+                   ? Tr::tr("It is suspended, until someone or a queue resumes it.")
+                   : Tr::tr("Its pods have not been made yet.");
+
+    const QString queue = job["spec"_L1]["queue"_L1].toString(u"default"_s);
+    if (hearsay.queueExists == false)
+        return Tr::tr("The queue \"%1\" is unknown to the cluster.").arg(queue);
+    if (!job["status"_L1]["state"_L1]["phase"_L1].isString())
+        return hearsay.queueExists
+                   ? Tr::tr(
+                         "Volcano has not taken it up yet, and its controller may not be running.")
+                   : Tr::tr("Volcano has not taken it up yet: the queue \"%1\" may be unknown, or "
+                            "the controller not running.")
+                         .arg(queue);
+    if (!latestEvent(hearsay, {"PodGroupPending"_L1}).isEmpty())
+        return Tr::tr("The queue \"%1\" is full: it has no room for the job's gang so far.")
+            .arg(queue);
+    return Tr::tr("The queue \"%1\" has not let it in yet.").arg(queue);
+}
+
+} // namespace
+
+QString whyPodsWait(const QList<TaskPod> &pods)
+{
+    for (const TaskPod &task : pods) {
+        if (QString why = task.status.state == RunState::Waiting ? whyPodWaits(task) : QString();
+            !why.isEmpty())
+            return why;
+    }
+    return {};
+}
+
+QString whyJobWaits(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods,
+                    const Hearsay &hearsay)
+{
+    const auto stuck = std::ranges::find(pods, RunState::Waiting,
+                                         [](const TaskPod &task) { return task.status.state; });
+    if (stuck == pods.end())
+        return pods.isEmpty() ? whyThereAreNoPods(kind, job, hearsay)
+                              : Tr::tr("It waits for its next pods.");
+    if (const QJsonObject event = latestEvent(
+            hearsay, {"FailedMount"_L1, "FailedAttachVolume"_L1, "FailedCreatePodSandBox"_L1});
+        !event.isEmpty()) {
+        const QString missing = missingObject(event["message"_L1].toString());
+        return missing.isEmpty() ? Tr::tr("Task %1 cannot be set up: %2.")
+                                       .arg(stuck->status.label(), quoted(event["message"_L1]))
+                                 : missing;
+    }
+    return (stuck->status.node.isEmpty()
+                ? Tr::tr("Task %1 waits for the scheduler to give it a node.")
+                : Tr::tr("Task %1 has a node, which is fetching its image and starting it."))
+        .arg(stuck->status.label());
+}
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "targets/kubernetes/Pods.h"
+
+namespace jobsmith::kubernetes {
+
+/// What the cluster has to say about a job beyond its own object and its pods.
+struct Hearsay
+{
+    QList<QJsonObject> events = {}; ///< Of the job, and of a pod that is stuck.
+    std::optional<bool> queueExists = {};
+};
+
+/// One sentence. It is empty if no pod gives a cause of its own.
+QString whyPodsWait(const QList<TaskPod> &pods);
+/// One sentence, for a job whose pods give none.
+QString whyJobWaits(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods,
+                    const Hearsay &hearsay);
+
+} // namespace jobsmith::kubernetes

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "targets/ClusterKinds.h"
+
+class QComboBox;
+class QFormLayout;
+
+namespace jobsmith {
+
+class Prompts;
+
+/// The rows of a form for the settings that one kind of cluster declares.
+class KindSettings : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// They are hidden at first.
+    KindSettings(const ClusterKind &kind, const TargetProfile &profile, QFormLayout &form,
+                 Prompts &prompts, QWidget *dialog);
+
+    void setShown(bool isShown);
+    QMap<QString, QString> values() const { return m_values; }
+
+signals:
+    void changed();
+
+private:
+    QWidget *makeLine(const ClusterSetting &setting, Prompts &prompts);
+    QWidget *makeChoice(const ClusterSetting &setting);
+    void setValue(const QString &name, const QString &value);
+    void discover();
+
+    const ClusterKind &m_kind;
+    QFormLayout &m_form;
+    QList<QWidget *> m_controls; ///< In the order of the settings.
+    QMap<QString, QString> m_values;
+};
+
+} // namespace jobsmith
