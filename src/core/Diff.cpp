@@ -36,8 +36,15 @@ QByteArray lineDiff(const QByteArray &before, const QByteArray &after)
             group.append({{range.begin - lines.begin, range.end - lines.begin}, text});
         }
         const QByteArray changed = spliced(toBytes(slice(old, lines)), group);
+        // A line that is put before one of the same indentation makes a splice within that one.
+        std::string_view fresh = viewOf(changed);
+        if (const std::string_view kept = slice(old, lines);
+            fresh.ends_with('\n' + std::string(kept))) {
+            fresh.remove_suffix(kept.size());
+            lines.end = lines.begin;
+        }
         diff += "@@ " + QByteArray::number(counter.at(lines.begin).line) + '\n'
-                + marked('-', slice(old, lines)) + marked('+', viewOf(changed));
+                + marked('-', slice(old, lines)) + marked('+', fresh);
     }
     return diff;
 }

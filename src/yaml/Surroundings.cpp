@@ -96,6 +96,8 @@ Surroundings Surroundings::of(std::string_view text, qsizetype caret)
             const std::string_view line = slice(text, {begin, end});
             shape = LineShape::of(line, shape.blockOwner);
             enterLine(levels, line, shape);
+            if (line.starts_with("---"))
+                levels.clear();
         }
         begin = end == std::ssize(text) ? end + 1 : nextLineStart(text, begin);
     } while (begin <= std::ssize(text));

@@ -6,6 +6,7 @@ jobsmith_add_layer(support
         PrivateKeyring.h
         RandomYaml.cpp RandomYaml.h
         SampleJobs.cpp SampleJobs.h
+        SampleManifests.cpp SampleManifests.h
     PUBLIC jobsmith_yaml Qt6::Test)
 target_compile_definitions(jobsmith_support PRIVATE
     CLI_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jobsmith-cli"
@@ -13,10 +14,13 @@ target_compile_definitions(jobsmith_support PRIVATE
 
 jobsmith_add_layer(cluster_support
     SOURCES
+        FakeKube.cpp FakeKube.h
         FakePai.cpp FakePai.h
         LoopbackServer.cpp LoopbackServer.h
+        RealCluster.cpp RealCluster.h
         RealRegistry.cpp RealRegistry.h
         TestWorkspace.h
+        Tunnel.h
     PUBLIC jobsmith_support jobsmith_targets Qt6::Network)
 
 jobsmith_add_layer(ui_support

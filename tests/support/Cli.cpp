@@ -17,6 +17,7 @@ void leaveTheUsersOwnAlone()
 {
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
     qputenv("DOCKER_CONFIG", "/nonexistent");
+    qputenv("KUBECONFIG", "/nonexistent");
     for (const char *name : {"DOCKER_AUTH_CONFIG", "JOBSMITH_TOKEN", "JOBSMITH_TIMEOUT",
                              "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "http_proxy", "https_proxy",
                              "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})

@@ -85,6 +85,7 @@ private slots:
         QTest::newRow("pytorch-regression") << "torch";
         QTest::newRow("pytorch-mnist") << "torch";
         QTest::newRow("pytorch-ddp") << "torch";
+        QTest::newRow("volcano-pytorch") << "torch";
     }
 
     void debiansFrameworksRunTheirs()
@@ -97,8 +98,11 @@ private slots:
         }
         test::Cli cli;
         cli.addProgram("python3", "exec /usr/bin/python3 \"$@\"");
-        const QByteArray id = cli.submit(
-            shown(cli, QTest::currentDataTag(), {"parameters.data=sample", "parameters.epochs=1"}));
+        const QByteArray name = QTest::currentDataTag();
+        const QByteArray id =
+            cli.submit(name.startsWith("volcano")
+                           ? shown(cli, name)
+                           : shown(cli, name, {"parameters.data=sample", "parameters.epochs=1"}));
         QVERIFY2(cli.wait(id)["state"_L1] == "succeeded"_L1, cli.log(id).constData());
         QVERIFY2(cli.log(id).contains("loss=") || cli.log(id).contains("accuracy="),
                  cli.log(id).constData());

@@ -112,15 +112,17 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
     // The user's folder keeps its path, on which virtual environments and the like depend.
     const QString inside = place.isUsersFolder ? place.workFolder : u"/work"_s;
     if (!place.workFolder.isEmpty())
-        arguments << u"--bind"_s << place.workFolder << inside << u"--chdir"_s << inside;
+        arguments << u"--bind"_s << place.workFolder << inside;
     if (place.isUsersFolder)
         arguments << hide(place.privateFolders, {place.workFolder});
 
+    QString start = place.workFolder.isEmpty() ? QString() : inside;
     for (const auto &[source, target] : place.mounts) {
         arguments << u"--bind"_s << source << target;
-        if (target == place.launch.workFolder && !place.isUsersFolder)
-            arguments << u"--chdir"_s << target;
+        start = target == place.launch.workFolder && !place.isUsersFolder ? target : start;
     }
+    if (!start.isEmpty())
+        arguments << u"--chdir"_s << start;
     arguments << u"--remount-ro"_s << u"/"_s << u"--clearenv"_s;
     arguments << u"--setenv"_s << u"PATH"_s << searchPath();
     arguments << u"--setenv"_s << u"HOME"_s << u"/home/task"_s;

@@ -1,0 +1,209 @@
+#include "support/Checks.h"
+#include "support/FakeKube.h"
+#include "support/Files.h"
+#include "targets/kubernetes/Kubeconfig.h"
+
+#include <QDir>
+
+using namespace jobsmith;
+
+using kubernetes::Kubeconfig;
+
+namespace {
+
+constexpr auto execUser = "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: "
+                          "Never, command: cloud-login, args: [--region, eu], env: [{name: "
+                          "PROFILE, value: ml}], installHint: Get it from us.}}";
+
+/// A login program that counts its runs, and prints a token with that count.
+void addLogin(test::Cli &cli, const QByteArray &expiry)
+{
+    cli.addProgram(
+        "cloud-login",
+        "echo \"$PROFILE $* $KUBERNETES_EXEC_INFO\" >> runs\n"
+        R"(echo '{"apiVersion": "client.authentication.k8s.io/v1", "status": {"token": "canary'$(wc -l < runs)'", "expirationTimestamp": ")"
+            + expiry + R"("}}')");
+}
+
+QByteArrayList loginRuns(const test::Cli &cli)
+{
+    return test::contentOf(cli.path(u"runs"_s))
+        .split('\n')
+        .mid(0, test::contentOf(cli.path(u"runs"_s)).count('\n'));
+}
+
+} // namespace
+
+class TestKubeconfig : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theFirstFileSuppliesAWholeEntry()
+    {
+        const test::Cli cli;
+        QDir().mkpath(cli.path(u"second"_s));
+        const QString first = test::writeFile(
+            cli.path(u"a"_s),
+            "users: null\nclusters: [{name: c, cluster: {server: "
+            "'https://one/prefix'}}]\ncontexts: [{name: x, context: {cluster: c, user: u}}]\n");
+        const QString second = test::writeFile(
+            cli.path(u"second/b"_s),
+            "current-context: x\nclusters: [{name: c, cluster: {server: 'https://two', "
+            "tls-server-name: other}}]\n"
+            "users: [{name: u, user: {token: old, tokenFile: token, exec: {command: never}}}]\n");
+        test::writeFile(cli.path(u"second/token"_s), "new\n");
+        const Kubeconfig config = Kubeconfig::read({cli.path(u"missing"_s), first, second}).value();
+        const kubernetes::KubeContext context = config.context(config.currentContext()).value();
+        QCOMPARE(context.server, QUrl(u"https://one/prefix"_s));
+        QCOMPARE(context.route.serverName, QString());
+        QCOMPARE(context.nameSpace, u"default"_s);
+        QCOMPARE(context.token, u"new"_s);
+        QVERIFY(!context.program);
+    }
+
+    void aBadOneNamesItsFault_data()
+    {
+        QTest::addColumn<QByteArray>("cluster");
+        QTest::addColumn<QByteArray>("user");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("both") << "certificate-authority: a, certificate-authority-data: YQ=="_ba
+                              << ""_ba << u"both certificate-authority and"_s;
+        QTest::newRow("insecure too")
+            << "insecure-skip-tls-verify: true, certificate-authority-data: YQ=="_ba << ""_ba
+            << u"insecure-skip-tls-verify"_s;
+        QTest::newRow("no certificate")
+            << "certificate-authority-data: YQ=="_ba << ""_ba << u"no certificate in PEM"_s;
+        QTest::newRow("no key") << ""_ba << "client-certificate-data: YQ=="_ba
+                                << u"needs its key"_s;
+        QTest::newRow("no token file")
+            << ""_ba << "tokenFile: gone"_ba << u"gone, cannot be read"_s;
+        QTest::newRow("impersonation") << ""_ba << "token: canary, as: other"_ba << u"\"as\""_s;
+        QTest::newRow("proxy") << "proxy-url: 'ftp://x'"_ba << ""_ba << u"socks5://"_s;
+        QTest::newRow("not YAML") << ""_ba << "token: 'canary"_ba << u"config:"_s;
+    }
+
+    void aBadOneNamesItsFault()
+    {
+        QFETCH(const QByteArray, cluster);
+        QFETCH(const QByteArray, user);
+        QFETCH(const QString, message);
+        const test::Cli cli;
+        const QString path =
+            test::writeFile(cli.path(u"config"_s),
+                            "contexts: [{name: x, context: {cluster: c, user: u}}]\nclusters: "
+                            "[{name: c, cluster: {server: 'https://h', "
+                                + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n");
+        const QString said =
+            Kubeconfig::read({path})
+                .and_then([](const Kubeconfig &config) { return config.context(u"x"_s); })
+                .error()
+                .message;
+        VERIFY_CONTAINS(said, message);
+        QVERIFY(!said.contains("canary"_L1));
+    }
+
+    void contextsAreDiscoveredAndPinned()
+    {
+        test::Cli cli;
+        const QByteArray config = "clusters: [{name: a, cluster: {server: 'https://127.0.0.1:1'}}, "
+                                  "{name: b, cluster: {server: 'https://127.0.0.1:2'}}]\n"
+                                  "contexts: [{name: one, context: {cluster: a}}, {name: two, "
+                                  "context: {cluster: b}}]\ncurrent-context: ";
+        test::writeFile(cli.path(u"config"_s), config + "two");
+        cli.setVariable("KUBECONFIG", u":gone:config"_s);
+        QCOMPARE(cli.run({"target", "discover"}).out.simplified(),
+                 "KIND OPTION VALUE URL kubernetes --context two https://127.0.0.1:2 kubernetes "
+                 "--context one https://127.0.0.1:1");
+        QCOMPARE(cli.run({"target", "add", "k", "--kind", "kubernetes"}).status, 0);
+        VERIFY_CONTAINS(
+            cli.run({"target", "add", "l", "--kind", "kubernetes", "--context", "tow"}).err,
+            "Did you mean \"two\"?");
+        QCOMPARE(cli.run({"target", "add", "l", "--kind", "kubernetes", "--url", "x"}).status, 2);
+        QCOMPARE(cli.run({"target", "add", "l", "--kind", "openpai"}).status, 2);
+
+        test::writeFile(cli.path(u"config"_s), config + "one");
+        cli.setVariable("KUBECONFIG", u"gone"_s);
+        VERIFY_CONTAINS(cli.run({"target", "test", "k"}).err, "Cannot reach https://127.0.0.1:2");
+    }
+
+    void aLoginProgramRunsOnlyOnceItIsAllowed()
+    {
+        test::Cli cli;
+        test::FakeKube kube;
+        addLogin(cli, "2999-01-01T00:00:00Z");
+        QCOMPARE(kube.addTo(cli, execUser).status, 0);
+        const test::Cli::Outcome refused = cli.run({"list", "--target", "kube"});
+        QCOMPARE(refused.status, 1);
+        VERIFY_CONTAINS(refused.err, "PROFILE=ml cloud-login --region eu");
+        QCOMPARE(cli.run({"list"}).status, 0);
+        QCOMPARE(loginRuns(cli).size(), 0);
+
+        QCOMPARE(cli.run({"target", "login", "kube", "--yes"}).status, 0);
+        QCOMPARE(cli.run({"target", "test", "kube"}).status, 0);
+        QCOMPARE(loginRuns(cli).size(), 2); // Once for each command, whatever its requests.
+        QCOMPARE(
+            loginRuns(cli).first(),
+            R"(ml --region eu {"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","spec":{"interactive":false}})");
+        QCOMPARE(kube.requests("GET", u"/nodes"_s).last().headers["authorization"],
+                 "Bearer canary2");
+        QCOMPARE(test::filesHolding(cli.home(), "canary"), QStringList());
+
+        const QString path = cli.path(u"kubeconfig"_s);
+        test::writeFile(path, test::contentOf(path).replace("eu]", "us]"));
+        QCOMPARE(cli.run({"target", "test", "kube"}).status, 1);
+        QCOMPARE(loginRuns(cli).size(), 2);
+    }
+
+    void aLoginIsRenewedWhenItExpiresOrIsRefused()
+    {
+        test::Cli cli;
+        test::FakeKube kube;
+        addLogin(cli, "2999-01-01T00:00:00Z");
+        kube.addTo(cli, execUser, {"--yes"});
+        kube.intercept([](const test::Request &request) {
+            return request.headers["authorization"] == "Bearer canary1"
+                       ? std::optional(test::Reply{401, "{}"})
+                       : std::nullopt;
+        });
+        QCOMPARE(cli.run({"target", "test", "kube"}).status, 0);
+        QCOMPARE(loginRuns(cli).size(), 2);
+
+        addLogin(cli, "2001-01-01T00:00:00Z");
+        QCOMPARE(cli.run({"target", "test", "kube"}).status, 0);
+        QCOMPARE_GT(loginRuns(cli).size(), 5);
+    }
+
+    void aFailedLoginSaysWhy()
+    {
+        test::Cli cli;
+        const test::FakeKube kube;
+        kube.addTo(cli, execUser, {"--yes"});
+        VERIFY_CONTAINS(cli.run({"target", "test", "kube"}).err,
+                        "is not installed, or cannot be started. Get it from us.");
+        cli.breakProgram("cloud-login", "SSO session ended");
+        VERIFY_CONTAINS(cli.run({"target", "test", "kube"}).err, "has failed. SSO session ended");
+        cli.addProgram("cloud-login",
+                       R"(echo '{"apiVersion": "other", "status": {"token": "canary"}}')");
+        VERIFY_CONTAINS(cli.run({"target", "test", "kube"}).err, "another apiVersion");
+    }
+
+    void plainHttpGetsNoCredentials()
+    {
+        const test::Cli cli;
+        const test::LoopbackServer server(
+            [](const test::Request &) { return test::Reply{200, "{}"}; });
+        test::writeFile(cli.path(u"config"_s),
+                        "current-context: x\ncontexts: [{name: x, context: {cluster: c, user: "
+                        "u}}]\nusers: [{name: u, user: {token: canary}}]\n"
+                        "clusters: [{name: c, cluster: {server: '"
+                            + server.origin().toUtf8() + "/k8s/'}}]\n");
+        cli.run({"target", "add", "k", "--kind", "kubernetes", "--kubeconfig", "config"});
+        cli.run({"target", "test", "k"});
+        QCOMPARE(server.requests().first().url.path(), u"/k8s/version"_s);
+        QVERIFY(!server.requests().first().headers.contains("authorization"));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestKubeconfig)
+#include "tst_Kubeconfig.moc"
