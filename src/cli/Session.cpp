@@ -59,14 +59,15 @@ void Session::offerSignIn(Account &account, const std::function<void(bool)> &don
 
 bool Session::agrees(Account &account)
 {
-    const QString question = oneLine(account.question()).simplified();
+    const QString asked = account.question();
+    const QString question = oneLine(asked).simplified();
     if (question.isEmpty())
         return true;
     if (has(u"--yes"_s))
         tell(Tr::tr("%1 Yes, by --yes.").arg(question));
     if (!hasConsent(question))
         return false;
-    const Result<> kept = account.agree();
+    const Result<> kept = account.agree(asked);
     if (!kept)
         finish(fail(kept.error()));
     return kept.has_value();

@@ -42,7 +42,9 @@ struct Rule
     bool holdsImage = false;
     std::vector<Key> keys;
     bool allowsOtherKeys = false;
-    bool refusesSlips = false;  ///< Of those, one that is nearly a known key is an error.
+    /// The server refuses them, but a later one may know more. So a slip for a known key is an
+    /// error, and any other a warning.
+    bool mayGainKeys = false;
     const Rule *each = nullptr; ///< For the items of a list, or the values of keys of any name.
     /// Rules that apply to a map instead of this one, by the value of its `variantKey`.
     std::string_view variantKey = {};

@@ -236,7 +236,7 @@ QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Nod
     }
     const QString name = toQString(key.text);
     QString meant = closestWord(name, unused);
-    if (!rule.allowsOtherKeys || (rule.refusesSlips && !meant.isEmpty())) {
+    if (!rule.allowsOtherKeys || (rule.mayGainKeys && !meant.isEmpty())) {
         const QString otherwise =
             unused.isEmpty() ? Tr::tr("Remove it.")
                              : Tr::tr("Remove it, or use one of: %1.").arg(unused.join(u", "));
@@ -246,7 +246,13 @@ QString Checker::checkUnknownKey(const Subject &map, const Rule &rule, const Nod
             key.range, {}, meant);
         return meant;
     }
-    if (!meant.isEmpty()) {
+    if (rule.mayGainKeys) {
+        m_report.warn("unknown-key"_L1,
+                      Tr::tr("The key \"%1\" is not known at this place. Unless it is a new one, "
+                             "the server refuses it.")
+                          .arg(name),
+                      key.range);
+    } else if (!meant.isEmpty()) {
         m_report.warn(
             "unknown-key"_L1,
             Tr::tr("The key \"%1\" is ignored. %2").arg(name, didYouMean(name, unused, {})),

@@ -12,11 +12,11 @@
 namespace jobsmith::net {
 namespace {
 
-/// The header of a PKCS#8 key does not name its algorithm.
-QSslKey keyOf(const QByteArray &pem)
+/// The header of a PKCS#8 key does not name its algorithm. Trying a wrong one would leave an error
+/// in OpenSSL's queue, which then breaks the next TLS socket of this thread.
+QSslKey keyOf(const Route &route)
 {
-    const QSslKey rsa(pem, QSsl::Rsa);
-    return rsa.isNull() ? QSslKey(pem, QSsl::Ec) : rsa;
+    return {route.clientKey, QSslCertificate(route.clientCertificate).publicKey().algorithm()};
 }
 
 } // namespace
@@ -30,8 +30,9 @@ Result<> Route::check() const
         return refuse(Tr::tr("A client certificate needs its key, and a key its certificate."));
     if (!clientCertificate.isEmpty() && QSslCertificate::fromData(clientCertificate).isEmpty())
         return refuse(Tr::tr("The client certificate is no certificate in PEM."));
-    if (!clientKey.isEmpty() && keyOf(clientKey).isNull())
-        return refuse(Tr::tr("The client key is no RSA or EC key in PEM, or it has a passphrase."));
+    if (!clientKey.isEmpty() && keyOf(*this).isNull())
+        return refuse(Tr::tr("The client key is not in PEM, is not of its certificate's kind, or "
+                             "has a passphrase."));
     if (!proxy.isEmpty()
         && (proxy.host().isEmpty()
             || !QList{"http"_L1, "https"_L1, "socks5"_L1}.contains(proxy.scheme())))
@@ -55,7 +56,7 @@ void Route::applyTo(QNetworkRequest &request) const
         tls.setPeerVerifyMode(QSslSocket::VerifyNone);
     if (!clientKey.isEmpty()) {
         tls.setLocalCertificateChain(QSslCertificate::fromData(clientCertificate));
-        tls.setPrivateKey(keyOf(clientKey));
+        tls.setPrivateKey(keyOf(*this));
     }
     request.setSslConfiguration(tls);
     request.setPeerVerifyName(serverName);

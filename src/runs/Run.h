@@ -28,6 +28,7 @@ struct TaskStatus
     QString node = {}; ///< This and the next two are known of a task on a cluster.
     QString address = {};
     QMap<QString, QString> ports = {}; ///< By label, with commas between several numbers.
+    QString incarnation = {}; ///< By which its target knows this attempt again, if it needs to.
 
     /// As in "http 8080, ssh 22".
     QString portsText() const;

@@ -24,11 +24,15 @@ QList<TaskStatus> toTasks(const QVariant &column)
     QList<TaskStatus> tasks;
     for (const QJsonValue task : QJsonDocument::fromJson(column.toByteArray()).array()) {
         const QJsonValue exitCode = task["exitCode"_L1];
-        tasks.append({task["role"_L1].toString(), task["index"_L1].toInteger(),
+        tasks.append({task["role"_L1].toString(),
+                      task["index"_L1].toInteger(),
                       stateFromName(task["state"_L1].toString()),
                       exitCode.isDouble() ? std::optional(exitCode.toInt()) : std::nullopt,
-                      task["retries"_L1].toInt(), task["node"_L1].toString(),
-                      task["address"_L1].toString()});
+                      task["retries"_L1].toInt(),
+                      task["node"_L1].toString(),
+                      task["address"_L1].toString(),
+                      {},
+                      task["incarnation"_L1].toString()});
         const QJsonObject ports = task["ports"_L1].toObject();
         for (const QString &label : ports.keys())
             tasks.last().ports.insert(label, ports[label].toString());
@@ -58,7 +62,8 @@ QVariant toColumn(const QList<TaskStatus> &tasks)
                         {u"retries"_s, task.retries},
                         {u"node"_s, task.node},
                         {u"address"_s, task.address},
-                        {u"ports"_s, ports}});
+                        {u"ports"_s, ports},
+                        {u"incarnation"_s, task.incarnation}});
     }
     return jsonColumn(QJsonDocument(array));
 }

@@ -35,7 +35,9 @@ Database::Migrations migrations()
 /// A list tells less than a job's own page, and a fresh job has no tasks yet.
 Run withNews(const Run &stored, Run seen)
 {
-    if (stored.isFinished() && !seen.isFinished() && stored.state != RunState::Unknown)
+    // An end is undone only by a later attempt, as when Volcano resumes a job.
+    if (stored.isFinished() && !seen.isFinished() && stored.state != RunState::Unknown
+        && seen.retries <= stored.retries)
         return stored;
     seen.id = stored.id;
     if (seen.isSummary && seen.state == stored.state && seen.retries == stored.retries) {

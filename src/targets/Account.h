@@ -61,8 +61,8 @@ public:
 
     /// What the user must agree to before it can sign in; empty if nothing.
     virtual QString question() { return {}; }
-    /// The answer is yes, and is remembered.
-    [[nodiscard]] virtual Result<> agree() { return {}; }
+    /// The answer is yes, and is remembered. It fails if the question is another by now.
+    [[nodiscard]] virtual Result<> agree(const QString & /*asked*/) { return {}; }
 
 signals:
     void changed();

@@ -134,7 +134,9 @@ void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
     if (m_secrets.contains(run.id))
         return done(m_secrets.value(run.id));
     const QByteArray source = runs().source(run.id).value_or(RunSource()).text;
-    if (!hadSecrets(source) || LogMirror(runs().logPath(run, log)).mark().isComplete)
+    // Where logs stream, a task that is started anew may add to a copy that was complete.
+    if (!hadSecrets(source)
+        || (!traits().streamsLogs && LogMirror(runs().logPath(run, log)).mark().isComplete))
         return done(QByteArrayList());
     m_services.vault.read(jobTextKey(run.id), context, [=, this](const Vault::Entry &text) {
         const JobFile file = JobFile::read(text.value.toUtf8());

@@ -188,17 +188,18 @@ private slots:
         const test::Cli cli;
         const QByteArray script =
             "echo $VC_TASK_INDEX $(VC_TASK_INDEX) $VC_MY_WORKER_NUM $RANK/$WORLD_SIZE $MASTER_PORT "
-            "$BOTH $UNSET; false; echo -n \"$KEY\" | md5sum";
+            "$BOTH $UNSET; false; echo $KEY $PLACE; echo -n \"$KEY\" | md5sum";
         const QByteArray env =
             "env:\n- {name: A, value: a$$b}\n- {name: BOTH, value: $(A)-$(B)}\n- {name: KEY, "
-            "valueFrom: {secretKeyRef: {name: s, key: k}}}";
+            "valueFrom: {secretKeyRef: {name: s, key: k}}}\n- {name: PLACE, valueFrom: {fieldRef: "
+            "{fieldPath: \"metadata.labels['volcano.sh/task-index']\"}}}";
         const QByteArray job = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {k: "
                                "\"<it's $x>\"}\n---\n"
                                + volcanoJob(volcanoTask("master", 1, script, env)
                                                 + volcanoTask("my-worker", 2, script, env),
                                             "plugins: {env: [], pytorch: [--worker=my-worker]}");
         const QByteArrayList original = logsOf(cli, job);
-        VERIFY_CONTAINS(original.value(2), "1 1 2 2/3 23456 a$b-$(B)\n");
+        VERIFY_CONTAINS(original.value(2), "1 1 2 2/3 23456 a$b-$(B)\n****** 1\n");
         // Host files cannot be written here.
         for (const char *format : {"openpai", "kubernetes"}) {
             const QByteArray text = converted(job, format)->file.text();
@@ -206,6 +207,17 @@ private slots:
                 logsOf(cli, QByteArray(text).replace("/etc/volcano", cli.path(u"etc"_s).toUtf8()));
             QCOMPARE(logs, original);
         }
+    }
+
+    void whatEnvFromBringsIsFilledInAfterAConversionToo()
+    {
+        const test::Cli cli;
+        const QByteArray job =
+            volcanoJob(volcanoTask("a", 1, "echo '$(LR) $(OTHER)'",
+                                   "envFrom: [{configMapRef: {name: c}}]"))
+            + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {LR: '0.1'}}";
+        QCOMPARE(logsOf(cli, converted(job, "kubernetes")->file.text()),
+                 QByteArrayList{"0.1 $(OTHER)\n"});
     }
 
     void aRehearsalHasHostFilesAndVolumes()

@@ -69,8 +69,9 @@ SignInPrompt SignInDialog::promptOver(QWidget *window, Prompts &prompts)
         auto *tokenAccount = qobject_cast<TokenAccount *>(&account);
         if (!tokenAccount)
             return prompts.ask(window, account.question(), tr("Run it"),
-                               [&account, done, guard = QPointer(context)](bool agrees) {
-                                   const bool isAllowed = agrees && account.agree();
+                               [&account, done, asked = account.question(),
+                                guard = QPointer(context)](bool agrees) {
+                                   const bool isAllowed = agrees && account.agree(asked);
                                    if (guard)
                                        done(isAllowed);
                                });

@@ -1,6 +1,7 @@
 #include "formats/kubernetes/Checks.h"
 
 #include "core/Tr.h"
+#include "formats/JobFile.h"
 #include "formats/SchemaCheck.h"
 #include "formats/TemplateText.h"
 #include "formats/kubernetes/Description.h"
@@ -92,9 +93,27 @@ void checkCompanions(const yaml::Tree &tree, Report &report)
 {
     for (const Node *document : tree.documents()) {
         const Node &root = *document;
-        if (root.hasValue() && !kindOf(root)
-            && !(root["apiVersion"].isString() && root["kind"].isString()
-                 && root["metadata"]["name"].isString()))
+        for (const auto &[key, value] : root["kind"].text == "Secret"
+                                            ? root["data"].entries
+                                            : std::span<const yaml::Entry>()) {
+            const bool isStandIn =
+                value->text == secretMask || value->string().startsWith(keychainPrefix);
+            if (!isStandIn
+                && !QByteArray::fromBase64Encoding(toBytes(value->text).replace('\n', ""),
+                                                   QByteArray::AbortOnBase64DecodingErrors))
+                report.error(
+                    "not-base64"_L1,
+                    Tr::tr("The values under data are in base64. Put plain text under stringData."),
+                    key->range);
+        }
+        if (root["kind"].text == "List")
+            report.error("not-an-object"_L1,
+                         Tr::tr("This is a List. Write each of its items as a document of its own, "
+                                "with --- between them."),
+                         root["kind"].range);
+        else if (root.hasValue() && !kindOf(root)
+                 && !(root["apiVersion"].isString() && root["kind"].isString()
+                      && root["metadata"]["name"].isString()))
             report.error("not-an-object"_L1,
                          Tr::tr("Each document needs apiVersion, kind and metadata.name. Add them, "
                                 "or remove this one."),

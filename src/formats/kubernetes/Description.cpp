@@ -14,6 +14,8 @@ using namespace schema;
 const Rule textRule{Text | Null};
 const Rule anyMap{Map | Null};
 const Rule anyList{List | Null};
+const Rule anything;
+const Rule mapOfText{.types = Map | Null, .each = &textRule};
 const Rule flagRule{.types = Boolean | Null, .offers = uncheckedFlag().offers};
 
 Rule count(qint64 least = 0)
@@ -50,10 +52,8 @@ Rule growingMapOf(std::vector<Key> keys, std::initializer_list<std::string_view>
 {
     for (const std::string_view name : others)
         keys.push_back({name, {}});
-    return {.types = Map | Null,
-            .keys = std::move(keys),
-            .allowsOtherKeys = true,
-            .refusesSlips = true};
+    return {
+        .types = Map | Null, .keys = std::move(keys), .allowsOtherKeys = true, .mayGainKeys = true};
 }
 
 Rule resourceAmounts()
@@ -65,7 +65,7 @@ Rule resourceAmounts()
                       Tr::tr("Whole GPUs. A request needs an equal limit."),
                       {},
                       Field::Gpu}},
-            .allowsOtherKeys = true};
+            .each = &anything};
 }
 
 Rule containerRule(bool namesTask)
@@ -94,7 +94,8 @@ Rule containerRule(bool namesTask)
                 Tr::tr("Text. $(NAME) refers to a variable above it."),
                 {Text | Null | Number | Boolean}},
                {"valueFrom", Tr::tr("A Secret's or ConfigMap's key, or a fact of the pod."),
-                anyMap}})),
+                growingMapOf({}, {"secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef",
+                                  "fileKeyRef"})}})),
           Field::Variable},
          {"envFrom", Tr::tr("All keys of a Secret or ConfigMap as variables."), anyList},
          {"resources", Tr::tr("What it asks of its node."),
@@ -133,7 +134,7 @@ Key podTemplate(Kind kind)
           nonEmpty(listOf(containerRule(isBatch))), Field::Image,
           Tr::tr("Add one with a name and an image.")},
          {"volumes", Tr::tr("What containers can mount."), anyList},
-         {"nodeSelector", Tr::tr("Labels that its node must have."), anyMap},
+         {"nodeSelector", Tr::tr("Labels that its node must have."), mapOfText},
          {"affinity", Tr::tr("Finer rules on nodes, and on other pods."), anyMap},
          {"tolerations", Tr::tr("The taints that do not keep it off a node."), anyList},
          {"imagePullSecrets", Tr::tr("Secrets with logins for private registries."), anyList},
@@ -229,7 +230,12 @@ Rule volcanoSpec()
     tasks.holdsRoles = true;
     return mapOf(
         {{"schedulerName", Tr::tr("volcano, unless the cluster calls it otherwise."), textRule},
-         {"queue", Tr::tr("The share of the cluster that it runs in."), textRule, Field::Queue},
+         {"queue",
+          Tr::tr("The share of the cluster that it runs in."),
+          {.types = Text | Null,
+           .pattern = {[](std::string_view name) { return name.empty() || isSubdomain(name); },
+                       Tr::tr("Use lower-case letters, digits and -.")}},
+          Field::Queue},
          {"minAvailable", Tr::tr("The gang: no pod starts until this many have room."), count(),
           Field::GangSize},
          {"minSuccess", Tr::tr("The job completes once this many pods have succeeded."), count(1)},
@@ -287,8 +293,10 @@ Rule job(Kind kind)
           textRule},
          {"namespace", Tr::tr("By default that of the target's context."), labelRule(),
           Field::Namespace},
-         {"labels", Tr::tr("For selecting it."), anyMap},
-         {"annotations", Tr::tr("Notes for people and programs."), anyMap}});
+         {"labels", Tr::tr("For selecting it."), mapOfText},
+         {"annotations", Tr::tr("Notes for people and programs."), mapOfText}},
+        {"creationTimestamp", "deletionTimestamp", "finalizers", "generation", "managedFields",
+         "ownerReferences", "resourceVersion", "selfLink", "uid"});
     const std::string_view version =
         kind == Kind::Volcano ? "batch.volcano.sh/v1alpha1" : "batch/v1";
     return mapOf({{"apiVersion",

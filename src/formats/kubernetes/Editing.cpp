@@ -171,6 +171,11 @@ Result<Edits> editsFor(const Manifest &manifest, const JobEdit &edit)
 {
     if (pathOf(manifest, subjectOf(edit)).empty())
         return fail("edit-missing"_L1, Tr::tr("This kind of job has no such field."));
+    if (const FieldRef field = subjectOf(edit); field.field > Field::RoleName
+                                                && field.field != Field::Instances
+                                                && !manifest.task(field.role).container().exists())
+        return fail("edit-missing"_L1, Tr::tr("This task has no container. Add one in the text, "
+                                              "under template.spec.containers."));
     if (const auto *set = std::get_if<SetField>(&edit))
         return fieldSetting(manifest, *set);
     if (const auto *rename = std::get_if<RenameEntry>(&edit))

@@ -5,6 +5,7 @@
 #include "formats/KeyLikeText.h"
 #include "formats/SchemaCheck.h"
 #include "formats/kubernetes/Names.h"
+#include "job/Placement.h"
 #include "job/Quantity.h"
 
 #include <QSet>
@@ -93,6 +94,14 @@ void PodChecker::checkAmount(const yaml::Entry &entry, const Node &limits, bool 
         m_report.error("bad-quantity"_L1, message.arg(name.left(80)), range, where);
     };
 
+    if (!isDevice && !QList{"cpu"_L1, "memory"_L1, "ephemeral-storage"_L1}.contains(name)
+        && !name.startsWith("hugepages-"_L1))
+        return m_report.error(
+            "unknown-key"_L1,
+            Tr::tr("A resource is cpu, memory, or a device with its vendor, as in nvidia.com/gpu."),
+            entry.key->range, where,
+            name.startsWith("gpu"_L1) ? QString(usualAccelerator)
+                                      : closestWord(name, {u"cpu"_s, u"memory"_s}));
     const std::optional<double> amount = parseQuantity(entry.value->string());
     if (!amount)
         return error(Tr::tr("%1 needs a quantity such as 2, 500m or 8Gi."));

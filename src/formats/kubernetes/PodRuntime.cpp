@@ -24,6 +24,12 @@ bool isShellName(const QString &name)
     return name.contains(identifier);
 }
 
+bool isIndexField(const Node &path)
+{
+    return contains(path.text, "/job-completion-index")
+           || contains(path.text, "volcano.sh/task-index");
+}
+
 class LaunchMaker
 {
 public:
@@ -37,6 +43,7 @@ public:
     Result<Launch> make();
 
 private:
+    Environment keptVariables();
     void addOwnVariables();
     void addAllOf(const Node &source);
     std::optional<QString> valueFrom(const QString &variable, const Node &source);
@@ -63,10 +70,7 @@ Result<Launch> LaunchMaker::make()
 
     Environment known;
     if (m_context.keepsPod) {
-        for (const Node *variable : container["env"].items) {
-            if (const QString name = (*variable)["name"].string(); isShellName(name))
-                known.insert(name, shellHole(u"${%1}"_s.arg(name)));
-        }
+        known = keptVariables();
     } else {
         addOwnVariables();
         m_launch.workFolder = container["workingDir"].string();
@@ -91,6 +95,26 @@ Result<Launch> LaunchMaker::make()
     if (!m_context.keepsPod)
         noteLosses();
     return m_launch;
+}
+
+/// The cluster sets them, so the script finds them in its shell.
+Environment LaunchMaker::keptVariables()
+{
+    static const QRegularExpression reference(uR"(\$\(([A-Z_][A-Z0-9_]*)\))"_s);
+    const Node &container = m_task.container();
+    Environment known;
+    // What envFrom brings is not known, and the kubelet leaves a name that is not among it.
+    for (const QRegularExpressionMatch &match : reference.globalMatch(
+             container["envFrom"].hasValue() ? wordsOf(container).join(u' ') : QString()))
+        known.insert(match.captured(1), shellHole(uR"(${%1-\$(%1)})"_s.arg(match.captured(1))));
+    for (const Node *variable : container["env"].items) {
+        const QString name = (*variable)["name"].string();
+        if (isShellName(name))
+            known.insert(name, shellHole(u"${%1}"_s.arg(name)));
+        if (isIndexField((*variable)["valueFrom"]["fieldRef"]["fieldPath"]))
+            m_launch.environment.insert(name, m_context.index());
+    }
+    return known;
 }
 
 void LaunchMaker::addOwnVariables()
@@ -129,6 +153,8 @@ void LaunchMaker::addAllOf(const Node &source)
 std::optional<QString> LaunchMaker::valueFrom(const QString &variable, const Node &source)
 {
     if (const Node &path = source["fieldRef"]["fieldPath"]; path.exists()) {
+        if (isIndexField(path))
+            return m_context.index();
         const QString space = m_manifest.root()["metadata"]["namespace"].string();
         const QMap<QString, QString> facts{
             {u"status.podIP"_s, m_context.self.host},

@@ -61,7 +61,7 @@ void readVolcanoPolicies(const Manifest &manifest, Job &job)
                     : std::max<qint64>(positiveOr(task.body["maxRetry"], usualVolcanoRuns) - 1, 0);
         else if (action == "RestartTask"_L1 || action == "RestartPod"_L1)
             role.taskRetries = retries;
-        isFiner = isFiner || hasFinerPolicies(task.body["policies"]);
+        isFiner = isFiner || action == "CompleteJob"_L1 || hasFinerPolicies(task.body["policies"]);
     }
 
     job.gangSize = job.leastSuccesses = positiveOr(spec["minAvailable"], gangsOfTasks);
@@ -75,7 +75,8 @@ void readVolcanoPolicies(const Manifest &manifest, Job &job)
     else if (enough)
         job.clusterFeatures << Tr::tr("minSuccess over several tasks");
     if (isFiner)
-        job.clusterFeatures << Tr::tr("policies with exit codes or timeouts");
+        job.clusterFeatures << Tr::tr(
+            "policies with an exit code, a timeout, or CompleteJob after a failure");
 }
 
 void readBatchPolicies(const Manifest &manifest, Job &job)
@@ -88,6 +89,10 @@ void readBatchPolicies(const Manifest &manifest, Job &job)
     role.completion.successes = role.taskCount();
     if (spec["parallelism"].integer().value_or(1) < role.taskCount())
         job.clusterFeatures << Tr::tr("the limit on pods at a time");
+    if (role.taskCount() > 1 && role.taskRetries > 0 && !spec["backoffLimitPerIndex"].hasValue())
+        job.clusterFeatures << Tr::tr("counting the retries of all pods together");
+    if (spec["suspend"].scalar.number != 0)
+        job.clusterFeatures << u"suspend"_s;
     for (const std::string_view key :
          {"successPolicy", "podFailurePolicy", "maxFailedIndexes", "activeDeadlineSeconds"}) {
         if (spec[key].hasValue())

@@ -137,6 +137,12 @@ Job readJob(const Manifest &manifest)
     readPolicies(manifest, job);
     if (hasOrder)
         job.clusterFeatures << u"dependsOn"_s;
+    if (!manifest.root()["metadata"]["name"].hasValue())
+        job.clusterFeatures << Tr::tr("the generated end of its name");
+    if (const Node &scheduler = manifest.task(0).pod()["schedulerName"];
+        scheduler.hasValue() && scheduler.text != "volcano"
+        && scheduler.text != "default-scheduler")
+        job.clusterFeatures << u"schedulerName"_s;
     for (const std::string_view plugin : {"ssh", "ray", "hcclrank"}) {
         if (manifest.hasPlugin(plugin))
             job.clusterFeatures << Tr::tr("the %1 plugin").arg(toQString(plugin));
@@ -161,15 +167,14 @@ QList<Job> readJobs(const yaml::Tree &tree, Report &report)
         checkJob(manifest, report);
         jobs.append(readJob(manifest));
     }
-    if (!jobs.isEmpty()) {
+    if (!jobs.isEmpty() || tree.root()["kind"].text == "List")
         checkCompanions(tree, report);
-        return jobs;
-    }
-    report.error("not-a-job"_L1,
-                 Tr::tr("This manifest holds no Job. Jobsmith reads those of "
-                        "batch.volcano.sh/v1alpha1 and of batch/v1."),
-                 tree.root()["kind"].range);
-    return {Job()};
+    else
+        report.error("not-a-job"_L1,
+                     Tr::tr("This manifest holds no Job. Jobsmith reads those of "
+                            "batch.volcano.sh/v1alpha1 and of batch/v1."),
+                     tree.root()["kind"].range);
+    return jobs.isEmpty() ? QList{Job()} : jobs;
 }
 
 const Node &amountOf(const Node &container, const QString &resource)

@@ -11,7 +11,10 @@ using yaml::Node;
 QList<Secret> findSecrets(const yaml::Tree &tree)
 {
     QList<Secret> secrets;
-    for (const Node *document : tree.documents()) {
+    std::vector<const Node *> objects(tree.documents().begin(), tree.documents().end());
+    for (const Node *list : tree.documents())
+        std::ranges::copy((*list)["items"].items, std::back_inserter(objects));
+    for (const Node *document : objects) {
         if ((*document)["kind"].text != "Secret")
             continue;
         const auto take = [&](const Node &key, const Node &value) {

@@ -20,6 +20,7 @@ namespace {
 using yaml::Node;
 
 constexpr qsizetype shortestUnusedSecret = 6;
+constexpr qsizetype shortestDecodedSecret = 4;
 
 QByteArray htmlEscaped(QByteArray text)
 {
@@ -250,6 +251,12 @@ public:
             const Node asPlain{.scalar = tree.dialect()(viewOf(secret.value)),
                                .text = viewOf(secret.value)};
             spellings << secret.value << htmlEscaped(secret.value);
+            // That is how a value with special characters gets past the escaping.
+            if (const auto decoded = QByteArray::fromBase64Encoding(
+                    secret.value, QByteArray::AbortOnBase64DecodingErrors);
+                decoded && (*decoded).trimmed().size() >= shortestDecodedSecret
+                && (*decoded).isValidUtf8())
+                spellings << (*decoded).trimmed();
             if (asPlain.number() && secret.range.size() == secret.value.size()) // It has no quotes.
                 spellings << toBytes(printed(asPlain));
         }

@@ -135,7 +135,14 @@ Result<Value> ProtocolWriter::writeRole(const Role &role, const Launch &launch)
         return refuseConversion(Tr::tr("The commands or variables of %1 hold <%, which OpenPAI "
                                        "would take for a tag. Spell it in another way.")
                                     .arg(role.name));
+    if (role.taskCount() == 0)
+        return refuseConversion(
+            Tr::tr("The task %1 has no replicas. Give it one, or remove it.").arg(role.name));
     m_notes << launch.notes;
+    if (!launch.folders().isEmpty())
+        m_notes << Tr::tr(
+                       "The commands first make %1, which the image's user must be allowed to do.")
+                       .arg(launch.folders().join(u", "));
 
     const SecretSpelling spell = [&](const QString &hole) {
         return spellSecret(hole, launch.secrets[hole]);
@@ -233,6 +240,8 @@ QString ProtocolWriter::spellSecret(const QString &hole, const QString &value)
         m_secrets.add(
             key.toStdString(),
             Value::string(isPlain ? value : QString::fromLatin1(value.toUtf8().toBase64())));
+        if (value.endsWith(u'\n'))
+            m_notes << Tr::tr("The secret %1 arrives without its last line break.").arg(key);
         if (isMissing) {
             m_missingSecrets << key;
             m_notes << Tr::tr("The secret %1 has no value, since its Secret is not in this file. "

@@ -44,7 +44,8 @@ void readVolcanoStatus(const QJsonObject &job, Run &run)
         run.message = Tr::tr("Volcano calls its phase %1.").arg(phase);
     // Volcano has no action that fails a job, so policies use these two for that.
     const QLatin1StringView action = phase == "Aborted"_L1 ? "AbortJob"_L1 : "TerminateJob"_L1;
-    if (run.state == Stopped && !isStoppedByUser(job) && hasPolicyWith(job, action)) {
+    if (run.state == Stopped && !(isStoppedByUser(job) && phase == "Aborted"_L1)
+        && hasPolicyWith(job, action)) {
         run.state = Failed;
         run.message = Tr::tr("A policy with %1 has ended it.").arg(action);
     }
@@ -75,17 +76,13 @@ void readBatchStatus(const QJsonObject &job, Run &run)
         run.finished = timeOf(holding.value(type).value("lastTransitionTime"_L1));
     };
     const int pods = status["active"_L1].toInt() + status["terminating"_L1].toInt();
-    // Kueue suspends the jobs that wait in its queues.
-    const bool isPaused =
-        holding.contains(u"Suspended"_s) && status["startTime"_L1].isString()
-        && job["metadata"_L1]["labels"_L1]["kueue.x-k8s.io/queue-name"_L1].isUndefined();
 
     if (holding.contains(u"Complete"_s)) {
         endBy(u"Complete"_s, RunState::Succeeded);
     } else if (holding.contains(u"Failed"_s) && !isStoppedByUser(job)) {
         endBy(u"Failed"_s, RunState::Failed);
         run.message = holding[u"Failed"_s].value("message"_L1).toString() + u'.';
-    } else if (isStoppedByUser(job) || isPaused) {
+    } else if (isStoppedByUser(job)) {
         endBy(u"Suspended"_s, pods > 0 ? RunState::Stopping : RunState::Stopped);
     } else {
         const bool isEnding =
@@ -149,13 +146,16 @@ QList<TaskStatus> tasksOf(QList<TaskStatus> tasks, const QList<TaskPod> &pods, c
     };
     for (TaskStatus gone : earlier.retries == run.retries ? earlier.tasks : QList<TaskStatus>()) {
         if (gone.state == RunState::Running || gone.state == RunState::Stopping)
-            gone.state = RunState::Stopped;
+            gone.state = run.state == RunState::Waiting ? RunState::Waiting : RunState::Stopped;
         put(gone);
     }
     for (const TaskPod &task : pods)
         put(task.status);
     for (TaskStatus &task : tasks) {
-        if (run.isFinished() && task.state < RunState::Succeeded)
+        // A container that kept failing has only its last exit code to show for it.
+        if (run.state == RunState::Failed && task.exitCode.value_or(0) != 0)
+            task.state = RunState::Failed;
+        else if (run.isFinished() && task.state < RunState::Succeeded)
             task.state = RunState::Stopped;
     }
     return tasks;

@@ -114,14 +114,15 @@ void JobWatch::evaluate()
 Run JobWatch::observe()
 {
     const QJsonObject object = job();
+    m_attempt = summaryOf(m_id.kind, object).retries;
     m_taskPods =
-        currentPods(m_id.kind, object, taskPodsOf(m_id.kind, object, m_pods->objects().values()));
+        currentPods(m_id.kind, object,
+                    taskPodsOf(m_id.kind, object, m_pods->objects().values(),
+                               m_attempt == m_run.retries ? m_run.tasks : QList<TaskStatus>()));
     if (object.isEmpty())
         return whenGone();
     m_hasSeenJob = true;
-    Run run = runOf(m_id.kind, object, m_taskPods, m_run);
-    m_attempt = run.retries;
-    return run;
+    return runOf(m_id.kind, object, m_taskPods, m_run);
 }
 
 Run JobWatch::whenGone() const
@@ -286,10 +287,14 @@ void JobWatch::saveLogs(QObject *context, const Callback<> &asked)
     whenCurrent(context, onSuccess(done, [=, this] {
                     QList<Step> steps;
                     for (const LogRef &log : availableLogs()) {
-                        // A node that is down must not keep a job from being stopped.
+                        // A node that is down must not keep a job from being stopped. Its copy
+                        // tells of the gap.
                         steps.append([=, this](const Callback<> &next) {
-                            fetchLog(log, context, [next](const Result<> &saved) {
+                            const auto unlessDiskFails = [next](const Result<> &saved) {
                                 next(saved || saved.error().code == "log"_L1 ? saved : Result<>());
+                            };
+                            fetchLog(log, context, [=, this](const Result<> &saved) {
+                                saved ? next({}) : fetchLog(log, context, unlessDiskFails);
                             });
                         });
                     }

@@ -77,11 +77,11 @@ QString KubeAccount::question()
         .arg(profile().name, program->commandLine());
 }
 
-Result<> KubeAccount::agree()
+Result<> KubeAccount::agree(const QString &asked)
 {
-    // As it was when the question was put, whatever the file says by now.
-    if (!m_context || !m_context->program)
-        return {};
+    if (asked.isEmpty() || question() != asked)
+        return fail(signInCode,
+                    tr("The kubeconfig has changed since you were asked. Sign in again."));
     return m_agreements.update([this](QJsonObject &json) {
         QJsonObject programs = json["programs"_L1].toObject();
         programs.insert(profile().key, m_context->program->fingerprint());

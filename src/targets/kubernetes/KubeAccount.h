@@ -30,7 +30,7 @@ public:
     void forgetToken(QObject *context, const Callback<> &done) override;
     void useToken(const QString &token) override;
     QString question() override;
-    Result<> agree() override;
+    Result<> agree(const QString &asked) override;
 
     /// For jobs that name none.
     QString nameSpace();

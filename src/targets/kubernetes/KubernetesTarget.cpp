@@ -223,9 +223,13 @@ void KubernetesTarget::submit(const Plan &plan, QObject *context, const Callback
         run.submitted = QDateTime::currentDateTimeUtc();
         run.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
         record(plan, run, context, [=](const Result<QString> &) {
-            done(fail(unconfirmedCode,
-                      tr("%1 Look at the list of runs before you submit it under another name.")
-                          .arg(made.error().message)));
+            done(fail(
+                unconfirmedCode,
+                (payload.parcels.last().part == Parcel::Part::Owned
+                     ? tr("%1 If it turns up in the list of runs, delete it and submit it again: "
+                          "the objects that go with it were not sent.")
+                     : tr("%1 Look at the list of runs before you submit it under another name."))
+                    .arg(made.error().message)));
         });
     });
 }
@@ -260,11 +264,32 @@ JobWatch &KubernetesTarget::watchOf(const Run &run)
     return *watch;
 }
 
-void KubernetesTarget::keepLogs()
+QList<Run> KubernetesTarget::ownUnfinishedRuns()
 {
     QList<Run> own = runs().unfinishedOn(id()).value_or(QList<Run>());
     own.removeIf(
         [this](const Run &run) { return run.server != server() || !runs().source(run.id); });
+    return own;
+}
+
+/// A list would mark them as finished, and nobody would fetch their logs while the pods are there.
+void KubernetesTarget::concludeOwnRuns(Kind kind, const ObjectWatch &list, QObject *context,
+                                       const std::function<void()> &then)
+{
+    QList<Step> steps;
+    for (const Run &run : ownUnfinishedRuns()) {
+        const Run summary = summaryOf(kind, list.objects().value(JobId::parse(run.remoteId).name));
+        if (summary.remoteId == run.remoteId && summary.isFinished()
+            && steps.size() < mostRunsKeepingLogs)
+            steps.append(
+                [=, this](const Callback<> &next) { watchOf(run).whenCurrent(context, next); });
+    }
+    inSequence(steps, [then](const Result<> &) { then(); });
+}
+
+void KubernetesTarget::keepLogs()
+{
+    QList<Run> own = ownUnfinishedRuns();
     std::ranges::stable_partition(own,
                                   [](const Run &run) { return run.state == RunState::Running; });
     for (const Run &run : own.mid(0, mostRunsKeepingLogs))
@@ -288,26 +313,36 @@ ObjectWatch &KubernetesTarget::listOf(const JobId &place)
     return *list;
 }
 
+void KubernetesTarget::readRunsOf(Kind kind, QObject *context, const Callback<QList<Run>> &done)
+{
+    const JobId place{kind, m_account.nameSpace()};
+    const auto collect = [=, this] {
+        QList<Run> all;
+        for (const QJsonObject &job : listOf(place).objects()) {
+            // A job's own watch knows more, and tells of its end only when its logs are whole.
+            const Run summary = claimed(summaryOf(kind, job));
+            const JobWatch *watch = m_watches.value(summary.remoteId);
+            all.append(watch && watch->isCurrent() ? watch->run() : summary);
+        }
+        done(all);
+    };
+    listOf(place).whenCurrent(context, [=, this](const Result<> &current) {
+        if (current)
+            return concludeOwnRuns(kind, listOf(place), context, collect);
+        // Many users may use only one of the two kinds.
+        const bool isOtherKind = (kind == Kind::Volcano) != usesVolcano();
+        done(isOtherKind && isDenial(current.error()) ? Result<QList<Run>>()
+                                                      : fail(current.error()));
+    });
+}
+
 void KubernetesTarget::readRuns(const RunQuery &query, QObject *context,
                                 const Callback<RunPage> &done)
 {
-    const auto page = std::make_shared<RunPage>();
+    const auto all = std::make_shared<QList<Run>>();
     const auto collect = [=, this](Kind kind, const Callback<> &next) {
-        ObjectWatch &list = listOf({kind, m_account.nameSpace()});
-        list.whenCurrent(context, [=, this, &list](const Result<> &current) {
-            for (const QJsonObject &job :
-                 current ? list.objects().values() : QList<QJsonObject>()) {
-                // A job's own watch knows more, and tells of its end only when its logs are whole.
-                const Run summary = claimed(summaryOf(kind, job));
-                const JobWatch *watch = m_watches.value(summary.remoteId);
-                if (const Run &run = watch && watch->isCurrent() ? watch->run() : summary;
-                    query.matches(run))
-                    page->runs.append(run);
-            }
-            // Many users may use only one of the two kinds.
-            const bool isOnlyThisKind =
-                !current && isDenial(current.error()) && (kind == Kind::Volcano) != usesVolcano();
-            next(isOnlyThisKind ? Result<>() : current);
+        readRunsOf(kind, context, [=](const Result<QList<Run>> &read) {
+            next(read.map([&](const QList<Run> &some) { *all += some; }));
         });
     };
     prepare(Initiative::Background, context, onSuccess(done, [=, this] {
@@ -315,9 +350,9 @@ void KubernetesTarget::readRuns(const RunQuery &query, QObject *context,
                 for (const Kind kind : kinds())
                     steps.append(std::bind_front(collect, kind));
                 inSequence(steps, onSuccess(done, [=] {
-                               std::ranges::stable_sort(page->runs, std::greater(),
-                                                        &Run::submitted);
-                               done(RunPage{page->runs.mid(0, query.limit), page->runs.size()});
+                               all->removeIf([&](const Run &run) { return !query.matches(run); });
+                               std::ranges::stable_sort(*all, std::greater(), &Run::submitted);
+                               done(RunPage{all->mid(0, query.limit), all->size()});
                            }));
             }));
 }

@@ -60,6 +60,10 @@ private:
     void reportRefusal(const Plan &plan, Error error, QObject *context,
                        const std::function<void(const Error &)> &report);
     Run claimed(Run run) const;
+    QList<Run> ownUnfinishedRuns();
+    void concludeOwnRuns(Kind kind, const ObjectWatch &list, QObject *context,
+                         const std::function<void()> &then);
+    void readRunsOf(Kind kind, QObject *context, const Callback<QList<Run>> &done);
     JobWatch &watchOf(const Run &run);
     ObjectWatch &listOf(const JobId &place);
     using Ender = void (*)(const Api &, const JobId &, const QJsonObject &, const Callback<> &);

@@ -65,20 +65,15 @@ void LogCopier::look()
     if (m_stored.storedSize > 0 && !isOfThisLog)
         m_unstored = LogCursor::note(tr("The task starts again, in another pod."));
 
-    Api{m_account, Initiative::Background, m_request}.get(m_order.podPath, [this](const Result<
-                                                                                  QJsonObject>
-                                                                                      &pod) {
-        if (!pod && pod.error().code != notFoundCode)
-            return retry(pod.error());
-        if (pod && uidOf(*pod) == m_order.podUid
-            && mainContainerOf(*pod).value("restartCount"_L1).toInt() <= m_order.restart + 1)
-            return read(*pod);
-        complete(
-            m_hasSeenEnd
-                ? QByteArray()
-                : LogCursor::note(tr(
-                      "Lines may be missing here: the cluster has dropped the rest of this log.")));
-    });
+    Api{m_account, Initiative::Background, m_request}.get(
+        m_order.podPath, [this](const Result<QJsonObject> &pod) {
+            if (!pod && pod.error().code != notFoundCode)
+                return retry(pod.error());
+            if (pod && uidOf(*pod) == m_order.podUid
+                && mainContainerOf(*pod).value("restartCount"_L1).toInt() <= m_order.restart + 1)
+                return read(*pod);
+            complete(lossNote());
+        });
 }
 
 void LogCopier::read(const QJsonObject &pod)
@@ -125,9 +120,12 @@ void LogCopier::handleEnd(const Result<> &outcome, bool hadEnded, bool wasFollow
         return complete();
     if (!store())
         return;
-    if (!outcome && hadEnded && outcome.error().code == "refused"_L1) // The node no longer has it.
-        return complete();
-    if (!outcome && outcome.error().code != notFoundCode)
+    // The first 404 may only mean that the pod has just gone, which the next look shows.
+    const bool isMissing = !outcome && outcome.error().code == notFoundCode;
+    const bool staysMissing = std::exchange(m_wasMissing, isMissing) && isMissing;
+    if (!outcome && hadEnded && (staysMissing || outcome.error().code == "refused"_L1))
+        return complete(lossNote());
+    if (!outcome && (staysMissing || !isMissing))
         return retry(outcome.error());
 
     m_hasSeenEnd = m_hasSeenEnd || (outcome && wasFollowing);
@@ -167,6 +165,14 @@ void LogCopier::complete(const QByteArray &lastWords)
     m_storeTimer.stop();
     m_waiters.tell({});
     m_endWaiters.tell({});
+}
+
+QByteArray LogCopier::lossNote() const
+{
+    return m_hasSeenEnd
+               ? QByteArray()
+               : LogCursor::note(tr(
+                     "Lines may be missing here: the cluster has dropped the rest of this log."));
 }
 
 void LogCopier::retry(const Error &error)

@@ -44,6 +44,7 @@ private:
     void take(const QByteArray &text);
     bool store(bool isLast = false);
     void complete(const QByteArray &lastWords = {});
+    QByteArray lossNote() const;
     void retry(const Error &error);
 
     KubeAccount &m_account;
@@ -56,6 +57,7 @@ private:
     QObject *m_request = nullptr;
     bool m_hasCaughtUp = false;
     bool m_hasSeenEnd = false; ///< The last reply followed the log until the server closed it.
+    bool m_wasMissing = false;
     bool m_isComplete = false;
     Waiters m_waiters;
     Waiters m_endWaiters;

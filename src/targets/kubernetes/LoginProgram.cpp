@@ -79,12 +79,15 @@ QString LoginProgram::commandLine() const
     for (const auto &[name, value] : variables.asKeyValueRange())
         words << shellWord(name) + u'=' + shown(name, value);
     words << shellWord(command);
-    static const QRegularExpression option(uR"(\A(--[\w-]+)=([\w.~+/=-]+)\z)"_s);
+    static const QRegularExpression option(uR"(\A(-[\w-]+)(?:=(.*))?\z)"_s,
+                                           QRegularExpression::DotMatchesEverythingOption);
+    QString openOption; // The one whose value may come next.
     for (const QString &argument : arguments) {
         const QRegularExpressionMatch match = option.match(argument);
-        words << (match.hasMatch()
+        words << (match.hasCaptured(2)
                       ? match.captured(1) + u'=' + shown(match.captured(1), match.captured(2))
-                      : shellWord(argument));
+                      : shown(match.hasMatch() ? QString() : openOption, argument));
+        openOption = match.hasCaptured(2) ? QString() : match.captured(1);
     }
     return words.join(u' ');
 }

@@ -128,13 +128,17 @@ QList<TaskStatus> plannedTasks(Kind kind, const QJsonObject &job)
     return tasks;
 }
 
-QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> pods)
+QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> pods,
+                          const QList<TaskStatus> &earlier)
 {
     pods.removeIf([&](const QJsonObject &pod) { return !belongsTo(job, pod); });
     std::ranges::stable_sort(pods, {}, [](const QJsonObject &pod) {
         return pod["metadata"_L1]["creationTimestamp"_L1].toString();
     });
     const QList<RoleSize> roles = rolesOf(kind, job);
+    QHash<QString, TaskStatus> known;
+    for (const TaskStatus &task : earlier)
+        known.insert(task.label(), task);
     QHash<QString, int> earlierTries;
     QList<TaskPod> all;
     for (const QJsonObject &pod : std::as_const(pods)) {
@@ -146,11 +150,20 @@ QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> 
             std::max(tries,
                      annotationOf(pod, "batch.kubernetes.io/job-index-failure-count"_L1).toInt())
             + task.restarts;
+        const QString birth = pod["metadata"_L1]["creationTimestamp"_L1].toString();
+        status.incarnation = u"%1 %2 %3"_s.arg(birth, uidOf(pod)).arg(task.restarts);
+        const TaskStatus before = known.value(status.label());
+        if (const QStringList old = before.incarnation.split(u' ');
+            old.size() == 3 && old[1] == uidOf(pod))
+            status.retries = before.retries + task.restarts - old[2].toInt();
+        else if (old.size() == 3 && birth > old[0])
+            status.retries = std::max(status.retries, before.retries + 1 + task.restarts);
         tries = status.retries + 1;
         status.state = stateOf(task);
         if (const QJsonValue code = task.termination().value("exitCode"_L1);
             code.isDouble()
-            && (status.state == RunState::Succeeded || status.state == RunState::Failed))
+            && (status.state == RunState::Succeeded || status.state == RunState::Failed
+                || task.restarts > 0))
             status.exitCode = code.toInt();
         status.node = pod["spec"_L1]["nodeName"_L1].toString();
         status.address = pod["status"_L1]["podIP"_L1].toString();

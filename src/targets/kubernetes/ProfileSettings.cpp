@@ -81,7 +81,15 @@ Result<KubeContext> contextOf(const TargetProfile &profile)
         .and_then([&](const Kubeconfig &config) {
             return config.context(profile.settings[contextSetting]);
         })
-        .map([&](KubeContext context) {
+        .and_then([&](KubeContext context) -> Result<KubeContext> {
+            // Many clusters' files have a context of the same name.
+            if (context.server != profile.address)
+                return fail("kubeconfig"_L1,
+                            Tr::tr("The context now leads to %1, and the target was made for %2. "
+                                   "To go there, edit the target and save it, or run: jobsmith-cli "
+                                   "target edit %3 --context %4")
+                                .arg(context.server.toString(), profile.address.toString(),
+                                     profile.name, profile.settings[contextSetting]));
             if (const QString space = profile.settings[namespaceSetting]; !space.isEmpty())
                 context.nameSpace = space;
             return context;

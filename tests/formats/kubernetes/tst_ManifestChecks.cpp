@@ -120,7 +120,17 @@ private slots:
                                    "topologyPolicy: restricted")),
             "error whole-cpus restricted");
         row("a slip in a key", withContainer("workingDirr: /x"), "error unknown-key workingDirr");
-        row("a key of a later release", withContainer("somethingNew: 1"), "");
+        row("a key of a later release", withContainer("somethingNew: 1"),
+            "warning unknown-key somethingNew");
+        row("gpu without its vendor", withContainer("resources: {limits: {gpu: 1}}"),
+            "error unknown-key gpu");
+        row("a label that is no text", test::batchJob("a", "true", {}, "nodeSelector: {gpu: true}"),
+            "error wrong-type true");
+        row("plain text under data",
+            volcanoJob()
+                + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {k: p@ss}}",
+            "error not-base64 k");
+        row("a List", "{apiVersion: v1, kind: List, items: []}", "error not-an-object List");
         row("no quantity", withContainer("resources: {limits: {memory: 8GB}}"),
             "error bad-quantity 8GB");
         row("memory in bytes", withContainer("resources: {limits: {memory: 512}}"),
@@ -237,7 +247,9 @@ private slots:
         const QByteArray text = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata:\n  a: "
                                 "Y2FuYXJ5MQ==\nstringData:\n  b: |\n    canary2\n---\n"
                                 + volcanoJob();
-        for (const QByteArray &version : QByteArrayList{text, text + "  broken: [\n"}) {
+        for (const QByteArray &version : QByteArrayList{
+                 text, text + "  broken: [\n",
+                 text + "---\n{kind: List, items: [{kind: Secret, stringData: {k: canary3}}]}"}) {
             const QByteArray stored = redact(JobFile::read(version)).text;
             QVERIFY2(!stored.contains("Y2FuYXJ5") && !stored.contains("canary")
                          && stored.contains("echo hi"),

@@ -125,6 +125,9 @@ private slots:
         test::writeFile(cli.path(u"config"_s), config + "one");
         cli.setVariable("KUBECONFIG", u"gone"_s);
         VERIFY_CONTAINS(cli.run({"target", "test", "k"}).err, "Cannot reach https://127.0.0.1:2");
+        test::writeFile(cli.path(u"config"_s), QByteArray(config).replace(":2", ":3") + "two");
+        VERIFY_CONTAINS(cli.run({"target", "test", "k"}).err,
+                        "The context now leads to https://127.0.0.1:3");
     }
 
     void aLoginProgramRunsOnlyOnceItIsAllowed()
@@ -172,6 +175,17 @@ private slots:
         addLogin(cli, "2001-01-01T00:00:00Z");
         QCOMPARE(cli.run({"target", "test", "kube"}).status, 0);
         QCOMPARE_GT(loginRuns(cli).size(), 5);
+    }
+
+    void theQuestionShowsNoSecret()
+    {
+        const kubernetes::LoginProgram program{
+            u"login"_s,
+            u"--client-secret a!b --password=c@d --id e"_s.split(u' '),
+            {{u"AWS_SECRET_ACCESS_KEY"_s, u"f"_s}}};
+        QCOMPARE(
+            program.commandLine(),
+            u"AWS_SECRET_ACCESS_KEY=****** login --client-secret ****** --password=****** --id e"_s);
     }
 
     void aFailedLoginSaysWhy()

@@ -84,6 +84,17 @@ private slots:
         QCOMPARE(run["message"_L1], u"Task worker 1 failed with exit code 7."_s);
     }
 
+    void aListSavesTheLogsOfAJobThatHasEndedUnwatched()
+    {
+        const test::Cli cli;
+        cluster::addTo(cli, "admin");
+        const QByteArray id = cli.submit(test::batchJob("unwatched", "echo kept"), toCluster);
+        cluster::kubectl("wait --for condition=Complete job/unwatched --timeout 90s");
+        VERIFY_CONTAINS(cli.run({"list"}).out, "succeeded");
+        cluster::kubectl("delete job unwatched --cascade=foreground");
+        QCOMPARE(cli.log(id), "kept\n");
+    }
+
     void stopSavesTheLogsFirst()
     {
         const test::Cli cli;
@@ -188,12 +199,13 @@ private slots:
             toCluster);
         const QByteArray hello =
             cli.submit(cli.run({"template", "show", "hello-world-kubernetes"})
-                           .out.replace("busybox:1.37", "localhost/test-shell:1"),
+                           .out.replace("busybox:1.37", "localhost/test-shell:1")
+                           .replace("hello-world", "hello"),
                        toCluster);
         QCOMPARE(statesOf(cli.wait(volcano)), u"succeeded: a=succeeded b=succeeded b=succeeded"_s);
         QCOMPARE(cli.log(volcano, "b", 1), "1 2 hosts-0.hosts\n");
         QCOMPARE(cli.run({"wait", hello}).status, 0);
-        VERIFY_CONTAINS(cli.log(hello, "main", 1), "Hello from pod 1 on hello-world-1\nstep=1");
+        VERIFY_CONTAINS(cli.log(hello, "main", 1), "Hello from pod 1 on hello-1\nstep=1");
     }
 };
 

@@ -81,7 +81,8 @@ private slots:
         row("indexed-job-complete", "succeeded 0 0 ");
         row("indexed-job-failed", "failed 3 0 Task main 0 failed with exit code 3.");
         row("indexed-job-per-index-retry", "failed 1 0 Task main 0 failed with exit code 1.");
-        row("indexed-job-suspended", "stopped -1 0 ");
+        row("indexed-job-suspended",
+            "waiting -1 0 It is suspended, until someone or a queue resumes it.");
         row("indexed-job-deadline", "failed -1 0 Job was active longer than specified deadline.");
     }
 
@@ -207,6 +208,44 @@ private slots:
                         R"("action":"AbortJob")");
         QCOMPARE(cli.log(cli.run({"list", "--json"}).json()[0]["id"_L1].toString().toUtf8(), "b"),
                  "last words\n");
+    }
+
+    void aLogThatIsGoneDoesNotHoldUpAStop()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const test::Cli cli;
+        test::FakeKube kube;
+        kube.addTo(cli);
+        kube.replay("volcano-job-failure-without-policy");
+        kube.intercept([](const Request &request) {
+            return request.url.path().endsWith("/commands"_L1) ? std::optional(Reply{403, "{}"})
+                                                               : std::nullopt;
+        });
+        VERIFY_CONTAINS(cli.run({"stop", "no-policy", "--target", "kube"}).err, ": stopped.");
+        VERIFY_CONTAINS(
+            cli.log(cli.run({"list", "--json"}).json()[0]["id"_L1].toString().toUtf8(), "a"),
+            "Lines may be missing");
+    }
+
+    void aPodKeepsItsAttemptWhenTheOneBeforeItIsDeleted()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const QJsonArray exchanges = test::kubernetesRecording("indexed-job-running");
+        const QJsonObject job = exchanges[0]["response"_L1]["body"_L1].toObject();
+        const QJsonObject old = exchanges[1]["response"_L1]["body"_L1]["items"_L1][0].toObject();
+        QJsonObject replacement = old;
+        QJsonObject metadata = old["metadata"_L1].toObject();
+        metadata.insert("uid"_L1, u"new"_s);
+        metadata.insert("creationTimestamp"_L1, u"2027-01-01T00:00:00Z"_s);
+        replacement.insert("metadata"_L1, metadata);
+        const auto latest = [&](const QList<QJsonObject> &pods, const QList<TaskStatus> &earlier) {
+            return kubernetes::taskPodsOf(kubernetes::Kind::Batch, job, pods, earlier)
+                .last()
+                .status;
+        };
+        QCOMPARE(latest({replacement}, {latest({old, replacement}, {})}).retries, 1);
+        QCOMPARE(latest({replacement}, {latest({old}, {})}).retries, 1);
+        QCOMPARE(latest({old}, {latest({old}, {})}).retries, 0);
     }
 
     void aLostReplyMakesNoDuplicate_data()

@@ -35,7 +35,10 @@ void writeFailures(Blueprint &plan, Value &spec)
     if (std::ranges::any_of(job.roles,
                             [&](const Role &role) { return role.taskRetries != retries; }))
         plan.notes << Tr::tr("Each pod of every role is retried up to %1 times.").arg(retries);
-    if (!failsAtOnce)
+    if (tolerated == job.taskCount())
+        plan.notes << Tr::tr("A failed pod does not end the job, but even one fails it in the end, "
+                             "unless a role completes it first.");
+    else if (!failsAtOnce)
         plan.notes << Tr::tr("The job goes on until more than %1 pods of any roles have failed. "
                              "Even one fails it in the end, unless a role completes it first.")
                           .arg(tolerated);

@@ -31,6 +31,7 @@ QStringList awaitingPeers(const Blueprint &plan)
         hosts = QStringList{plan.hostName(0, range(plan.job().taskCount()))};
     return {
         u"for peer in %1; do"_s.arg(hosts.join(u' ')),
+        uR"(  [ -n "${KUBERNETES_SERVICE_HOST-}" ] || break # No other place has these names.)"_s,
         uR"(  until (: > "/dev/udp/$peer/9") 2> /dev/null; do)"_s,
         uR"(    ((SECONDS < %1)) || { echo "$peer is not up. Starting without it." >&2; break; })"_s
             .arg(secondsForPeers),
