@@ -26,6 +26,7 @@ KindSettings::KindSettings(const ClusterKind &kind, const TargetProfile &profile
         control->setAccessibleName(setting.label);
         control->setToolTip(asToolTip(setting.help));
         auto *label = new Label(setting.label, Tone::Muted);
+        label->setMinimumHeight(control->sizeHint().height());
         label->setBuddy(control);
         form.addRow(label, control);
     }

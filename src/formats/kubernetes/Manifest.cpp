@@ -62,6 +62,7 @@ Task Manifest::task(qsizetype index) const
 std::vector<Task> Manifest::tasks() const
 {
     std::vector<Task> all;
+    all.reserve(taskCount());
     for (qsizetype index = 0; index < taskCount(); ++index)
         all.push_back(task(index));
     return all;

@@ -52,7 +52,7 @@ Result<LoginProgram::Credentials> credentialsFrom(const LoginProgram &program,
 
     const QJsonDocument reply = QJsonDocument::fromJson(outcome.output);
     const QJsonValue status = reply["status"_L1];
-    const LoginProgram::Credentials found{
+    LoginProgram::Credentials found{
         status["token"_L1].toString(), status["clientCertificateData"_L1].toString().toLatin1(),
         status["clientKeyData"_L1].toString().toLatin1(),
         QDateTime::fromString(status["expirationTimestamp"_L1].toString(), Qt::ISODate)};

@@ -118,8 +118,7 @@ void Attempt::releaseReadyTasks()
     if (m_outcome || (job().isGang && !m_hasGangStarted && !std::ranges::all_of(m_tasks, isReady)))
         return;
     m_hasGangStarted = true;
-    for (qsizetype index = 0; index < m_tasks.size(); ++index) {
-        Task &task = m_tasks[index];
+    for (Task &task : m_tasks) {
         if (task.status.state != RunState::Waiting || !isReady(task))
             continue;
         task.process->release(runtime().workFolderVariable());
