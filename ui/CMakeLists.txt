@@ -32,6 +32,7 @@ jobsmith_add_layer(ui
         editor/OptionsBar.cpp editor/OptionsBar.h
         editor/PreviewDialog.cpp editor/PreviewDialog.h
         editor/ProblemList.cpp editor/ProblemList.h
+        editor/QuestionsDialog.cpp editor/QuestionsDialog.h
         editor/Saver.cpp editor/Saver.h
         editor/SubmitBar.cpp editor/SubmitBar.h
         editor/Submitter.cpp editor/Submitter.h
@@ -48,6 +49,7 @@ jobsmith_add_layer(ui
         form/MoreInfo.cpp form/MoreInfo.h
         form/ResourcePicker.cpp form/ResourcePicker.h
         form/RoleTabs.cpp form/RoleTabs.h
+        form/StepButtons.cpp form/StepButtons.h
         images/ImagePicker.cpp images/ImagePicker.h
         images/ImageSources.cpp images/ImageSources.h
         images/LoginBox.cpp images/LoginBox.h
@@ -55,6 +57,7 @@ jobsmith_add_layer(ui
         runs/FilterBar.cpp runs/FilterBar.h
         runs/HistoryView.cpp runs/HistoryView.h
         runs/LogView.cpp runs/LogView.h
+        runs/OutputsView.cpp runs/OutputsView.h
         runs/RunDetail.cpp runs/RunDetail.h
         runs/RunPresentation.cpp runs/RunPresentation.h
         runs/RunsFilter.cpp runs/RunsFilter.h
@@ -69,7 +72,9 @@ jobsmith_add_layer(ui
         shell/Menus.cpp shell/Menus.h
         shell/NavigationBar.cpp shell/NavigationBar.h
         shell/Prompts.cpp shell/Prompts.h
+        sidebar/CostPanel.cpp sidebar/CostPanel.h
         sidebar/DataPanel.cpp sidebar/DataPanel.h
+        sidebar/InputsPanel.cpp sidebar/InputsPanel.h
         sidebar/Panel.cpp sidebar/Panel.h
         sidebar/ParametersPanel.cpp sidebar/ParametersPanel.h
         sidebar/RailButton.cpp sidebar/RailButton.h

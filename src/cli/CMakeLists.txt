@@ -5,6 +5,7 @@ jobsmith_add_layer(cli
         Input.cpp Input.h
         Json.cpp Json.h
         Main.cpp Main.h
+        Questions.cpp Questions.h
         RunFollower.cpp RunFollower.h
         Session.cpp Session.h
         SignIn.cpp SignIn.h
@@ -14,9 +15,11 @@ jobsmith_add_layer(cli
         commands/Commands.h
         commands/Convert.cpp
         commands/Delete.cpp
+        commands/Environments.cpp
         commands/Image.cpp
         commands/List.cpp
         commands/Logs.cpp
+        commands/Outputs.cpp
         commands/Secret.cpp
         commands/Set.cpp
         commands/Show.cpp

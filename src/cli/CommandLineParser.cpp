@@ -25,7 +25,9 @@ void declare(CLI::App &app, const Parameter &parameter)
     }
     CLI::Option *option = app.add_option(names, CLI::callback_t(), help);
     option->type_name(parameter.valueName.toStdString())
-        ->required(parameter.kind != Kind::Optional);
+        ->required(parameter.kind != Kind::Optional && parameter.kind != Kind::Repeated);
+    if (parameter.kind == Kind::Repeated)
+        option->take_all();
     if (parameter.kind == Kind::OneOrMore)
         option->expected(-1)->allow_extra_args()->take_all();
     std::vector<std::string> choices;

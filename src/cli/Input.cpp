@@ -72,6 +72,8 @@ Result<qsizetype> Input::chosenJob(const Session &session) const
     QStringList names;
     for (const Job &job : file.jobs())
         names.append(job.name);
+    if (names.isEmpty())
+        return fail("unknown-job"_L1, Tr::tr("%1 has no job.").arg(name));
     if (!session.has(u"--job"_s) && names.size() == 1)
         return 0;
     if (const qsizetype index = names.indexOf(session.value(u"--job"_s)); index >= 0)

@@ -209,4 +209,25 @@ QByteArray toJson(const QList<Run> &runs)
     return printed(arrayOf(runs, fromRun));
 }
 
+QByteArray toJson(const QList<Output> &outputs)
+{
+    Json array = Json::array();
+    for (const Output &output : outputs)
+        array.push_back({{"name", fromText(output.name)}, {"bytes", output.bytes}});
+    return printed(array);
+}
+
+QByteArray toJson(const QList<MachineType> &types, double hours, qint64 runs)
+{
+    Json array = Json::array();
+    for (const MachineType &type : types)
+        array.push_back({{"name", fromText(type.name)},
+                         {"title", orNull(type.title)},
+                         {"gpus", orNull(type.gpus)},
+                         {"enabled", type.isEnabled},
+                         {"usdPerHour", orNull(type.dollarsAnHour)},
+                         {"usdEstimate", orNull(type.cost(hours, runs))}});
+    return printed(array);
+}
+
 } // namespace jobsmith::cli

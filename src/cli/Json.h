@@ -4,6 +4,7 @@
 
 #include "job/Fit.h"
 #include "targets/Cluster.h"
+#include "targets/Target.h"
 
 namespace jobsmith::cli {
 
@@ -24,5 +25,7 @@ QByteArray toJson(const Run &run, const std::optional<RunHistory> &history);
 QByteArray toJson(const QList<Run> &runs);
 QByteArray toJson(const QList<TargetProfile> &targets);
 QByteArray toJson(const Skus &skus);
+QByteArray toJson(const QList<Output> &outputs);
+QByteArray toJson(const QList<MachineType> &types, double hours, qint64 runs);
 
 } // namespace jobsmith::cli

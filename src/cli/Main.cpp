@@ -10,14 +10,15 @@ namespace jobsmith::cli {
 int run(int argc, const char *const *argv)
 {
     Workspace workspace = Workspace::fromEnvironment();
-    const Command root{.name = u"jobsmith-cli"_s,
-                       .summary = Tr::tr("Checks, edits, submits and follows ML jobs."),
-                       .subcommands = {validateCommand(), showCommand(), setCommand(),
-                                       convertCommand(), templateCommand(), imageCommand(),
-                                       secretCommand(), submitCommand(workspace), listCommand(),
-                                       statusCommand(), logsCommand(), waitCommand(), stopCommand(),
-                                       deleteCommand(), cloneCommand(), targetCommand(),
-                                       skuCommand(), superviseCommand()}};
+    const Command root{
+        .name = u"jobsmith-cli"_s,
+        .summary = Tr::tr("Checks, edits, submits and follows ML jobs."),
+        .subcommands = {
+            validateCommand(),     showCommand(),   setCommand(),    convertCommand(),
+            templateCommand(),     imageCommand(),  secretCommand(), submitCommand(workspace),
+            listCommand(),         statusCommand(), logsCommand(),   waitCommand(),
+            stopCommand(),         deleteCommand(), cloneCommand(),  outputsCommand(),
+            environmentsCommand(), targetCommand(), skuCommand(),    superviseCommand()}};
     const auto invocation = parseCommandLine(root, argc, argv);
     if (!invocation)
         return int(invocation.error());

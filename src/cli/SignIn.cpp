@@ -33,6 +33,8 @@ void askForCredentials(Session &session, TokenAccount &account, TokenAccount::Me
     if (user.isEmpty()) {
         if (!givenToken().isEmpty())
             return account.signInWithToken(givenToken(), &session, done);
+        if (usual == TokenAccount::Method::Token)
+            return account.signInWithToken(askSecretly(Tr::tr("Token:")), &session, done);
         if (usual == TokenAccount::Method::Browser)
             return account.signInWithBrowser(openBrowser, &session, done);
         if (!isInteractive())

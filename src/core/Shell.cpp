@@ -40,4 +40,10 @@ std::optional<QStringList> shellWords(const QString &line)
     return done == text.size() && !text.contains(assignment) ? std::optional(words) : std::nullopt;
 }
 
+bool isShellName(const QString &name)
+{
+    static const QRegularExpression identifier(uR"(\A[A-Za-z_]\w*\z)"_s);
+    return name.contains(identifier);
+}
+
 } // namespace jobsmith

@@ -9,6 +9,8 @@ namespace jobsmith {
 /// `text` as one word of a POSIX shell; quoted only if it has to be.
 QString shellWord(const QString &text);
 QString shellLine(const QStringList &words);
+/// Whether a shell can have a variable of that name.
+bool isShellName(const QString &name);
 /// The reverse. Unset if a shell would do more with `line` than split it and take off its quotes.
 std::optional<QStringList> shellWords(const QString &line);
 

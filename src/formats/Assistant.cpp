@@ -136,7 +136,7 @@ Proposals Assistant::proposeInScript(std::string_view script, qsizetype caret, q
 {
     const auto tags = [&] {
         QList<Choice> choices;
-        for (const Placeholder &tag : known.placeholders(role))
+        for (const Placeholder &tag : known.placeholders(job, role))
             choices.append({tag.text, tag.value});
         return choices;
     };
@@ -175,7 +175,7 @@ QString Assistant::helpInScript(std::string_view script, qsizetype offset, qsize
 {
     if (const std::optional<TextRange> range = tagAround(script, offset)) {
         const QString written = toQString(slice(script, *range)).remove(u' ');
-        for (const Placeholder &tag : known.placeholders(role)) {
+        for (const Placeholder &tag : known.placeholders(job, role)) {
             if (QString(tag.text).remove(u' ') == written)
                 return tag.value;
         }

@@ -74,4 +74,16 @@ jobsmith_add_layer(formats
         openpai/v1/OldObject.cpp openpai/v1/OldObject.h
         openpai/v1/RoleConverter.cpp openpai/v1/RoleConverter.h
         openpai/v1/Setup.cpp openpai/v1/Setup.h
+        valohai/Checks.cpp valohai/Checks.h
+        valohai/Command.cpp valohai/Command.h
+        valohai/Description.cpp valohai/Description.h
+        valohai/Editing.cpp valohai/Editing.h
+        valohai/Fields.cpp valohai/Fields.h
+        valohai/Python.cpp valohai/Python.h
+        valohai/Reader.cpp valohai/Reader.h
+        valohai/StepEditing.cpp valohai/StepEditing.h
+        valohai/StepRuntime.cpp valohai/StepRuntime.h
+        valohai/StepWriter.cpp valohai/StepWriter.h
+        valohai/Steps.cpp valohai/Steps.h
+        valohai/ValohaiFormat.cpp valohai/ValohaiFormat.h
     PUBLIC jobsmith_job jobsmith_yaml)

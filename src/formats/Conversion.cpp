@@ -4,12 +4,21 @@
 #include "core/Spelling.h"
 #include "core/Tr.h"
 
+#include <QUrl>
+
 namespace jobsmith {
 namespace {
 
 /// Each task's variables name every other task.
 constexpr qint64 mostConvertedTasks = 1000;
 constexpr qint64 mostConvertedPorts = 10'000;
+
+bool hasPassword(const JobInput &input)
+{
+    return std::ranges::any_of(input.addresses, [](const QString &address) {
+        return !QUrl(address).password().isEmpty();
+    });
+}
 
 Result<> checkSize(const Original &original)
 {
@@ -40,9 +49,15 @@ Result<Conversion> convert(const Original &original, const Format &format)
 {
     if (const Diagnostic *error = original.file.firstError())
         return fail(error->code, error->message, error->range);
+    if (original.jobIndex >= original.file.jobs().size())
+        return refuseConversion(Tr::tr("The file has no job."));
     if (format.isNative(original))
         return Conversion{original.file, {}};
 
+    // Only its own format knows that such an address is a secret.
+    if (std::ranges::any_of(original.job().inputs, hasPassword))
+        return refuseConversion(Tr::tr("The address of an input holds a password, which another "
+                                       "format would show. Use an address without one."));
     return checkSize(original)
         .and_then([&] { return format.write(original); })
         .and_then([](Conversion made) -> Result<Conversion> {
@@ -106,9 +121,49 @@ QStringList setupLines(const Launch &launch, const Environment &variables,
     for (const auto &[path, content] : launch.files.asKeyValueRange())
         lines << u"printf %s "_s + wordWithHoles(content, expansionOf)
                      + u" > %1 || true"_s.arg(shellWord(path));
+    if (!launch.downloads.isEmpty())
+        lines
+            << uR"(fetch_input() { if command -v curl >/dev/null; then curl -fsSLg -o "$2" "$1"; )"
+               uR"(elif command -v wget >/dev/null; then wget -q -O "$2" "$1"; )"
+               uR"(else python3 -c 'import sys, urllib.request as r; r.urlretrieve(*sys.argv[1:])' "$1" "$2"; fi; })"_s;
+    for (const auto &[path, address] : launch.downloads.asKeyValueRange())
+        lines << u"fetch_input %1 || exit 1"_s.arg(shellLine({address, path}));
     if (!launch.workFolder.isEmpty())
         lines << u"cd %1 || true"_s.arg(shellWord(launch.workFolder));
     return lines;
+}
+
+/// A script with secrets goes through eval, so that they become part of its text as they did.
+QStringList runLines(const Launch &launch, const SecretSpelling &spell, bool standsAlone)
+{
+    const auto evaluated = [&](const QString &script) {
+        return "eval "_L1 + wordWithHoles(script, spell);
+    };
+    const QString options = launch.stopsAtErrors ? u"set -euo pipefail"_s : QString();
+    if (launch.preHooks.isEmpty() && launch.postHooks.isEmpty())
+        return {options,
+                standsAlone && !hasHoles(launch.script) ? launch.script : evaluated(launch.script)};
+
+    QStringList lines{u"set -e"_s};
+    const auto addHooks = [&](const QList<Hook> &hooks) {
+        for (const Hook &hook : hooks)
+            lines << u'(' + evaluated(hook.script) + (hook.mayFail ? ") || true"_L1 : ")"_L1);
+    };
+    addHooks(launch.preHooks);
+    lines << u"(%1; %2)"_s.arg(options.isEmpty() ? u"set +e"_s : options, evaluated(launch.script));
+    addHooks(launch.postHooks);
+    return lines;
+}
+
+QList<PortNumbers> fixedPorts(const QList<Port> &ports, int &next)
+{
+    QList<PortNumbers> fixed;
+    for (const Port &port : ports) {
+        fixed.append({port.label, {}});
+        while (fixed.last().numbers.size() < port.count)
+            fixed.last().numbers << QString::number(next++);
+    }
+    return fixed;
 }
 
 } // namespace jobsmith

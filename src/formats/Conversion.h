@@ -45,4 +45,15 @@ QStringList legalRoleNames(const Job &job, const std::function<QString(const QSt
 QStringList setupLines(const Launch &launch, const Environment &variables,
                        const SecretSpelling &expansionOf);
 
+/// Shell lines that run the hooks and the script. If it `standsAlone`, no other code follows it.
+QStringList runLines(const Launch &launch, const SecretSpelling &spell, bool standsAlone);
+
+constexpr int firstFixedPort = 20'000;
+/// Numbers them from `next` on.
+QList<PortNumbers> fixedPorts(const QList<Port> &ports, int &next);
+
+// For a task whose size is not known.
+constexpr qint64 standInCpus = 1;
+constexpr qint64 standInMemoryMB = 2048;
+
 } // namespace jobsmith

@@ -45,6 +45,13 @@ struct QuickFix
 class Format
 {
 public:
+    struct Traits
+    {
+        bool hasRoles = false;   ///< A job can have more than one.
+        bool holdsSteps = false; ///< Its jobs are single tasks, which can be added and removed.
+        bool allowsRepeatedKeys = false; ///< The last one counts.
+    };
+
     virtual ~Format() = default;
 
     /// As `--format` spells it.
@@ -60,8 +67,7 @@ public:
     virtual const schema::Rule &description() const = 0;
     /// The fields that this format has, in the order of the form.
     virtual const QList<FieldSpec> &fields() const = 0;
-    /// Whether a job can have more than one.
-    virtual bool hasRoles() const = 0;
+    virtual Traits traits() const = 0;
     /// What the form shows; empty for a value that the file leaves out.
     virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
     virtual std::optional<TextRange> fieldRange(const yaml::Tree &tree,
@@ -70,7 +76,8 @@ public:
     virtual QStringList fieldKeys(const yaml::Tree &tree, const FieldRef &field) const = 0;
     virtual QList<Choice> fieldChoices(const yaml::Tree &tree, const FieldRef &field) const = 0;
     virtual std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset) const = 0;
-    virtual QList<Placeholder> placeholders(const yaml::Tree &tree, qsizetype role) const = 0;
+    virtual QList<Placeholder> placeholders(const yaml::Tree &tree, qsizetype job,
+                                            qsizetype role) const = 0;
 
     /// Need not know those for which it is enough to write what was meant.
     virtual std::optional<QuickFix> quickFix(const yaml::Tree &tree,

@@ -11,6 +11,7 @@ namespace {
 constexpr QChar shellMark(0xFDD0);
 constexpr QChar secretMark(0xFDD1);
 constexpr QChar endMark(0xFDD2);
+constexpr QChar parameterMark(0xFDD3);
 
 QString filled(const QString &text, const SecretSpelling &spell, QString (*escape)(QString))
 {
@@ -54,6 +55,19 @@ QString wordWithHoles(const QString &text, const SecretSpelling &expansionOf)
 QString scriptWithHoles(const QString &script, const SecretSpelling &textOf)
 {
     return filled(script, textOf, [](QString literal) { return literal; });
+}
+
+QString parameterHole(const QString &name)
+{
+    return parameterMark + QString::fromLatin1(name.toUtf8().toHex()) + parameterMark;
+}
+
+QString withParameters(const QString &text, const std::function<QString(const QString &)> &tagOf)
+{
+    QStringList parts = text.split(parameterMark);
+    for (qsizetype index = 1; index < parts.size(); index += 2)
+        parts[index] = tagOf(QString::fromUtf8(QByteArray::fromHex(parts[index].toLatin1())));
+    return parts.join(QString());
 }
 
 } // namespace jobsmith

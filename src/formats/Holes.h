@@ -21,4 +21,9 @@ QString wordWithHoles(const QString &text, const SecretSpelling &expansionOf);
 /// For a script, where a secret becomes part of the code.
 QString scriptWithHoles(const QString &script, const SecretSpelling &textOf);
 
+/// For a parameter that stays one. Its value needs no quotes, so this survives any quoting.
+QString parameterHole(const QString &name);
+QString withParameters(const QString &text,
+                       const std::function<QString(const QString &name)> &tagOf);
+
 } // namespace jobsmith

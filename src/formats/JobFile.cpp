@@ -25,6 +25,12 @@ bool isKept(const Secret &secret)
     return !keychainEntryOf(QString::fromUtf8(secret.value)).isEmpty();
 }
 
+bool isAboutWholeJob(const JobEdit &edit)
+{
+    return std::holds_alternative<AddJob>(edit) || std::holds_alternative<DuplicateJob>(edit)
+           || std::holds_alternative<RemoveJob>(edit);
+}
+
 /// Of fields that change together, such as a SKU and its resources, a format may have only some.
 QList<JobEdit> partsOf(const JobEdit &edit, const Format &format)
 {
@@ -79,8 +85,13 @@ JobFile::JobFile(QByteArray text, const Format &format, const Result<yaml::Tree>
     , m_format(&format)
 {
     Report report;
-    for (const Error &error : tree ? tree->flaws() : QList{tree.error()})
-        report.error(error.code, error.message, error.range.value_or(TextRange()));
+    for (const Error &error : tree ? tree->flaws() : QList{tree.error()}) {
+        const TextRange range = error.range.value_or(TextRange());
+        if (error.code == "yaml-duplicate-key"_L1 && format.traits().allowsRepeatedKeys)
+            report.warn(error.code, error.message, range);
+        else
+            report.error(error.code, error.message, range);
+    }
     if (tree) {
         m_tree = *tree;
         m_jobs = format.read(*tree, report);
@@ -90,7 +101,7 @@ JobFile::JobFile(QByteArray text, const Format &format, const Result<yaml::Tree>
 
 const Diagnostic *JobFile::firstError() const
 {
-    const auto found = std::ranges::find_if(m_diagnostics, &Diagnostic::isError);
+    const auto found = std::ranges::find_if(m_diagnostics, &Diagnostic::stopsJobs);
     return found == m_diagnostics.end() ? nullptr : &*found;
 }
 
@@ -126,9 +137,9 @@ std::optional<FieldRef> JobFile::fieldAt(qsizetype offset) const
     return m_tree ? m_format->fieldAt(*m_tree, offset) : std::nullopt;
 }
 
-QList<Placeholder> JobFile::placeholders(qsizetype role) const
+QList<Placeholder> JobFile::placeholders(qsizetype job, qsizetype role) const
 {
-    return m_tree ? m_format->placeholders(*m_tree, role) : QList<Placeholder>();
+    return m_tree ? m_format->placeholders(*m_tree, job, role) : QList<Placeholder>();
 }
 
 std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
@@ -177,9 +188,11 @@ Result<JobFile> JobFile::edited(const JobEdit &edit) const
 {
     if (!m_tree)
         return fail(firstError()->code, firstError()->message, firstError()->range);
+    if (isAboutWholeJob(edit) && !m_format->traits().holdsSteps)
+        return fail("edit-missing"_L1, Tr::tr("Add or remove such a job in the text."));
     Result<yaml::Tree> tree = *m_tree;
     for (const JobEdit &part : partsOf(edit, *m_format)) {
-        if (!has(subjectOf(part)))
+        if (!std::holds_alternative<AddJob>(part) && !has(subjectOf(part)))
             return fail("edit-missing"_L1, Tr::tr("The file has no such job or role."));
         tree = tree.and_then([&](const yaml::Tree &last) { return m_format->edit(last, part); });
     }

@@ -33,7 +33,7 @@ public:
     const QList<Job> &jobs() const { return m_jobs; }
 
     const QList<Diagnostic> &diagnostics() const { return m_diagnostics; }
-    /// Null in a file without errors.
+    /// Null in a file without errors. Those that lie outside its jobs do not count.
     const Diagnostic *firstError() const;
 
     // These ask the format, and yield nothing for a field or text that it cannot be asked about.
@@ -42,7 +42,7 @@ public:
     QList<Choice> fieldChoices(const FieldRef &field) const;
     std::optional<TextRange> fieldRange(const FieldRef &field) const;
     std::optional<FieldRef> fieldAt(qsizetype offset) const;
-    QList<Placeholder> placeholders(qsizetype role) const;
+    QList<Placeholder> placeholders(qsizetype job, qsizetype role) const;
     std::optional<QuickFix> quickFix(const Diagnostic &problem) const;
 
     /// Those whose values are in the text.

@@ -3,14 +3,15 @@
 #include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/openpai/OpenPaiFormat.h"
 #include "formats/openpai/v1/Converter.h"
+#include "formats/valohai/ValohaiFormat.h"
 
 namespace jobsmith {
 
 const QList<const Format *> &allFormats()
 {
-    static const QList<const Format *> formats{&openpai::format(),
-                                               &kubernetes::format(kubernetes::Kind::Volcano),
-                                               &kubernetes::format(kubernetes::Kind::Batch)};
+    static const QList<const Format *> formats{
+        &openpai::format(), &kubernetes::format(kubernetes::Kind::Volcano),
+        &kubernetes::format(kubernetes::Kind::Batch), &valohai::format()};
     return formats;
 }
 

@@ -41,6 +41,9 @@ struct TaskContext
     QString indexVariable = {};
     /// The other cluster takes the task's own variables and mounts as they are written.
     bool keepsPod = false;
+    bool keepsParameters = false; ///< The other format has them too, so they become holes.
+    QString rootFolder = {};      ///< Goes before fixed paths, where those cannot be mounted.
+    QString runId = {};
 
     bool isForConversion() const { return !indexVariable.isEmpty(); }
     /// The task's index within its role.
@@ -67,7 +70,12 @@ struct Launch
     bool stopsAtErrors = false; ///< As with `set -euo pipefail`.
     bool awaitsPeers = false;   ///< It takes for granted that every host of the job can be found.
     QString workFolder = {};    ///< Where the script starts, if it matters.
-    QMap<QString, QString> files = {}; ///< By their absolute paths.
+    QString codeFolder = {};    ///< The scratch folder that gets the job's code, if any.
+    QString outputFolder = {};  ///< The one that is kept with the run, if any.
+    QMap<QString, QString> downloads = {}; ///< Addresses, by the paths that they are wanted at.
+    bool ignoresCache = false;
+    QMap<QString, QString> parameters = {}; ///< The values of those that are holes.
+    QMap<QString, QString> files = {};      ///< By their absolute paths.
     QStringList scratchFolders = {};
     QMap<QString, QString> secrets = {}; ///< By the keys of their holes; masked if unknown.
     std::optional<RegistryLogin> login = {};

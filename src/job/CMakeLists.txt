@@ -6,6 +6,7 @@ jobsmith_add_layer(job
         Fit.cpp Fit.h
         ImageReference.cpp ImageReference.h
         Job.cpp Job.h
+        MachineType.cpp MachineType.h
         NodeFit.cpp NodeFit.h
         Placement.cpp Placement.h
         Quantity.cpp Quantity.h

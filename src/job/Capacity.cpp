@@ -44,6 +44,8 @@ QStringList Capacity::describe() const
         lines << (skus.isEmpty()
                       ? Tr::tr("Default scheduler.")
                       : Tr::tr("Hived scheduler, with the SKUs %1.").arg(sizes.join(u", ")));
+    if (machineTypes)
+        lines << Tr::tr("Environments: %1. %2").arg(machineTypes->size()).arg(blindSpot).trimmed();
     for (const Queue &queue : queues) {
         QStringList shares;
         for (const Resource resource : allResources)
@@ -72,12 +74,16 @@ QJsonObject Capacity::toJson() const
     QJsonArray nodeArray;
     for (const ClusterNode &node : nodes.value_or(QList<ClusterNode>()))
         nodeArray.append(node.toJson());
+    QJsonArray typeArray;
+    for (const MachineType &type : machineTypes.value_or(QList<MachineType>()))
+        typeArray.append(type.toJson());
     return {{u"updated"_s, updated.toString(Qt::ISODateWithMs)},
             {u"queues"_s, queueArray},
             {u"defaultQueue"_s, defaultQueue},
             {u"skus"_s, skusToJson(skus)},
             {u"machines"_s, machineArray},
             {u"nodes"_s, nodes ? QJsonValue(nodeArray) : QJsonValue()},
+            {u"machineTypes"_s, machineTypes ? QJsonValue(typeArray) : QJsonValue()},
             {u"hasQueues"_s, hasQueues},
             {u"mayGrow"_s, mayGrow},
             {u"blindSpot"_s, blindSpot}};
@@ -103,6 +109,12 @@ Capacity Capacity::fromJson(const QJsonObject &json)
         capacity.machines.append({machine[0].toDouble(), machine[1].toDouble()});
     for (const QJsonValue node : json["nodes"_L1].toArray())
         capacity.nodes->append(ClusterNode::fromJson(node));
+    if (json["machineTypes"_L1].isArray()) {
+        capacity.reserves = false;
+        capacity.machineTypes = QList<MachineType>();
+        for (const QJsonValue type : json["machineTypes"_L1].toArray())
+            capacity.machineTypes->append(MachineType::fromJson(type));
+    }
     return capacity;
 }
 

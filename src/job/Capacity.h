@@ -1,5 +1,7 @@
 #pragma once
 
+#include "job/Field.h"
+#include "job/MachineType.h"
 #include "job/Sku.h"
 
 #include <QDateTime>
@@ -49,6 +51,10 @@ struct Capacity
     bool hasQueues = true;  ///< If not, its one queue stands for the whole cluster.
     bool mayGrow = false;   ///< An autoscaler adds nodes.
     QString blindSpot = {}; ///< What the user may not see of it; empty if nothing.
+
+    std::optional<QList<MachineType>> machineTypes = {}; ///< Set on a service that rents them out.
+    QMap<QString, QList<Choice>> settingChoices =
+        {}; ///< What settings of its profile can be, by name. Not stored.
 
     /// Those that a job can name.
     QStringList queueNames() const;

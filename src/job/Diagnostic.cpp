@@ -20,6 +20,17 @@ void Report::warn(QLatin1StringView code, const QString &message, TextRange rang
         m_warnings.append({Severity::Warning, code, message, range, field, {}, meant});
 }
 
+void Report::addAsides(const Report &other)
+{
+    for (Diagnostic problem : other.m_errors + other.m_warnings) {
+        problem.isAside = true;
+        // Half of the room is kept for the errors that stop jobs.
+        if (QList<Diagnostic> &own = problem.isError() ? m_errors : m_warnings;
+            own.size() < limit / 2)
+            own.append(problem);
+    }
+}
+
 bool Report::isFull(Severity severity) const
 {
     return (severity == Severity::Error ? m_errors : m_warnings).size() >= limit;

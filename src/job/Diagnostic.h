@@ -11,6 +11,9 @@ namespace jobsmith {
 /// An error is refused by the server. A warning is accepted, and then fails or surprises.
 enum class Severity { Error, Warning };
 
+/// Of a value outside its own range or choices.
+constexpr QLatin1StringView unsuitableValueCode("unsuitable-value");
+
 /// A problem of a job file. Its message never repeats a value, which might be a secret.
 struct Diagnostic
 {
@@ -22,6 +25,9 @@ struct Diagnostic
     LineColumn place = {};
     QString meant = {}; ///< What was probably meant to stand in `range`.
 
+    bool isAside = false; ///< It lies outside the jobs, which can run here all the same.
+
+    bool stopsJobs() const { return isError() && !isAside; }
     bool isError() const { return severity == Severity::Error; }
     bool operator==(const Diagnostic &) const = default;
 };
@@ -36,6 +42,9 @@ public:
                const std::optional<FieldRef> &field = {}, const QString &meant = {});
     void warn(QLatin1StringView code, const QString &message, TextRange range,
               const std::optional<FieldRef> &field = {}, const QString &meant = {});
+    /// Takes over the problems of a part of the file that no job depends on.
+    void addAsides(const Report &other);
+
     /// Whether further problems of this severity are dropped, and not worth looking for.
     bool isFull(Severity severity) const;
     /// Looking for the name that was meant is slow, so only the first problems get that.

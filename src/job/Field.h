@@ -12,6 +12,9 @@ enum class Field {
     Name,
     Namespace,
     Queue,
+    RentedMachine, ///< The kind that a service is to rent for it.
+    TimeLimit,
+    SilenceLimit,
     GangSize,
     Retries,
     Description,
@@ -21,6 +24,16 @@ enum class Field {
     Policy, ///< Its key is an event, and its value the action.
     Plugin,
     Parameter,
+    ParameterType, ///< From here to InputOptional, each is an entry or a detail of one.
+    ParameterMin,
+    ParameterMax,
+    ParameterChoices,
+    ParameterSpelling,
+    ParameterHelp,
+    ParameterOptional,
+    Input,
+    InputHelp,
+    InputOptional,
     Secret,
     Storages, ///< One of the values of `storages` below.
     Storage,  ///< Its key is a storage's name, and its value the mount path.
@@ -72,10 +85,17 @@ constexpr bool belongsToRole(Field field)
 /// Whether the field stands for any number of entries, each under a key of the user's.
 constexpr bool hasEntries(Field field)
 {
-    return field == Field::Parameter || field == Field::Secret || field == Field::Storage
-           || field == Field::TensorBoardFolder || field == Field::Port || field == Field::Policy
-           || field == Field::RolePolicy || field == Field::Plugin || field == Field::Variable
-           || field == Field::Volume;
+    return (field >= Field::Parameter && field <= Field::InputOptional) || field == Field::Secret
+           || field == Field::Storage || field == Field::TensorBoardFolder || field == Field::Port
+           || field == Field::Policy || field == Field::RolePolicy || field == Field::Plugin
+           || field == Field::Variable || field == Field::Volume;
+}
+
+/// The same, but for the details of an entry.
+constexpr bool isEntry(Field field)
+{
+    return hasEntries(field)
+           && (field <= Field::Parameter || field == Field::Input || field > Field::InputOptional);
 }
 
 namespace storages {
@@ -129,6 +149,7 @@ struct FieldSpec
         QString
             newKey; ///< Unless one of the field's choices is free. It gets a number if it is taken.
         QString newValue = {};
+        QList<Field> details = {}; ///< What else each entry has, under the same key.
     };
 
     Field field;
@@ -184,8 +205,23 @@ struct RemoveRole
     qsizetype job = 0;
 };
 
-using JobEdit =
-    std::variant<SetField, SetFields, RenameEntry, RemoveEntry, AddRole, DuplicateRole, RemoveRole>;
+struct AddJob
+{
+    qsizetype job = 0; ///< Need not exist.
+};
+
+struct DuplicateJob
+{
+    qsizetype job = 0;
+};
+
+struct RemoveJob
+{
+    qsizetype job = 0;
+};
+
+using JobEdit = std::variant<SetField, SetFields, RenameEntry, RemoveEntry, AddRole, DuplicateRole,
+                             RemoveRole, AddJob, DuplicateJob, RemoveJob>;
 
 /// The field that an edit is about; for a whole role, its name.
 FieldRef subjectOf(const JobEdit &edit);

@@ -103,6 +103,8 @@ Fit Judge::verdict()
     if (fit)
         return *fit;
 
+    if (demand() == Resources())
+        return {Verdict::FitsNow, Tr::tr("It names no resources.")};
     const Resource shown = demand().gpu > 0      ? Resource::Gpu
                            : m_capacity.reserves ? Resource::Cpu
                                                  : Resource::Memory;
@@ -379,6 +381,33 @@ QString Judge::doubtAboutSize(const Claim &claim) const
     return over ? doubt(*over) : QString();
 }
 
+/// A service starts machines as they are needed, and does not say how soon.
+Fit fitOnMachineType(const Job &job, const Capacity &capacity, qsizetype jobIndex)
+{
+    const FieldRef field{.field = Field::RentedMachine, .job = jobIndex};
+    const MachineType *type = MachineType::find(*capacity.machineTypes, job.machineType);
+    if (!capacity.problem.isEmpty() || !capacity.blindSpot.isEmpty())
+        return {Verdict::Unknown,
+                capacity.problem.isEmpty() ? capacity.blindSpot : capacity.problem};
+    if (job.machineType.isEmpty())
+        return {Verdict::Unknown, Tr::tr("It runs in the project's usual environment.")};
+    if (!type || !type->isEnabled)
+        return {Verdict::NeverFits,
+                (type ? Tr::tr("The environment %1 is disabled.")
+                      : Tr::tr("You have no environment %1."))
+                    .arg(job.machineType),
+                {},
+                field};
+    if (job.roles.value(0).gpu > 0 && type->gpus.isEmpty())
+        return {Verdict::NeverFits,
+                Tr::tr("It asks for a GPU, and %1 has none.").arg(type->name),
+                {},
+                field};
+    return {
+        Verdict::FitsNow,
+        Tr::tr("%1 has %2. A machine may have to start first.").arg(type->name, type->describe())};
+}
+
 } // namespace
 
 QString verdictName(Verdict verdict)
@@ -389,6 +418,8 @@ QString verdictName(Verdict verdict)
 
 Fit Fit::of(const Job &job, const Capacity &capacity, qsizetype jobIndex)
 {
+    if (capacity.machineTypes)
+        return fitOnMachineType(job, capacity, jobIndex);
     if (capacity.nodes)
         return fitOnNodes(job, capacity, jobIndex);
     Judge judge(job, capacity, jobIndex);

@@ -38,4 +38,10 @@ QStringList Job::allClusterFeatures() const
     return all;
 }
 
+bool isFetchable(const QString &address)
+{
+    return address.startsWith("https://"_L1, Qt::CaseInsensitive)
+           || address.startsWith("http://"_L1, Qt::CaseInsensitive);
+}
+
 } // namespace jobsmith

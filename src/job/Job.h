@@ -60,6 +60,20 @@ struct Role
     QString describeCompletion() const;
 };
 
+/// Files that a job is given before it starts.
+struct JobInput
+{
+    QString name;
+    QString description;
+    QStringList addresses;
+    QString fileName; ///< Instead of the address's own, if there is just one.
+    bool isOptional = false;
+    bool isLocal = false; ///< The addresses are paths that the user has chosen on this computer.
+};
+
+/// Whether any machine can download it, without a service's credentials.
+bool isFetchable(const QString &address);
+
 /// What a file asks for, in the terms that all formats share. It holds no secret values.
 struct Job
 {
@@ -72,7 +86,10 @@ struct Job
     std::optional<qint64> gangSize; ///< How many must have room first, if the file says.
     qint64 leastSuccesses = 0;      ///< Like that of a role, over all tasks.
     bool isOpportunistic = false;   ///< It may borrow what other queues leave idle.
+    QString machineType; ///< What it asks a service to rent for it; empty for the usual one.
     QList<Role> roles;
+    bool runsItsFolder = false; ///< The folder of its file is its code.
+    QList<JobInput> inputs;
 
     std::optional<QString> sshKey; ///< Set if tasks can be logged in to, even without a key.
     std::optional<qint64> tensorBoardPort; ///< Of the first task, if that serves one.

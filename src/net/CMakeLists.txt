@@ -4,6 +4,7 @@ jobsmith_add_layer(net
         Backoff.h
         BrowserCallback.cpp BrowserCallback.h
         Certificates.cpp Certificates.h
+        Download.cpp Download.h
         Http.cpp Http.h
         Route.cpp Route.h
         TlsRelay.cpp TlsRelay.h

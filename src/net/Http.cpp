@@ -3,6 +3,9 @@
 #include "core/Tr.h"
 #include "net/Address.h"
 
+#include <QBuffer>
+#include <QFile>
+#include <QFileInfo>
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <QSslConfiguration>
@@ -17,28 +20,46 @@ constexpr qint64 streamBufferBytes = 1 << 20;
 class OneWayBody : public QIODevice
 {
 public:
-    explicit OneWayBody(QByteArray bytes)
-        : m_bytes(std::move(bytes))
+    explicit OneWayBody(const Request &request)
+        : m_file(request.bodyFile)
     {
+        m_start.setData(request.body);
+        m_end.setData(request.bodyEnd);
+        for (QIODevice *part :
+             {static_cast<QIODevice *>(&m_start), static_cast<QIODevice *>(&m_file),
+              static_cast<QIODevice *>(&m_end)}) {
+            if ((part != &m_file || !request.bodyFile.isEmpty()) && part->open(ReadOnly))
+                m_parts.append(part);
+        }
         QIODevice::open(ReadOnly | Unbuffered);
     }
 
     bool isSequential() const override { return true; }
     bool reset() override { return false; }
-    qint64 bytesAvailable() const override { return m_bytes.size() + QIODevice::bytesAvailable(); }
+    qint64 bytesAvailable() const override
+    {
+        qint64 bytes = QIODevice::bytesAvailable();
+        for (const QIODevice *part : m_parts)
+            bytes += part->bytesAvailable();
+        return bytes;
+    }
 
 protected:
     qint64 readData(char *data, qint64 limit) override
     {
-        const qint64 size = std::min<qint64>(limit, m_bytes.size());
-        std::copy_n(m_bytes.constData(), size, data);
-        m_bytes.remove(0, size);
-        return size == 0 && limit > 0 ? -1 : size;
+        for (QIODevice *part : std::as_const(m_parts)) {
+            if (!part->atEnd())
+                return part->read(data, limit);
+        }
+        return limit > 0 ? -1 : 0;
     }
     qint64 writeData(const char *, qint64) override { return -1; }
 
 private:
-    QByteArray m_bytes;
+    QBuffer m_start;
+    QFile m_file;
+    QBuffer m_end;
+    QList<QIODevice *> m_parts;
 };
 
 /// Why a transfer is being cut short, once that is known.
@@ -72,7 +93,8 @@ void guardAgainstSleep(QNetworkReply *reply, const Cause &cause)
     pulse->start(std::chrono::milliseconds(patience()) / 6);
 }
 
-void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, const Cause &cause)
+void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, bool isStream,
+                   const Cause &cause)
 {
     const QString origin = originOf(reply->url());
     auto *silence = new QTimer(reply);
@@ -80,11 +102,12 @@ void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, co
                      [=] { giveUp(*reply, cause, silenceOf(*reply, longestSilence)); });
     silence->start(longestSilence);
 
+    QObject::connect(reply, &QNetworkReply::uploadProgress, silence, qOverload<>(&QTimer::start));
     const auto checkSize = [=] {
         silence->start();
-        if (std::max(reply->bytesAvailable(),
-                     reply->header(QNetworkRequest::ContentLengthHeader).toLongLong())
-            > maxReplyBytes)
+        const qint64 announced =
+            isStream ? 0 : reply->header(QNetworkRequest::ContentLengthHeader).toLongLong();
+        if (std::max(reply->bytesAvailable(), announced) > maxReplyBytes)
             giveUp(*reply, cause,
                    {"reply-too-large"_L1, Tr::tr("The reply of %1 is over the limit of %2 MiB.")
                                               .arg(origin)
@@ -125,6 +148,14 @@ std::optional<Error> transportError(const QNetworkReply &reply, const QString &o
         return Error{"no-answer"_L1,
                      Tr::tr("The connection to %1 broke before its reply was whole.").arg(origin)};
     return std::nullopt;
+}
+
+/// Qt would just as well open a file: address that a server has given.
+Result<> checkScheme(const QUrl &url)
+{
+    if (url.scheme() == "https"_L1 || url.scheme() == "http"_L1)
+        return {};
+    return fail("bad-address"_L1, Tr::tr("Only http and https addresses can be fetched."));
 }
 
 Response toResponse(QNetworkReply &reply)
@@ -205,7 +236,9 @@ QNetworkRequest HttpClient::toNative(const Request &request) const
     for (const auto &[name, value] : request.headers.asKeyValueRange())
         native.setRawHeader(name, value);
     if (!request.body.isEmpty()) {
-        native.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
+        native.setHeader(QNetworkRequest::ContentLengthHeader,
+                         request.body.size() + QFileInfo(request.bodyFile).size()
+                             + request.bodyEnd.size());
         native.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
     }
     m_route.applyTo(native);
@@ -214,13 +247,12 @@ QNetworkRequest HttpClient::toNative(const Request &request) const
 
 void HttpClient::send(const Request &request, QObject *context, const Callback<Response> &done)
 {
-    // Qt would just as well open a file: address that a server has given.
-    if (request.url.scheme() != "https"_L1 && request.url.scheme() != "http"_L1)
-        return done(fail("bad-address"_L1, tr("Only http and https addresses can be fetched.")));
+    if (const Result<> allowed = checkScheme(request.url); !allowed)
+        return done(fail(allowed.error()));
     if (!m_network)
         m_network = makeManager();
 
-    auto *body = request.body.isEmpty() ? nullptr : new OneWayBody(request.body);
+    auto *body = request.body.isEmpty() ? nullptr : new OneWayBody(request);
     // As a custom request, a HEAD would wait for the body whose length it is told.
     QNetworkReply *reply =
         request.method == "HEAD"
@@ -230,9 +262,16 @@ void HttpClient::send(const Request &request, QObject *context, const Callback<R
         body->setParent(reply);
 
     const auto cause = std::make_shared<std::optional<Error>>();
-    guardTransfer(reply, patience(), cause);
-    QTimer::singleShot(10 * patience(), reply,
-                       [=] { giveUp(*reply, cause, silenceOf(*reply, patience())); });
+    guardTransfer(reply, patience(), false, cause);
+    if (request.bodyFile.isEmpty())
+        QTimer::singleShot(10 * patience(), reply,
+                           [=] { giveUp(*reply, cause, silenceOf(*reply, patience())); });
+    else if (request.onProgress)
+        connect(reply, &QNetworkReply::uploadProgress, context,
+                [tell = request.onProgress](qint64 bytes, qint64 total) {
+                    if (total > 0)
+                        tell(bytes, total);
+                });
     conclude(reply, cause, context, done);
 }
 
@@ -240,6 +279,8 @@ void HttpClient::stream(const Request &request, std::chrono::seconds longestSile
                         QObject *context, const std::function<void(const QByteArray &)> &take,
                         const Callback<Response> &done)
 {
+    if (const Result<> allowed = checkScheme(request.url); !allowed)
+        return done(fail(allowed.error()));
     QNetworkReply *reply = managerForStream().get(toNative(request));
     reply->setReadBufferSize(streamBufferBytes);
     const auto cause = std::make_shared<std::optional<Error>>();
@@ -248,7 +289,9 @@ void HttpClient::stream(const Request &request, std::chrono::seconds longestSile
             && reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt() / 100 == 2)
             take(reply->readAll());
     };
-    guardTransfer(reply, longestSilence, cause);
+    guardTransfer(reply, longestSilence, true, cause);
+    if (request.onProgress)
+        connect(reply, &QNetworkReply::downloadProgress, context, request.onProgress);
     guardAgainstSleep(reply, cause);
     QTimer::singleShot(patience(), reply, [=] {
         if (!reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).isValid())

@@ -27,6 +27,10 @@ struct Request
     QByteArray method = "GET";
     Headers headers = {};
     QByteArray body = {};
+    QString bodyFile = {}; ///< Sent after `body`, and then `bodyEnd`. It may take any time.
+    QByteArray bodyEnd = {};
+    /// Of the body file if there is one, and else of a stream. The total is negative if unknown.
+    std::function<void(qint64 bytes, qint64 total)> onProgress = {};
 };
 
 struct Response

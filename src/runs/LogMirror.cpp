@@ -57,4 +57,9 @@ Result<bool> LogMirror::append(const Mark &from, const QByteArray &text, Mark ne
         .map([] { return true; });
 }
 
+QByteArray LogMirror::note(const QString &text)
+{
+    return "[jobsmith] " + text.toUtf8() + '\n';
+}
+
 } // namespace jobsmith

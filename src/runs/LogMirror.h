@@ -22,6 +22,9 @@ public:
 
     explicit LogMirror(QString path);
 
+    /// A line of Jobsmith's own, for a copy.
+    static QByteArray note(const QString &text);
+
     Mark mark() const;
     /// Adds `text` and moves on to `next`. Does nothing if the mark is no longer `from`, because
     /// another process has been quicker; the value says whether it did.

@@ -3,8 +3,10 @@ jobsmith_add_layer(targets
         Account.h
         Cluster.cpp Cluster.h
         ClusterKinds.cpp ClusterKinds.h
+        CodeFolder.cpp CodeFolder.h
         KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
+        Overrides.cpp Overrides.h
         Reuse.cpp Reuse.h
         RunWatcher.cpp RunWatcher.h
         Target.cpp Target.h
@@ -41,6 +43,7 @@ jobsmith_add_layer(targets
         local/LocalPlan.cpp local/LocalPlan.h
         local/LocalTarget.cpp local/LocalTarget.h
         local/Mounts.cpp local/Mounts.h
+        local/Provisions.cpp local/Provisions.h
         local/Retries.cpp local/Retries.h
         local/Sandbox.cpp local/Sandbox.h
         local/Supervisor.cpp local/Supervisor.h
@@ -60,6 +63,15 @@ jobsmith_add_layer(targets
         openpai/Payload.cpp openpai/Payload.h
         openpai/Refusals.cpp openpai/Refusals.h
         openpai/Replies.cpp openpai/Replies.h
+        valohai/Api.cpp valohai/Api.h
+        valohai/Commits.cpp valohai/Commits.h
+        valohai/Events.cpp valohai/Events.h
+        valohai/Executions.cpp valohai/Executions.h
+        valohai/Planning.cpp valohai/Planning.h
+        valohai/StartRequest.cpp valohai/StartRequest.h
+        valohai/Upload.cpp valohai/Upload.h
+        valohai/ValohaiAccount.cpp valohai/ValohaiAccount.h
+        valohai/ValohaiTarget.cpp valohai/ValohaiTarget.h
     PUBLIC jobsmith_images jobsmith_runs jobsmith_templates
     PRIVATE jobsmith_document Qt6::Network)
 

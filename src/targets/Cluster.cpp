@@ -112,6 +112,16 @@ Result<Run> Cluster::mirror(const Run &seen, const std::optional<RunSource> &sou
     });
 }
 
+Result<Run> Cluster::mirrorAsLost(Run run)
+{
+    if (run.isFinished())
+        return run;
+    run.state = RunState::Unknown;
+    run.finished = QDateTime::currentDateTimeUtc();
+    run.message = tr("%1 no longer has this job, so its result is not known.").arg(id());
+    return mirror(run);
+}
+
 void Cluster::record(const Plan &plan, const Run &sent, QObject *context,
                      const Callback<QString> &done)
 {

@@ -78,6 +78,7 @@ public:
         bool splitsStreams = false; ///< It keeps stdout and stderr apart.
         bool streamsLogs = false;   ///< Looking at a log again costs no request.
         bool deletesJobs = false;
+        bool keepsOutputs = false;
     };
 
     Cluster(TargetProfile profile, const ClusterServices &services);
@@ -135,6 +136,8 @@ protected:
 
     RunStore &runs() const { return m_services.runs; }
     Result<Run> mirror(const Run &seen, const std::optional<RunSource> &source = {});
+    /// For a job that the cluster no longer has.
+    Result<Run> mirrorAsLost(Run run);
     /// Puts a job that has been sent into the history, and its secrets into the keychain.
     void record(const Plan &plan, const Run &sent, QObject *context, const Callback<QString> &done);
     /// Yields the spellings of the secrets that must be masked in the copy of a log. If the run has

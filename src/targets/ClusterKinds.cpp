@@ -1,8 +1,10 @@
 #include "targets/ClusterKinds.h"
 
+#include "core/Tr.h"
 #include "targets/kubernetes/KubernetesTarget.h"
 #include "targets/kubernetes/ProfileSettings.h"
 #include "targets/openpai/OpenPaiTarget.h"
+#include "targets/valohai/ValohaiTarget.h"
 
 namespace jobsmith {
 namespace {
@@ -21,6 +23,10 @@ const QList<ClusterKind> &clusterKinds()
         {u"openpai"_s, u"OpenPAI"_s, makeCluster<openpai::OpenPaiTarget>},
         {u"kubernetes"_s, u"Kubernetes"_s, makeCluster<kubernetes::KubernetesTarget>,
          kubernetes::profileSettings(), kubernetes::completeProfile},
+        {u"valohai"_s, u"Valohai"_s, makeCluster<valohai::ValohaiTarget>,
+         valohai::ValohaiTarget::settings(), nullptr, u"https://app.valohai.com"_s,
+         Tr::tr("This target has been checked against the official client's traffic, not against "
+                "the Valohai service.")},
     };
     return kinds;
 }

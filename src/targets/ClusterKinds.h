@@ -26,6 +26,8 @@ struct ClusterKind
     /// Set if the address and certificates follow from the settings. It fills in what they leave
     /// open, and needs no network.
     Result<TargetProfile> (*complete)(TargetProfile) = nullptr;
+    QString usualAddress = {}; ///< Of a public service.
+    QString notice = {};       ///< What its users must know, wherever it is offered.
 };
 
 const QList<ClusterKind> &clusterKinds();

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include <QFileInfo>
+
 namespace jobsmith {
 
 namespace {
@@ -30,6 +32,21 @@ QByteArray Submission::storableText() const
 {
     return redact(written.isEmpty() ? file : JobFile::read(written, &file.format()), file.secrets())
         .text;
+}
+
+QString Submission::folder() const
+{
+    return path.isEmpty() ? QString() : QFileInfo(path).absolutePath();
+}
+
+Job Submission::jobWithLocalInputs() const
+{
+    Job whole = job();
+    for (JobInput &input : whole.inputs) {
+        input.isLocal = localInputs.contains(input.name);
+        input.addresses = localInputs.value(input.name, input.addresses);
+    }
+    return whole;
 }
 
 QString Plan::scriptOf(const Role &role) const
@@ -93,10 +110,56 @@ void Target::fetchLog(const Run & /*run*/, const LogRef & /*log*/, QObject * /*c
     done({});
 }
 
+void Target::listOutputs(const Run & /*run*/, QObject * /*context*/,
+                         const Callback<QList<Output>> &done)
+{
+    done(fail("unsupported"_L1, tr("%1 keeps no outputs.").arg(id())));
+}
+
+void Target::fetchOutput(const Run & /*run*/, const Output & /*output*/, QObject * /*context*/,
+                         const Callback<QString> &done)
+{
+    done(fail("unsupported"_L1, tr("%1 keeps no outputs.").arg(id())));
+}
+
+QList<JobInput> Target::missingInputs(const Submission &submission) const
+{
+    QList<JobInput> inputs = submission.file.jobs().value(submission.jobIndex).inputs;
+    inputs.removeIf([&](const JobInput &input) {
+        const bool isInReach = inputReach() == InputReach::AnyAddress
+                               || std::ranges::all_of(input.addresses, isFetchable);
+        return input.isOptional || submission.localInputs.contains(input.name)
+               || (isInReach && !input.addresses.isEmpty());
+    });
+    return inputs;
+}
+
+Result<> Target::checkInputs(const Submission &submission) const
+{
+    if (!submission.localInputs.isEmpty() && inputReach() != InputReach::HttpAndFiles)
+        return fail("input-local"_L1,
+                    tr("%1 cannot read files of this computer. Give an address for the input %2.")
+                        .arg(id(), submission.localInputs.firstKey()));
+    QStringList names;
+    for (const JobInput &input : missingInputs(submission))
+        names << input.name;
+    if (names.isEmpty())
+        return {};
+    return fail(
+        "input-missing"_L1,
+        tr("These inputs have no address that %1 can fetch: %2. Give each with --input NAME=%3.")
+            .arg(id(), names.join(u", "),
+                 inputReach() == InputReach::HttpAndFiles ? "URL|FILE"_L1 : "URL"_L1));
+}
+
 void Target::plan(const Submission &submission, QObject *context, const Callback<Plan> &done)
 {
     if (const Diagnostic *error = submission.file.firstError())
         return done(fail(error->code, error->message, error->range));
+    if (submission.jobIndex >= submission.file.jobs().size())
+        return done(fail("no-tasks"_L1, tr("The file has no job. Add one.")));
+    if (const Result<> given = checkInputs(submission); !given)
+        return done(fail(given.error()));
     for (const Secret &secret : submission.file.secrets()) {
         if (viewOf(secret.value) == secretMask)
             return done(
@@ -115,7 +178,8 @@ void Target::plan(const Submission &submission, QObject *context, const Callback
         return planValidJob(submission, context, done);
     withKeptSecrets(
         m_vault, submission.file, context, onSuccess(done, [=, this](const JobFile &filled) {
-            planValidJob({filled, submission.jobIndex, submission.options, submission.file.text()},
+            planValidJob({filled, submission.jobIndex, submission.options, submission.file.text(),
+                          submission.path, submission.localInputs},
                          context, [=](const Result<Plan> &made) {
                              // A place in the text with the values is not one in the user's.
                              done(made.map(std::bind_front(withNotesOnSecrets, submission.file))

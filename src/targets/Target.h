@@ -39,9 +39,16 @@ struct Submission
     OptionValues options = {};
     QByteArray written = {}; ///< The text before secrets came from the keychain, if any did.
 
+    QString path = {};                           ///< Of its file; empty if it has none.
+    QMap<QString, QStringList> localInputs = {}; ///< Files of this computer, by the input's name.
+
+    /// That of its file; empty if it has none.
+    QString folder() const;
     /// For the history: as it was written, and without secret values.
     QByteArray storableText() const;
     const Job &job() const { return file.jobs().at(jobIndex); }
+    /// The same, with the files that were chosen for its inputs.
+    Job jobWithLocalInputs() const;
 };
 
 /// Exactly what submitting will do. Preview, a dry run and Submit share it.
@@ -55,6 +62,8 @@ struct Plan
     bool isConverted = false; ///< The payload is in another format than the user's file.
     QString question = {};    ///< What the user must agree to before it is submitted, if anything.
 
+    QStringList uploads = {}; ///< The files that are sent with it.
+
     /// Whether the user must be shown it before it is submitted.
     bool needsReview() const { return isConverted || !question.isEmpty(); }
 
@@ -64,6 +73,14 @@ struct Plan
     QString scriptOf(const Role &role) const;
 };
 
+/// A file that a run has written for its user.
+struct Output
+{
+    QString name; ///< A relative path.
+    qint64 bytes = 0;
+    QString id = {};
+};
+
 /// A place where jobs run. It lives on the main thread, and never blocks it. A callback may be
 /// called before the function returns.
 class Target : public QObject
@@ -71,6 +88,9 @@ class Target : public QObject
     Q_OBJECT
 
 public:
+    /// Which inputs it can give to a job.
+    enum class InputReach { Http, HttpAndFiles, AnyAddress };
+
     /// `vault` must outlive it.
     explicit Target(Vault &vault);
 
@@ -88,6 +108,10 @@ public:
     /// Yields `name`, or the next one after it that a job can still have.
     virtual void findFreeName(const QString &name, QObject *context, const Callback<QString> &done);
 
+    virtual InputReach inputReach() const { return InputReach::Http; }
+    /// Those that the job needs, and that have no address which this target can use.
+    QList<JobInput> missingInputs(const Submission &submission) const;
+
     /// Changes nothing anywhere. A file with errors is refused. Secrets that the keychain keeps
     /// are filled in.
     void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
@@ -101,11 +125,18 @@ public:
     /// Brings the stored copy of a log up to date, where there is anything to copy.
     virtual void fetchLog(const Run &run, const LogRef &log, QObject *context,
                           const Callback<> &done);
+    virtual void listOutputs(const Run &run, QObject *context, const Callback<QList<Output>> &done);
+    /// Yields the path of the file on this computer.
+    virtual void fetchOutput(const Run &run, const Output &output, QObject *context,
+                             const Callback<QString> &done);
+
     /// How often it may be asked about one run: after a change, and at the slowest.
     virtual net::Backoff pace() const = 0;
 
 signals:
     void capacityChanged();
+    /// What submit() is doing, while it may still be abandoned. Empty once that is too late.
+    void progressed(const QString &text);
 
 protected:
     void setCapacity(const Capacity &capacity);
@@ -115,6 +146,8 @@ protected:
                               const Callback<Plan> &done) = 0;
 
 private:
+    Result<> checkInputs(const Submission &submission) const;
+
     Vault &m_vault;
     Capacity m_capacity;
 };

@@ -54,7 +54,7 @@ Result<QByteArray> withoutKeys(const JobFile &file)
              toQString(secretMask)});
     }
     return file.edited(secrets).map([&](const JobFile &extended) {
-        const QList<Placeholder> tags = extended.placeholders(0);
+        const QList<Placeholder> tags = extended.placeholders(0, 0);
         Splices splices;
         for (const TextRange key : findKeyLikeText(viewOf(extended.text()))) {
             const FieldRef secret = secrets.edits.value(splices.size()).field;

@@ -20,16 +20,18 @@ Value styleless(const Node &node)
     return collection;
 }
 
-Result<Tree> written(const Value &map, Dialect dialect)
+Result<Tree> written(const Value &root, Dialect dialect)
 {
     for (const bool isCautious : {false, true}) {
         const Writer writer({}, "\n", isCautious);
         QByteArray text;
-        for (size_t i = 0; i < map.items.size(); ++i) {
-            text += i > 0 && map.items[i].isCollection() ? "\n" : "";
-            text += writer.pair(map.keys[i], map.items[i], 0) + '\n';
+        for (size_t i = 0; i < root.items.size(); ++i) {
+            text += i > 0 && root.items[i].isCollection() ? "\n" : "";
+            text += (root.keys.empty() ? writer.item(root.items[i], 0)
+                                       : writer.pair(root.keys[i], root.items[i], 0))
+                    + '\n';
         }
-        if (Result<Tree> tree = Tree::parse(text, dialect); tree && map.matches(tree->root()))
+        if (Result<Tree> tree = Tree::parse(text, dialect); tree && root.matches(tree->root()))
             return tree;
     }
     return fail("edit-unsafe"_L1,

@@ -9,7 +9,7 @@ namespace jobsmith::yaml {
 Value styleless(const Node &node);
 
 /// A new file in block style. Fails unless it reads back as `map`.
-[[nodiscard]] Result<Tree> written(const Value &map, Dialect dialect);
+[[nodiscard]] Result<Tree> written(const Value &root, Dialect dialect);
 
 /// The map at the root of `tree`, written anew in block style, without comments or aliases.
 /// Fails unless the new text means the same.

@@ -147,4 +147,21 @@ bool someDialectRetypes(std::string_view plain)
     return plain.empty() || typed.match(toQString(plain)).hasMatch();
 }
 
+TypedScalar pyYaml(std::string_view plain)
+{
+    static const QRegularExpression number =
+        wholeText(uR"([-+]?(?: 0b[01_]+ | 0x[[:xdigit:]_]+ | 0[0-7_]* | [1-9][\d_]*(?::[0-5]?\d)*
+                             | \d[\d_]*\.[\d_]*(?:[eE][-+]\d+)? | \d[\d_]*(?::[0-5]?\d)+\.[\d_]*
+                             | \.(?:inf|Inf|INF) )
+                      | \.\d[\d_]*(?:[eE][-+]\d+)? | \.(?:nan|NaN|NAN))"_s,
+                  QRegularExpression::ExtendedPatternSyntaxOption);
+    if (plain.empty() || !(isDigit(plain.front()) || isOneOf(plain.front(), "+-.")))
+        return plain.size() == 1 ? jsYaml3(plain) : goYaml(plain);
+    if (!number.match(toQString(plain)).hasMatch())
+        return {isTimestamp(plain) ? ScalarType::Timestamp : ScalarType::String};
+    std::string digits(plain.substr(isOneOf(plain.front(), "+-") ? 1 : 0));
+    std::erase(digits, '_');
+    return {ScalarType::Number, plain.front() == '-' ? -magnitude(digits) : magnitude(digits)};
+}
+
 } // namespace jobsmith::yaml

@@ -187,6 +187,10 @@ void DocumentView::showOffer()
     for (const QString &name : capacity.queueNames())
         queues.append({name});
     m_binder.offer(Field::Queue, queues);
+    QList<Choice> environments;
+    for (const MachineType &type : capacity.machineTypes.value_or(QList<MachineType>()))
+        environments.append({type.name, type.describe()});
+    m_binder.offer(Field::RentedMachine, environments);
     m_form->setOffer({m_context.workspace.skusFor(m_target->target(), m_context.job()),
                       !capacity.skus.isEmpty()});
 }

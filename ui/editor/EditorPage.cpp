@@ -11,6 +11,7 @@
 #include "ui/controls/SnugTabBar.h"
 #include "ui/editor/DocumentView.h"
 #include "ui/editor/ImportReport.h"
+#include "ui/editor/QuestionsDialog.h"
 #include "ui/editor/SubmitBar.h"
 #include "ui/editor/YamlPane.h"
 #include "ui/shell/Actions.h"
@@ -168,11 +169,19 @@ void EditorPage::convertJob(DocumentView &view, const Format &format)
                             m_workspace.defaultTarget().user()};
     if (!original.file.firstError() && format.isNative(original))
         return view.banner().say(Tone::Accent, tr("This is %1 already.").arg(format.title()));
-    const Result<Conversion> made = convert(original, format);
-    if (!made)
-        return view.showError(made.error());
-    openText(made->file.text());
-    announceConversion(currentView()->importBanner(), view.document().displayName(), made->notes);
+    const bool asksForSize =
+        !original.file.firstError()
+        && QuestionsDialog::lacksResources(original.file.jobs().value(original.jobIndex));
+    QuestionsDialog::ask(
+        {original.file, original.jobIndex}, {.asksForResources = asksForSize}, m_prompts, &view,
+        [this, &view, &format, user = original.user](const Submission &sized) {
+            const Result<Conversion> made = convert({sized.file, sized.jobIndex, user}, format);
+            if (!made)
+                return view.showError(made.error());
+            openText(made->file.text());
+            announceConversion(currentView()->importBanner(), view.document().displayName(),
+                               made->notes);
+        });
 }
 
 void EditorPage::openFiles(const QStringList &paths)

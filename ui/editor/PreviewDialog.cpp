@@ -27,6 +27,16 @@ QWidget *makeNotes(const QStringList &notes, int width, int mostHeight)
     return area;
 }
 
+QString confirmationOf(const Plan &plan)
+{
+    if (!plan.uploads.isEmpty())
+        return PreviewDialog::tr("Upload and submit");
+    if (plan.question.isEmpty())
+        return PreviewDialog::tr("Submit");
+    return plan.submission.job().runsItsFolder ? PreviewDialog::tr("Submit anyway")
+                                               : PreviewDialog::tr("Create them and submit");
+}
+
 /// The whole of what is sent or run, and a tab for each role's final script.
 void addTexts(QVBoxLayout &layout, const Plan &plan)
 {
@@ -68,9 +78,7 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     resize(parent->window()->size() * 0.75);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    FlatStyle::makePrimary(
-        buttons->addButton(plan.question.isEmpty() ? tr("Submit") : tr("Create them and submit"),
-                           QDialogButtonBox::AcceptRole));
+    FlatStyle::makePrimary(buttons->addButton(confirmationOf(plan), QDialogButtonBox::AcceptRole));
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 

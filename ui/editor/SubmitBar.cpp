@@ -5,6 +5,7 @@
 #include "ui/controls/Label.h"
 #include "ui/editor/OptionsBar.h"
 #include "ui/editor/PreviewDialog.h"
+#include "ui/editor/QuestionsDialog.h"
 #include "ui/editor/Submitter.h"
 
 #include <QBoxLayout>
@@ -64,7 +65,11 @@ void SubmitBar::setWaitingFor(const QString &reason)
 
 Submission SubmitBar::submission() const
 {
-    return {m_context.document.file(), m_context.jobIndex(), m_options->values()};
+    return {m_context.document.file(),
+            m_context.jobIndex(),
+            m_options->values(),
+            {},
+            m_context.document.path()};
 }
 
 bool SubmitBar::isSending() const
@@ -72,16 +77,27 @@ bool SubmitBar::isSending() const
     return m_submitter->isSending();
 }
 
+void SubmitBar::complete(const std::function<void(const Submission &)> &then)
+{
+    const Target::InputReach reach = m_target->inputReach();
+    // The targets that reach no more than http are those that take a step as a conversion.
+    QuestionsDialog::ask(
+        submission(),
+        {m_target->missingInputs(submission()), reach == Target::InputReach::HttpAndFiles,
+         reach == Target::InputReach::Http && QuestionsDialog::lacksResources(m_context.job())},
+        m_context.prompts, this, then);
+}
+
 void SubmitBar::preview()
 {
     if (m_preview->isEnabled())
-        m_submitter->preview(*m_target, submission());
+        complete([this](const Submission &whole) { m_submitter->preview(*m_target, whole); });
 }
 
 void SubmitBar::submit()
 {
     if (m_submit->isEnabled())
-        m_submitter->submit(*m_target, submission());
+        complete([this](const Submission &whole) { m_submitter->submit(*m_target, whole); });
 }
 
 void SubmitBar::showPlan(const Plan &plan)
@@ -98,8 +114,9 @@ void SubmitBar::showState()
     const auto errors = std::ranges::count_if(problems, &Diagnostic::isError);
     const auto warnings = problems.size() - errors;
     if (m_submitter->isBusy())
-        showStatus(Tone::Accent,
-                   m_submitter->canCancel() ? tr("Checking the target…") : tr("Submitting…"));
+        showStatus(Tone::Accent, m_submitter->activity());
+    else if (errors > 0 && !m_context.document.file().firstError())
+        showStatus(Tone::Warning, tr("Errors outside the steps"));
     else if (errors > 0)
         showStatus(Tone::Error, errors == 1 ? tr("1 error") : tr("%1 errors").arg(errors));
     else if (!m_waitingFor.isEmpty())
@@ -110,7 +127,8 @@ void SubmitBar::showState()
     else
         showStatus(Tone::Success, tr("No problems in the text"));
 
-    const bool isReady = errors == 0 && m_waitingFor.isEmpty() && !m_submitter->isBusy();
+    const bool isReady =
+        !m_context.document.file().firstError() && m_waitingFor.isEmpty() && !m_submitter->isBusy();
     m_preview->setEnabled(isReady);
     m_submit->setEnabled(isReady);
     m_preview->setVisible(!m_submitter->canCancel());

@@ -38,6 +38,8 @@ signals:
 private:
     Submission submission() const;
     void showPlan(const Plan &plan);
+    /// Asks for what the job leaves open.
+    void complete(const std::function<void(const Submission &)> &then);
     void showState();
     void showStatus(Tone tone, const QString &text);
 

@@ -52,10 +52,15 @@ void Submitter::submit(Target &target, const Plan &plan)
 {
     if (isBusy())
         return;
-    m_isSending = true;
+    m_sending = new QObject(this);
+    connect(&target, &Target::progressed, m_sending, [this](const QString &text) {
+        m_progress = text;
+        emit busyChanged();
+    });
     emit busyChanged();
-    target.submit(plan, this, [this](const Result<QString> &runId) {
-        m_isSending = false;
+    target.submit(plan, m_sending, [this](const Result<QString> &runId) {
+        std::exchange(m_sending, nullptr)->deleteLater();
+        m_progress.clear();
         emit busyChanged();
         if (runId)
             emit submitted(*runId);
@@ -64,9 +69,18 @@ void Submitter::submit(Target &target, const Plan &plan)
     });
 }
 
+QString Submitter::activity() const
+{
+    if (m_planning)
+        return tr("Checking the target…");
+    return m_progress.isEmpty() ? tr("Submitting…") : m_progress;
+}
+
 void Submitter::cancel()
 {
     delete std::exchange(m_planning, nullptr);
+    if (!std::exchange(m_progress, {}).isEmpty())
+        delete std::exchange(m_sending, nullptr);
     emit busyChanged();
 }
 

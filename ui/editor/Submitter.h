@@ -12,10 +12,12 @@ class Submitter : public QObject
 public:
     using QObject::QObject;
 
-    bool isBusy() const { return m_planning || m_isSending; }
-    bool isSending() const { return m_isSending; }
-    /// Only planning can be cancelled: what has been sent may have arrived.
-    bool canCancel() const { return m_planning != nullptr; }
+    bool isBusy() const { return m_planning || m_sending; }
+    bool isSending() const { return m_sending != nullptr; }
+    /// Only planning and uploading can be cancelled: a job that has been sent may have arrived.
+    bool canCancel() const { return m_planning || !m_progress.isEmpty(); }
+    /// What it is busy with.
+    QString activity() const;
 
     void preview(Target &target, const Submission &submission);
     void submit(Target &target, const Submission &submission);
@@ -38,7 +40,8 @@ private:
               const std::function<void(const Plan &)> &use);
 
     QObject *m_planning = nullptr; ///< The context of the plan that is being made.
-    bool m_isSending = false;
+    QObject *m_sending = nullptr;
+    QString m_progress;
 };
 
 } // namespace jobsmith

@@ -1,5 +1,6 @@
 #include "ui/form/EntryRow.h"
 
+#include "ui/controls/FocusOrder.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 
@@ -38,6 +39,8 @@ EntryRow::EntryRow(FieldBinder &binder, Field field, qsizetype index)
         editor->remark().hide();
     }
 
+    if (!m_value->spec().table.details.isEmpty())
+        addDetailsToggle(name);
     connect(&m_key->input(), &FieldInput::edited, this, &EntryRow::rename);
     connect(m_key, &FieldEditor::left, this, [this] {
         m_binder.context().document.endUndoStep();
@@ -49,12 +52,38 @@ EntryRow::EntryRow(FieldBinder &binder, Field field, qsizetype index)
 
 void EntryRow::addLine(QWidget *line, Qt::Alignment alignment)
 {
-    m_layout->addWidget(line, m_layout->rowCount(), 0, 1, 3, alignment);
+    m_layout->addWidget(line, m_layout->rowCount(), 0, 1, -1, alignment);
+}
+
+/// The editors are made when they are first asked for, since a step may have dozens of entries.
+void EntryRow::addDetailsToggle(const QString &name)
+{
+    QToolButton *toggle = iconButton("more"_L1, tr("Details"));
+    toggle->setAccessibleName(tr("Details of %1").arg(name));
+    toggle->setCheckable(true);
+    m_layout->addWidget(toggle, 0, 3);
+    auto *details = new QWidget;
+    details->hide();
+    addLine(details);
+    connect(toggle, &QToolButton::toggled, this, [this, toggle, details](bool isOpen) {
+        if (m_details.isEmpty()) {
+            for (const Field field : m_value->spec().table.details)
+                m_details.append(m_binder.makeEditor(field, m_value->key()));
+            auto *layout = new QVBoxLayout(details);
+            layout->setContentsMargins(spacing, spacing / 2, 0, spacing);
+            for (FieldEditor *detail : std::as_const(m_details))
+                layout->addWidget(detail);
+            putInFocusOrderAfter(*details, *toggle);
+        }
+        details->setVisible(isOpen);
+    });
 }
 
 void EntryRow::showKey(const QString &key)
 {
     m_value->setKey(key);
+    for (FieldEditor *detail : std::as_const(m_details))
+        detail->setKey(key);
     if (!m_isRenaming) {
         m_key->input().showText(key);
         m_key->clearProblem();

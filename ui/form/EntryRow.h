@@ -34,12 +34,14 @@ signals:
     void shown();
 
 private:
+    void addDetailsToggle(const QString &name);
     void rename();
 
     FieldBinder &m_binder;
     qsizetype m_index;
     FieldEditor *m_key;
     FieldEditor *m_value;
+    QList<FieldEditor *> m_details;
     QGridLayout *m_layout;
     bool m_isRenaming = false;
 };

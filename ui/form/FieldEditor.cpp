@@ -24,7 +24,7 @@ FieldEditor::FieldEditor(const FieldSpec &spec)
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(spacing / 2);
-    if (spec.type != FieldSpec::Type::Flag && !hasEntries(spec.field)) {
+    if (spec.type != FieldSpec::Type::Flag && !isEntry(spec.field)) {
         m_label = new Label(spec.label, Tone::Muted);
         m_label->setToolTip(asToolTip(spec.help));
         layout->addWidget(m_label);

@@ -8,6 +8,7 @@
 #include "ui/form/FieldGrid.h"
 #include "ui/form/MoreInfo.h"
 #include "ui/form/RoleTabs.h"
+#include "ui/form/StepButtons.h"
 #include "ui/images/ImagePicker.h"
 
 #include <QBoxLayout>
@@ -65,9 +66,12 @@ QWidget *JobForm::makeJobCard()
     QVBoxLayout *layout = card->makeLayout();
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
-    header->addWidget(Label::heading(tr("Job information")), 1);
+    const bool isStep = m_binder.file().format().traits().holdsSteps;
+    header->addWidget(Label::heading(isStep ? tr("Step") : tr("Job information")), 1);
+    if (isStep)
+        header->addWidget(new StepButtons(m_binder));
     const QList<FieldEditor *> editors =
-        m_binder.makeEditors({Field::Name, Field::Namespace, Field::Queue});
+        m_binder.makeEditors({Field::Name, Field::Namespace, Field::Queue, Field::RentedMachine});
     layout->addWidget(new FieldGrid({editors.begin(), editors.end()}, int(editors.size())));
     header->addWidget(&m_jobInfo->toggle());
     layout->addWidget(m_jobInfo);
@@ -101,7 +105,8 @@ QLayout *JobForm::makeRoleHeader()
 
     auto *header = new QHBoxLayout;
     header->setSpacing(0);
-    header->addWidget(Label::heading(tr("Roles")));
+    header->addWidget(
+        Label::heading(m_binder.file().format().traits().holdsSteps ? tr("Task") : tr("Roles")));
     header->addSpacing(spacing);
     header->addWidget(m_roleTabs);
     header->addWidget(m_allRoles);
@@ -109,7 +114,9 @@ QLayout *JobForm::makeRoleHeader()
     header->addStretch(1);
     header->addWidget(m_duplicateRole);
     header->addWidget(m_removeRole);
-    if (!m_binder.file().format().hasRoles())
+    if (m_binder.file().format().traits().holdsSteps)
+        m_roleTabs->hide();
+    if (!m_binder.file().format().traits().hasRoles)
         std::ranges::for_each(std::array{add, m_duplicateRole, m_removeRole}, &QWidget::hide);
     return header;
 }

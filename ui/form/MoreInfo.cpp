@@ -59,6 +59,7 @@ void MoreInfo::makeFields()
         addGrid({PreCommands, PostCommands}, 2);
     } else {
         addGrid({GangSize, Retries, Priority, Deployment}, 3);
+        addGrid({TimeLimit, SilenceLimit}, 2);
         addGrid({Gang, Description}, 1);
         addTables({Policy, Plugin});
     }

@@ -3,12 +3,14 @@
 #include "targets/Reuse.h"
 #include "targets/RunWatcher.h"
 #include "targets/TaskAccess.h"
+#include "targets/local/Provisions.h"
 #include "ui/code/CodeEditor.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/SnugTabBar.h"
 #include "ui/runs/HistoryView.h"
+#include "ui/runs/OutputsView.h"
 #include "ui/runs/RunPresentation.h"
 #include "ui/runs/SecretsDialog.h"
 #include "ui/runs/TaskPane.h"
@@ -19,6 +21,7 @@
 #include <QPushButton>
 #include <QStackedWidget>
 
+#include <QFileInfo>
 #include <QUrl>
 
 using namespace std::chrono_literals;
@@ -26,7 +29,7 @@ using namespace std::chrono_literals;
 namespace jobsmith {
 namespace {
 
-enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab };
+enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab, OutputsTab };
 
 QString placeOf(const Run &run)
 {
@@ -54,6 +57,7 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     , m_source(new CodeEditor(CodeEditor::Language::Yaml, tr("Submitted text")))
     , m_histories{new HistoryView(workspace, HistoryView::Part::Attempts),
                   new HistoryView(workspace, HistoryView::Part::Events)}
+    , m_outputs(new OutputsView(workspace, prompts))
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, spacing / 2, 0, 0);
@@ -113,10 +117,13 @@ QLayout *RunDetail::makeBody()
     for (HistoryView *history : std::as_const(m_histories))
         pages->addWidget(new Card(history));
 
+    pages->addWidget(new Card(m_outputs));
+    connect(m_outputs, &OutputsView::failed, this,
+            [this](const Error &error) { m_message->say(Tone::Error, error.message); });
     m_tabs->setAccessibleName(tr("Run views"));
 
     for (const QString &caption :
-         {tr("Tasks and logs"), tr("Submitted text"), tr("Attempts"), tr("Events")})
+         {tr("Tasks and logs"), tr("Submitted text"), tr("Attempts"), tr("Events"), tr("Outputs")})
         m_tabs->addTab(caption);
     connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, this, &RunDetail::showSource);
@@ -148,10 +155,16 @@ void RunDetail::showRun(const Run &run)
                            ? run.message
                            : tr("%1 What to do: %2.").arg(run.message, run.remedy));
 
-    if (run.remoteId.isEmpty() && m_tabs->currentIndex() > TextTab)
-        m_tabs->setCurrentIndex(TasksTab);
-    for (const int tab : {AttemptsTab, EventsTab})
-        m_tabs->setTabVisible(tab, !run.remoteId.isEmpty());
+    const bool hasOutputs =
+        traits.keepsOutputs
+        || QFileInfo::exists(local::outputFolderOf(m_workspace.runs().folderOf(run.id)));
+    for (const int tab : {AttemptsTab, EventsTab, OutputsTab}) {
+        const bool isShown = tab == OutputsTab ? hasOutputs : !run.remoteId.isEmpty();
+        if (!isShown && m_tabs->currentIndex() == tab)
+            m_tabs->setCurrentIndex(TasksTab);
+        m_tabs->setTabVisible(tab, isShown);
+    }
+    m_outputs->showRun(run);
     for (HistoryView *history : std::as_const(m_histories))
         history->showRun(run);
     if (run.id != before.id) {

@@ -12,6 +12,7 @@ namespace jobsmith {
 class Banner;
 class CodeEditor;
 class HistoryView;
+class OutputsView;
 class IconLabel;
 class Label;
 class Prompts;
@@ -69,6 +70,7 @@ private:
     TaskPane *m_tasks;
     CodeEditor *m_source;
     QList<HistoryView *> m_histories;
+    OutputsView *m_outputs;
 };
 
 } // namespace jobsmith

@@ -71,9 +71,11 @@ void Panel::addUsage(EntryRow &row)
 /// Finding them reads the whole file, so the rows share one reading.
 const QList<Placeholder> &Panel::placeholders()
 {
-    if (const JobFile &file = m_binder.file(); !m_textOfPlaceholders.isSharedWith(file.text())) {
+    if (const JobFile &file = m_binder.file();
+        std::exchange(m_jobOfPlaceholders, context().jobIndex()) != context().jobIndex()
+        || !m_textOfPlaceholders.isSharedWith(file.text())) {
         m_textOfPlaceholders = file.text();
-        m_placeholders = file.placeholders(-1);
+        m_placeholders = file.placeholders(context().jobIndex(), -1);
     }
     return m_placeholders;
 }

@@ -40,6 +40,7 @@ private:
     FieldBinder &m_binder;
     QVBoxLayout *m_layout;
     QByteArray m_textOfPlaceholders;
+    qsizetype m_jobOfPlaceholders = 0;
     QList<Placeholder> m_placeholders;
 };
 

@@ -5,7 +5,9 @@
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/Scroller.h"
+#include "ui/sidebar/CostPanel.h"
 #include "ui/sidebar/DataPanel.h"
+#include "ui/sidebar/InputsPanel.h"
 #include "ui/sidebar/ParametersPanel.h"
 #include "ui/sidebar/RailButton.h"
 #include "ui/sidebar/SecretsPanel.h"
@@ -32,6 +34,8 @@ Sidebar::Sidebar(FieldBinder &binder)
     : m_binder(binder)
     , m_preferences(binder.context().preferences)
     , m_tabs{{"parameters"_L1, tr("Parameters"), Field::Parameter, makePanel<ParametersPanel>},
+             {"inputs"_L1, tr("Inputs"), Field::Input, makePanel<InputsPanel>},
+             {"cost"_L1, tr("Cost"), Field::RentedMachine, makePanel<CostPanel>},
              {"secrets"_L1, tr("Secrets"), Field::Secret, makePanel<SecretsPanel>},
              {"variables"_L1, tr("Variables"), {}, makePanel<VariablesPanel>},
              {"data"_L1, tr("Data"), Field::Storages, makePanel<DataPanel>},
@@ -143,7 +147,8 @@ QWidget *Sidebar::reveal(const FieldRef &field)
 {
     const FieldSpec *spec = m_binder.specOf(field.field);
     for (const Tab &tab : std::as_const(m_tabs)) {
-        if (!spec || !tab.field || m_binder.specOf(*tab.field)->section != spec->section)
+        if (!spec || spec->section == FieldSpec::Section::Main || !tab.field
+            || m_binder.specOf(*tab.field)->section != spec->section)
             continue;
         QStringList hidden = m_preferences.hiddenPanels();
         if (hidden.removeOne(tab.id))
@@ -157,8 +162,9 @@ QWidget *Sidebar::reveal(const FieldRef &field)
 void Sidebar::showProblems()
 {
     for (const Tab &tab : std::as_const(m_tabs))
-        tab.button->setProblem(tab.field ? m_binder.worstIn(m_binder.specOf(*tab.field)->section)
-                                         : std::nullopt);
+        tab.button->setProblem(tab.field && tab.field != Field::RentedMachine
+                                   ? m_binder.worstIn(m_binder.specOf(*tab.field)->section)
+                                   : std::nullopt);
 }
 
 void Sidebar::showPanelMenu()

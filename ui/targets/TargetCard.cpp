@@ -1,12 +1,14 @@
 #include "ui/targets/TargetCard.h"
 
 #include "core/Time.h"
+#include "targets/ClusterKinds.h"
 #include "targets/TokenAccount.h"
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/targets/TargetBox.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QPushButton>
 
 namespace jobsmith {
@@ -35,6 +37,9 @@ TargetCard::TargetCard(Target &target)
     state->addWidget(m_sign, 0, Qt::AlignTop);
     state->addWidget(m_state, 1);
     layout->addWidget(m_offer);
+    if (const ClusterKind *kind = m_cluster ? findClusterKind(m_cluster->profile().kind) : nullptr;
+        kind && !kind->notice.isEmpty())
+        layout->addWidget(Label::paragraph(kind->notice, Tone::Warning));
     layout->addLayout(m_buttons);
 
     addButton(tr("Submit hello world"), [this] { emit helloWorldWanted(); });
@@ -45,6 +50,7 @@ TargetCard::TargetCard(Target &target)
             m_cluster->account().signOut(
                 this, [this](const Result<> &left) { left ? test() : finishTest(left.error()); });
         });
+        m_project = addButton(tr("Choose project"), [this] { showSettingMenu(); });
         addButton(tr("Test"), [this] { test(); });
         addButton(tr("Edit"), [this] { emit editWanted(); });
         addButton(tr("Remove"), [this] { emit removalWanted(); });
@@ -63,6 +69,24 @@ QPushButton *TargetCard::addButton(const QString &caption, const std::function<v
     connect(button, &QPushButton::clicked, this, act);
     m_buttons->addWidget(button);
     return button;
+}
+
+void TargetCard::showSettingMenu()
+{
+    auto *menu = new QMenu(m_project);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto &[setting, choices] : m_target.capacity().settingChoices.asKeyValueRange()) {
+        for (const Choice &choice : choices) {
+            TargetProfile profile = m_cluster->profile();
+            const bool isChosen =
+                std::exchange(profile.settings[setting], choice.value) == choice.value;
+            QAction *action = menu->addAction(QString(choice.meaning).replace(u'&', "&&"_L1), this,
+                                              [this, profile] { emit changeWanted(profile); });
+            action->setCheckable(true);
+            action->setChecked(isChosen);
+        }
+    }
+    menu->popup(m_project->mapToGlobal(m_project->rect().bottomLeft()));
 }
 
 void TargetCard::showEvent(QShowEvent * /*event*/)
@@ -120,6 +144,7 @@ void TargetCard::showState()
     if (!m_cluster)
         return say(Tone::Success, tr("Runs jobs with no account."));
 
+    m_project->setHidden(capacity.settingChoices.isEmpty());
     Account &account = m_cluster->account();
     const bool hasToken = qobject_cast<TokenAccount *>(&account) != nullptr;
     m_signIn->setVisible(!account.isSignedIn() && (hasToken || !account.question().isEmpty()));

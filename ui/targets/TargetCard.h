@@ -27,6 +27,7 @@ public:
 signals:
     void helloWorldWanted();
     void editWanted();
+    void changeWanted(const jobsmith::TargetProfile &profile);
     void removalWanted();
 
 protected:
@@ -36,6 +37,7 @@ private:
     QPushButton *addButton(const QString &caption, const std::function<void()> &act);
     void finishTest(const std::optional<Error> &problem);
     void showState();
+    void showSettingMenu();
 
     Target &m_target;
     Cluster *m_cluster; ///< Null for this computer.
@@ -46,6 +48,7 @@ private:
     QHBoxLayout *m_buttons;
     QPushButton *m_signIn = nullptr;
     QPushButton *m_signOut = nullptr;
+    QPushButton *m_project = nullptr;
     std::unique_ptr<QObject> m_test; ///< The context of the latest test.
     bool m_isTesting = false;
     std::optional<Error> m_problem;

@@ -22,7 +22,7 @@ QString nameFor(const ClusterKind &kind, const TargetProfile &profile)
 {
     static const QRegularExpression label(u"^[a-z][a-z0-9-]{0,30}"_s);
     static const QRegularExpression qualifier(u".*[/@_]"_s);
-    QString source = profile.address.host();
+    QString source = profile.address == QUrl(kind.usualAddress) ? kind.id : profile.address.host();
     for (const ClusterSetting &setting : kind.settings)
         source =
             setting.discover ? profile.settings[setting.name].toLower().remove(qualifier) : source;
@@ -81,6 +81,8 @@ const ClusterKind &TargetDialog::kind() const
 
 void TargetDialog::showKind()
 {
+    if (!m_address->isModified() && m_profile.key.isEmpty())
+        m_address->setText(kind().usualAddress);
     form().setRowVisible(m_address, !kind().complete);
     form().setRowVisible(m_authority, !kind().complete);
     for (int index = 0; index < m_settings.size(); ++index)
@@ -115,7 +117,7 @@ void TargetDialog::showAddress()
     m_name->setPlaceholderText(profile ? nameFor(kind(), *profile) : QString());
     setNote(m_warning, m_trial ? m_trial->account().transportWarning() : QString());
     if (!kind().complete)
-        report(Tone::Muted, {});
+        report(Tone::Muted, kind().notice);
     else
         report(profile ? Tone::Muted : Tone::Warning,
                profile ? profile->address.toString() : profile.error().message);

@@ -80,6 +80,14 @@ TargetCard *TargetsPage::makeCard(Target &target)
     if (auto *cluster = qobject_cast<Cluster *>(&target)) {
         connect(card, &TargetCard::editWanted, this,
                 [this, cluster] { editCluster(cluster->profile()); });
+        // Queued, since saving replaces the card.
+        connect(
+            card, &TargetCard::changeWanted, this,
+            [this](const TargetProfile &profile) {
+                if (!m_workspace.saveCluster(profile))
+                    editCluster(profile); // Saving there says why.
+            },
+            Qt::QueuedConnection);
         connect(card, &TargetCard::removalWanted, this,
                 [this, cluster] { removeCluster(*cluster); });
     }

@@ -26,6 +26,8 @@ Command waitCommand();
 Command stopCommand();
 Command deleteCommand();
 Command cloneCommand();
+Command outputsCommand();
+Command environmentsCommand();
 Command targetCommand();
 Command skuCommand();
 Command superviseCommand();

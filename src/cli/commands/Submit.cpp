@@ -1,10 +1,13 @@
 #include "cli/Input.h"
+#include "cli/Questions.h"
 #include "cli/RunFollower.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
 #include "job/Fit.h"
 #include "targets/Reuse.h"
 #include "templates/Templates.h"
+
+#include <QFileInfo>
 
 namespace jobsmith::cli {
 namespace {
@@ -55,6 +58,12 @@ void tellOf(const Plan &plan)
 {
     for (const QString &line : QStringList{plan.summary} + plan.notes)
         Session::tell(line);
+    constexpr qsizetype mostListed = 50;
+    for (const QString &file : plan.uploads.mid(0, mostListed))
+        Session::tell("  "_L1 + oneLine(file));
+    if (plan.uploads.size() > mostListed)
+        Session::tell(
+            Tr::tr("  and %1 more, which --dry-run lists").arg(plan.uploads.size() - mostListed));
 }
 
 Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
@@ -110,35 +119,50 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
         if (plan.needsReview())
             tellOf(plan);
         if (!plan.question.isEmpty() && !session.hasConsent(oneLine(plan.question)))
-            return session.finish(fail(
-                "no-consent"_L1,
-                Tr::tr("Nothing was sent. With --yes, the file's other objects are created too.")));
+            return session.finish(
+                fail("no-consent"_L1,
+                     Tr::tr("Nothing was sent. --yes agrees to this: %1").arg(plan.question)));
+        QObject::connect(&target, &Target::progressed, &session,
+                         [last = QString()](const QString &text) mutable {
+                             if (std::exchange(last, text) != text && !text.isEmpty())
+                                 Session::tell(text);
+                         });
         target.submit(plan, &session, onSuccess(report, [&session, plan](const QString &runId) {
                           session.finish(announce(session, plan, runId));
                       }));
     };
-    target.plan({input.file, job, givenOptions(session)}, &session,
-                onSuccess(report, [&session, &target, send](const Plan &plan) {
-                    if (!session.has(u"--dry-run"_s))
-                        return warnOfFit(session, target, plan.submission.job(),
-                                         [=] { send(plan); });
-                    session.print(plan.description().toUtf8());
-                    session.finish(Exit::Success);
-                }));
+    const bool hasPath = session.has(u"FILE"_s) && input.name != "-"_L1;
+    const Result<Submission> submission =
+        withGivenValues(session, target,
+                        {input.file,
+                         job,
+                         givenOptions(session),
+                         {},
+                         hasPath ? QFileInfo(input.name).absoluteFilePath() : QString()});
+    if (!submission)
+        return session.finish(fail(submission.error()));
+    target.plan(
+        *submission, &session, onSuccess(report, [&session, &target, send](const Plan &plan) {
+            if (!session.has(u"--dry-run"_s))
+                return warnOfFit(session, target, plan.submission.job(), [=] { send(plan); });
+            session.print(plan.description().toUtf8());
+            session.finish(Exit::Success);
+        }));
 }
 
-void carryOutTemplate(Session &session, Target &target, const Input &original)
+void carryOutTemplate(Session &session, Target &target, const Input &original, qsizetype job)
 {
-    adaptTemplate(target, original.file, &session,
-                  [&session, &target, input = original](const Result<JobFile> &adapted) mutable {
-                      if (!adapted && !session.has(u"--dry-run"_s))
-                          return session.finish(fail(adapted.error()));
-                      if (!adapted)
-                          Session::warn(Tr::tr("The template is not fitted to the target. %1")
-                                            .arg(adapted.error().message));
-                      input.file = adapted.value_or(input.file);
-                      carryOut(session, target, input, 0);
-                  });
+    adaptTemplate(
+        target, original.file, &session,
+        [&session, &target, input = original, job](const Result<JobFile> &adapted) mutable {
+            if (!adapted && !session.has(u"--dry-run"_s))
+                return session.finish(fail(adapted.error()));
+            if (!adapted)
+                Session::warn(Tr::tr("The template is not fitted to the target. %1")
+                                  .arg(adapted.error().message));
+            input.file = adapted.value_or(input.file);
+            carryOut(session, target, input, job);
+        });
 }
 
 Result<Exit> submit(Session &session)
@@ -155,7 +179,7 @@ Result<Exit> submit(Session &session)
         return fail(job.error());
 
     if (session.has(u"--template"_s))
-        carryOutTemplate(session, **target, *input);
+        carryOutTemplate(session, **target, *input, *job);
     else
         carryOut(session, **target, *input, *job);
     return Exit::Later;
@@ -173,6 +197,7 @@ Command submitCommand(const Workspace &workspace)
         {u"--dry-run"_s, Flag, Tr::tr("Print what would be run, and run nothing.")},
         {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")},
         consentParameter()};
+    parameters << valueParameters();
     for (const TargetOption &option : allOptions(workspace)) {
         Parameter &parameter =
             parameters.emplace_back(Parameter{"--"_L1 + option.name, Optional, option.help,

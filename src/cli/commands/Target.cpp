@@ -56,6 +56,8 @@ Result<TargetProfile> withGivenAddress(const Session &session, const ClusterKind
         return misuse(Tr::tr("A target of the kind %1 has neither --url nor --ca.").arg(kind.id));
     if (kind.complete)
         return kind.complete(profile);
+    if (profile.address.isEmpty())
+        profile.address = QUrl(kind.usualAddress);
     if (!session.has(u"--url"_s) && profile.address.isEmpty())
         return misuse(Tr::tr("--url is required."));
     if (session.has(u"--url"_s)) {
@@ -82,6 +84,8 @@ Result<Exit> saveProfile(Session &session, const TargetProfile &before)
         .and_then(
             [&](const TargetProfile &profile) { return session.workspace().saveCluster(profile); })
         .map([&](Cluster *cluster) {
+            if (!kind.notice.isEmpty())
+                Session::tell(kind.notice);
             Session::warnOfTransport(*cluster);
             if (!session.agrees(cluster->account()) || before.key.isEmpty())
                 Session::tellHowToSignIn(*cluster);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <QFileInfo>
+
 namespace jobsmith::cli {
 namespace {
 
@@ -62,10 +64,17 @@ void Validation::checkNext()
     if (!job || !m_target)
         return record(findings);
 
-    m_target->plan({input->file, *job}, this, [=, this](const Result<Plan> &plan) mutable {
+    const Submission submission{.file = input->file,
+                                .jobIndex = *job,
+                                .path = path == "-"_L1 ? QString()
+                                                       : QFileInfo(path).absoluteFilePath()};
+    m_target->plan(submission, this, [=, this](const Result<Plan> &plan) mutable {
         if (plan) {
             Session::tell(Tr::tr("%1: If submitted: %2").arg(path, plan->summary));
             judge(plan->submission, findings);
+        } else if (plan.error().code == "input-missing"_L1) { // Submitting asks for it.
+            Session::tell(path + ": "_L1 + plan.error().message);
+            judge(submission, findings);
         } else {
             findings.diagnostics.append(asDiagnostic(plan.error(), input->file.text()));
         }
@@ -84,7 +93,7 @@ void Validation::judge(const Submission &submission, Findings &findings) const
     }
     const Fit fit = Fit::of(job, capacity, submission.jobIndex);
     findings.fit = fit;
-    if (fit.verdict != Verdict::NeverFits || !capacity.reserves)
+    if (fit.verdict != Verdict::NeverFits || (!capacity.reserves && !capacity.machineTypes))
         return;
     const QString advice = fit.fix ? u' ' + fit.fix->caption + u'.' : QString();
     findings.diagnostics.append(

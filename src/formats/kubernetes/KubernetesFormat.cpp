@@ -45,7 +45,7 @@ public:
     }
     const schema::Rule &description() const override { return documentDescription(); }
     const QList<FieldSpec> &fields() const override { return fieldSpecs(m_kind); }
-    bool hasRoles() const override { return m_kind == Kind::Volcano; }
+    Traits traits() const override { return {.hasRoles = m_kind == Kind::Volcano}; }
 
     QString fieldText(const Tree &tree, const FieldRef &field) const override
     {
@@ -67,7 +67,8 @@ public:
     {
         return kubernetes::fieldAt(tree, offset);
     }
-    QList<Placeholder> placeholders(const Tree & /*tree*/, qsizetype /*role*/) const override
+    QList<Placeholder> placeholders(const Tree & /*tree*/, qsizetype /*job*/,
+                                    qsizetype /*role*/) const override
     {
         return {};
     }

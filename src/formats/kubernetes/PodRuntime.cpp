@@ -1,5 +1,6 @@
 #include "formats/kubernetes/PodRuntime.h"
 
+#include "core/Shell.h"
 #include "core/Tr.h"
 #include "formats/Holes.h"
 #include "formats/kubernetes/Command.h"
@@ -17,12 +18,6 @@ using yaml::Node;
 
 /// A Secret holds settings too, and masking every "1" would garble a log.
 constexpr qsizetype shortestMaskedValue = 4;
-
-bool isShellName(const QString &name)
-{
-    static const QRegularExpression identifier(uR"(\A[A-Za-z_]\w*\z)"_s);
-    return name.contains(identifier);
-}
 
 bool isIndexField(const Node &path)
 {

@@ -38,7 +38,7 @@ public:
 
     const schema::Rule &description() const override { return protocol(); }
     const QList<FieldSpec> &fields() const override { return fieldSpecs(); }
-    bool hasRoles() const override { return true; }
+    Traits traits() const override { return {.hasRoles = true}; }
 
     QString fieldText(const Tree &tree, const FieldRef &field) const override
     {
@@ -65,7 +65,8 @@ public:
         return openpai::fieldAt(Outline(tree), offset);
     }
 
-    QList<Placeholder> placeholders(const Tree &tree, qsizetype role) const override
+    QList<Placeholder> placeholders(const Tree &tree, qsizetype /*job*/,
+                                    qsizetype role) const override
     {
         return openpai::placeholders(Outline(tree), role);
     }

@@ -1,13 +1,16 @@
 #include "formats/openpai/OpenPaiRuntime.h"
 
+#include "core/Shell.h"
 #include "core/Tr.h"
 #include "formats/Holes.h"
 #include "formats/openpai/FieldReading.h"
+#include "formats/openpai/Reader.h"
 #include "formats/openpai/Secrets.h"
 #include "formats/openpai/TagScope.h"
 #include "formats/openpai/Tags.h"
 #include "formats/openpai/Variables.h"
 #include "job/ImageReference.h"
+#include "yaml/Splicer.h"
 
 #include <QRegularExpression>
 
@@ -156,6 +159,28 @@ std::optional<RegistryLogin> loginOf(const Outline &outline, const Role &role, q
                          user, fieldText(outline, {Field::RegistryPassword, index})};
 }
 
+/// The job as it reads with a hole for each parameter whose value needs no quotes.
+Job withParameterHoles(const yaml::Tree &tree, const Job &job, QMap<QString, QString> &values)
+{
+    std::vector<yaml::Edit> edits;
+    for (const QString &name : fieldKeys(Outline(tree), {Field::Parameter})) {
+        const Node &value = tree.root()["parameters"][name.toStdString()];
+        const QString text =
+            toQString(lookUpBelow(tree.root()["parameters"], name.toStdString()).text.value_or(""));
+        if (!value.hasValue() || value.isMap() || value.isList() || text.isEmpty()
+            || shellWord(text) != text)
+            continue;
+        values.insert(name, text);
+        edits.push_back(yaml::Edit::set({"parameters", name.toStdString()},
+                                        yaml::Value::string(parameterHole(name))));
+    }
+    const Result<yaml::Tree> holed = applyAll(tree, edits);
+    if (!holed)
+        values.clear();
+    Report ignored;
+    return holed ? readJob(*holed, ignored) : job;
+}
+
 QStringList lossesOf(const Outline &outline, const Role &role, qsizetype index,
                      const Launch &launch)
 {
@@ -193,12 +218,16 @@ public:
     Result<Launch> launch(const yaml::Tree &tree, const Job &job,
                           const TaskContext &context) const override
     {
-        const Role &role = job.roles[context.self.role];
+        QMap<QString, QString> parameters;
+        const Role role =
+            (context.keepsParameters ? withParameterHoles(tree, job, parameters) : job)
+                .roles[context.self.role];
         Launch launch{.environment = environment(job, context),
                       .preHooks = role.preHooks,
                       .postHooks = role.postHooks,
                       .stopsAtErrors = true,
-                      .awaitsPeers = job.isGang};
+                      .awaitsPeers = job.isGang,
+                      .parameters = parameters};
         const Node &secrets = tree.root()["secrets"];
         QMap<QString, QString> *holes = context.isForConversion() ? &launch.secrets : nullptr;
         launch.script = fillSecrets(role.script, secrets, Pass::Commands, holes);

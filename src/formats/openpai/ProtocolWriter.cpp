@@ -16,8 +16,6 @@ namespace {
 
 using yaml::Value;
 
-constexpr qint64 standInCpus = 1;
-constexpr qint64 standInMemoryMB = 2048;
 constexpr qint64 standInRetries = 3;
 
 class ProtocolWriter
@@ -38,6 +36,7 @@ private:
     Value writeCompletion(const Role &role);
     QString imageName(const QString &image);
     QString spellSecret(const QString &hole, const QString &value);
+    QString spellParameter(const QString &name, const QString &value);
 
     const Original &m_original;
     const Job &m_job;
@@ -46,6 +45,8 @@ private:
     bool m_isGang = true;
     QMap<QString, QString> m_secretKeys; ///< By the key of the hole.
     Value m_secrets = Value::map({});
+    QMap<QString, QString> m_parameterKeys; ///< By their original names.
+    Value m_parameters = Value::map({});
     QStringList m_missingSecrets;
     QStringList m_notes;
 };
@@ -94,6 +95,8 @@ Result<Conversion> ProtocolWriter::write()
     for (const QString &image : std::as_const(m_images))
         root["prerequisites"].append(Value::stringMap(
             {{"type", u"dockerimage"_s}, {"name", imageName(image)}, {"uri", image}}));
+    if (!m_parameters.keys.empty())
+        root["parameters"] = m_parameters;
     root["taskRoles"] = roles;
     if (!m_job.queue.isEmpty())
         root["defaults"]["virtualCluster"] = Value::string(m_job.queue);
@@ -114,7 +117,8 @@ TaskContext ProtocolWriter::contextOf(qsizetype own) const
     const auto variable = [](const QString &name) { return shellHole(u"${PAI_%1}"_s.arg(name)); };
     TaskContext context{.user = m_original.user,
                         .self = {own, 0, variable(u"CURRENT_CONTAINER_IP"_s), {}},
-                        .indexVariable = u"PAI_CURRENT_TASK_ROLE_CURRENT_TASK_INDEX"_s};
+                        .indexVariable = u"PAI_CURRENT_TASK_ROLE_CURRENT_TASK_INDEX"_s,
+                        .keepsParameters = true};
     for (qsizetype role = 0; role < m_job.roles.size(); ++role) {
         for (qint64 index = 0; index < m_job.roles[role].taskCount(); ++index) {
             const QString id = u"%1_%2"_s.arg(m_roleNames[role]).arg(index);
@@ -151,6 +155,10 @@ Result<Value> ProtocolWriter::writeRole(const Role &role, const Launch &launch)
     if (!launch.stopsAtErrors)
         commands << u"set +euo pipefail"_s;
     commands << scriptWithHoles(launch.script, spell).trimmed();
+    for (QString &command : commands)
+        command = withParameters(command, [&](const QString &name) {
+            return spellParameter(name, launch.parameters[name]);
+        });
 
     Value written = Value::map({{"instances", Value::integer(role.taskCount())},
                                 {"dockerImage", Value::string(imageName(role.image))},
@@ -225,6 +233,17 @@ QString ProtocolWriter::imageName(const QString &image)
     if (!m_images.contains(image))
         m_images << image;
     return u"image%1"_s.arg(m_images.indexOf(image) + 1);
+}
+
+QString ProtocolWriter::spellParameter(const QString &name, const QString &value)
+{
+    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
+    if (!m_parameterKeys.contains(name)) {
+        const QString key = *m_parameterKeys.insert(
+            name, freeName(QString(name).replace(illegal, u"_"_s), m_parameterKeys.values()));
+        m_parameters.add(key.toStdString(), Value::string(value));
+    }
+    return toQString(spellTag("$parameters." + m_parameterKeys[name].toStdString()));
 }
 
 /// For use between double quotes. OpenPAI puts a secret into the script as it is, but for escaping

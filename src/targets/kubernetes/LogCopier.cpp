@@ -63,7 +63,7 @@ void LogCopier::look()
     if (m_stored.isComplete && isOfThisLog)
         return complete();
     if (m_stored.storedSize > 0 && !isOfThisLog)
-        m_unstored = LogCursor::note(tr("The task starts again, in another pod."));
+        m_unstored = LogMirror::note(tr("The task starts again, in another pod."));
 
     Api{m_account, Initiative::Background, m_request}.get(
         m_order.podPath, [this](const Result<QJsonObject> &pod) {
@@ -171,7 +171,7 @@ QByteArray LogCopier::lossNote() const
 {
     return m_hasSeenEnd
                ? QByteArray()
-               : LogCursor::note(tr(
+               : LogMirror::note(tr(
                      "Lines may be missing here: the cluster has dropped the rest of this log."));
 }
 

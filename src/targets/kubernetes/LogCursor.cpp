@@ -39,11 +39,6 @@ LogMirror::Mark LogCursor::mark() const
     return {m_taken, m_source + ' ' + m_time};
 }
 
-QByteArray LogCursor::note(const QString &text)
-{
-    return "[jobsmith] " + text.toUtf8() + '\n';
-}
-
 QByteArray LogCursor::take(const QByteArray &bytes)
 {
     QByteArray fresh;
@@ -101,7 +96,7 @@ QByteArray LogCursor::giveUpSearch()
 {
     m_isSearching = false;
     std::tie(m_time, m_taken) = m_doubtfulEnd;
-    return note(Tr::tr("Lines may be missing here: the node had dropped them."))
+    return LogMirror::note(Tr::tr("Lines may be missing here: the node had dropped them."))
            + std::exchange(m_doubtful, {});
 }
 

@@ -25,7 +25,6 @@ public:
     LogMirror::Mark mark() const;
 
     /// A line of Jobsmith's own.
-    static QByteArray note(const QString &text);
 
 private:
     QByteArray takeText(const QByteArray &text);

@@ -15,7 +15,7 @@ Attempt::Attempt(Order order, QString runId, QString runFolder, int number, QObj
     , m_setup(Setup::fromOptions(m_order.submission.options))
     , m_runId(std::move(runId))
     , m_runFolder(std::move(runFolder))
-    , m_context{.user = userName(), .jobAttempt = number}
+    , m_context{.user = userName(), .jobAttempt = number, .runId = m_runId}
 {
     for (qsizetype role = 0; role < job().roles.size(); ++role) {
         const Role &spec = job().roles[role];
@@ -44,6 +44,12 @@ void Attempt::start()
 void Attempt::stop()
 {
     end({});
+    reportProgress();
+}
+
+void Attempt::abandon(const QString &reason)
+{
+    end({.state = RunState::Failed, .message = reason});
     reportProgress();
 }
 
@@ -76,9 +82,12 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
     TaskContext context = m_context;
     context.self = context.tasks[index];
     context.taskAttempt = task.status.retries;
-    const Result<Launch> launch = runtime().launch(m_order.submission.file.tree(), job(), context);
+    const QString root = m_runFolder + "/mounts/"_L1 + start;
+    context.rootFolder = m_setup.isolation == Isolation::None ? root : QString();
+    const Result<Launch> launch = runtime().launch(
+        m_order.submission.file.tree(), m_order.submission.jobWithLocalInputs(), context);
     const Result<QList<Mount>> mounts = launch.and_then(
-        [&](const Launch &made) { return makeMounts(made, m_runFolder + "/mounts/"_L1 + start); });
+        [&](const Launch &made) { return makeMounts(made, m_order, m_runFolder, root); });
     if (!mounts)
         return fail(mounts.error());
 
@@ -90,6 +99,11 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
                     {m_order.folders.data, m_order.folders.settings},
                     *mounts};
     place.role.image = m_setup.images[place.role.image];
+    if (!launch->codeFolder.isEmpty()) { // The work folder is among the mounts.
+        place.workFolder = m_setup.isolation == Isolation::None ? launch->workFolder : QString();
+        place.isUsersFolder = false;
+        return place;
+    }
     if (place.isUsersFolder || m_setup.isolation == Isolation::Container)
         return place;
     place.workFolder = m_runFolder + "/work/"_L1 + start;

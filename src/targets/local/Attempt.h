@@ -26,6 +26,8 @@ public:
 
     void start();
     void stop();
+    /// Fails it instead of starting it.
+    void abandon(const QString &reason);
     QList<TaskStatus> statuses() const;
 
 signals:

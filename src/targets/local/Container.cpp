@@ -33,8 +33,9 @@ CommandLine inContainer(const QString &engine, const TaskPlace &place,
                   << u"--workdir=/work"_s;
     else if (!place.launch.workFolder.isEmpty())
         arguments << "--workdir="_L1 + place.launch.workFolder;
-    for (const auto &[source, target] : place.mounts)
-        arguments << "--mount="_L1 + bindMount(source, target);
+    for (const auto &[source, target, isReadOnly] : place.mounts)
+        arguments << "--mount="_L1 + bindMount(source, target)
+                         + (isReadOnly ? ",readonly"_L1 : ""_L1);
     if (place.role.gpu > 0 && QFileInfo::exists(u"/dev/nvidiactl"_s))
         arguments << (engine == "podman"_L1 ? u"--device=nvidia.com/gpu=all"_s : u"--gpus=all"_s);
     return {engine, arguments << u"--"_s << place.role.image << bashArguments};

@@ -22,6 +22,7 @@ struct Mount
 {
     QString source;
     QString target;
+    bool isReadOnly = false;
 };
 
 /// What a task's surroundings depend on.

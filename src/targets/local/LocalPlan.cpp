@@ -4,6 +4,7 @@
 #include "formats/Registry.h"
 #include "formats/Runtime.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -26,14 +27,6 @@ QString summaryOf(const Job &job, const Setup &setup)
     return Tr::tr("Runs %1 on this computer, without isolation.").arg(tasks);
 }
 
-/// As near as it is known before addresses and ports are found.
-Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role)
-{
-    const Runtime &runtime = submission.file.format().runtime();
-    return runtime.launch(submission.file.tree(), submission.job(),
-                          runtime.foreseenContext(submission.job(), role, {}));
-}
-
 QStringList notesOn(const Submission &submission, const Setup &setup)
 {
     const Job &job = submission.job();
@@ -42,6 +35,10 @@ QStringList notesOn(const Submission &submission, const Setup &setup)
         notes << Tr::tr("Images are not used: commands run with this computer's own programs.");
     if (setup.isolation == Isolation::None)
         notes << Tr::tr("Commands can read and change all of your files.");
+    if (job.runsItsFolder && setup.workFolder.isEmpty())
+        notes << (submission.path.isEmpty()
+                      ? Tr::tr("The repository is empty, since the step is not in a saved file.")
+                      : Tr::tr("The repository is a copy of %1.").arg(submission.folder()));
     if (!setup.workFolder.isEmpty())
         notes << Tr::tr("All tasks work in %1, and can change it.").arg(setup.workFolder);
     if (const QStringList features = job.allClusterFeatures(); !features.isEmpty())
@@ -49,7 +46,10 @@ QStringList notesOn(const Submission &submission, const Setup &setup)
     for (qsizetype role = 0; role < job.roles.size(); ++role) {
         const Launch launch = foreseenLaunch(submission, role).value_or(Launch());
         notes << launch.notes;
-        if (setup.isolation == Isolation::None && !launch.folders().isEmpty())
+        if (setup.isolation == Isolation::None && job.runsItsFolder)
+            notes << Tr::tr("Without isolation there is no /valohai. The VH_*_DIR variables say "
+                            "where its folders are.");
+        else if (setup.isolation == Isolation::None && !launch.folders().isEmpty())
             notes << Tr::tr("Without isolation, tasks do not get %1.")
                          .arg(launch.folders().join(u", "));
     }
@@ -91,6 +91,13 @@ Setup Setup::fromOptions(const OptionValues &options)
             setup.images.insert(key.sliced(imagePrefix.size()), value);
     }
     return setup;
+}
+
+Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role)
+{
+    const Runtime &runtime = submission.file.format().runtime();
+    return runtime.launch(submission.file.tree(), submission.jobWithLocalInputs(),
+                          runtime.foreseenContext(submission.job(), role, {}));
 }
 
 Result<> checkRunnable(const Submission &submission)
@@ -142,11 +149,16 @@ QByteArray Order::toJson() const
     QJsonObject options;
     for (const auto &[name, value] : submission.options.asKeyValueRange())
         options.insert(name, value);
+    QJsonObject inputs;
+    for (const auto &[name, paths] : submission.localInputs.asKeyValueRange())
+        inputs.insert(name, QJsonArray::fromStringList(paths));
     return QJsonDocument(QJsonObject{{u"text"_s, QString::fromUtf8(submission.file.text())},
                                      {u"written"_s, QString::fromUtf8(submission.written)},
                                      {u"format"_s, submission.file.format().id()},
                                      {u"job"_s, submission.jobIndex},
                                      {u"options"_s, options},
+                                     {u"path"_s, submission.path},
+                                     {u"inputs"_s, inputs},
                                      {u"settings"_s, folders.settings},
                                      {u"data"_s, folders.data}})
         .toJson();
@@ -163,6 +175,10 @@ Result<Order> Order::fromJson(const QByteArray &json)
     const QJsonObject options = object["options"_L1].toObject();
     for (const QString &name : options.keys())
         order.submission.options.insert(name, options[name].toString());
+    order.submission.path = object["path"_L1].toString();
+    const QJsonObject inputs = object["inputs"_L1].toObject();
+    for (const QString &name : inputs.keys())
+        order.submission.localInputs.insert(name, inputs[name].toVariant().toStringList());
     const JobFile &file = order.submission.file;
     if (file.firstError() || size_t(order.submission.jobIndex) >= size_t(file.jobs().size()))
         return fail("bad-order"_L1,

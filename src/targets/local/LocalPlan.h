@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/Runtime.h"
 #include "settings/Folders.h"
 #include "targets/Target.h"
 #include "targets/local/Isolation.h"
@@ -21,6 +22,9 @@ struct Setup
     OptionValues toOptions() const;
     static Setup fromOptions(const OptionValues &options);
 };
+
+/// As near as it is known before addresses and ports are found.
+[[nodiscard]] Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role);
 
 /// Refuses a job that is beyond one computer, or that no shell could be given.
 [[nodiscard]] Result<> checkRunnable(const Submission &submission);

@@ -3,10 +3,12 @@
 #include "core/Tr.h"
 #include "targets/local/Hardware.h"
 #include "targets/local/IsolationProbe.h"
+#include "targets/local/Provisions.h"
 #include "targets/local/SupervisorLock.h"
 #include "templates/Templates.h"
 
 #include <QDir>
+#include <QDirIterator>
 #include <QProcess>
 #include <QTimer>
 
@@ -33,6 +35,13 @@ Result<QString> workFolderOf(const Submission &submission, const Folders &own)
         return fail("work-folder"_L1,
                     Tr::tr("Neither the whole system nor Jobsmith's own folder can be the work "
                            "folder. Choose the folder of your code."));
+    const auto holds = [&](const QString &path) {
+        return QFileInfo(path).canonicalFilePath().startsWith(folder.canonicalFilePath() + u'/');
+    };
+    if (submission.job().runsItsFolder && (holds(own.data) || holds(own.settings)))
+        return fail("work-folder"_L1, Tr::tr("%1 holds Jobsmith's own folder, which a step must "
+                                             "not see. Choose the folder of your code.")
+                                          .arg(chosen));
     return folder.canonicalFilePath();
 }
 
@@ -90,7 +99,7 @@ QList<TargetOption> LocalTarget::options() const
               {isolationName(Isolation::Sandbox), tr("Sandbox")},
               {isolationName(Isolation::None), tr("None")}}},
             {workFolderOption, tr("Work folder"),
-             tr("A folder of code that all tasks start in and may change."), tr("New and empty")}};
+             tr("A folder of code that all tasks start in and may change."), tr("New each run")}};
 }
 
 QString LocalTarget::helloWorldTemplate() const
@@ -205,6 +214,29 @@ void LocalTarget::stop(const Run &run, QObject *context, const Callback<> &done)
         return done(fail("stop"_L1, tr("The run's supervisor cannot be reached from here. Stop the "
                                        "run as the user who started it.")));
     done({});
+}
+
+void LocalTarget::listOutputs(const Run &run, QObject * /*context*/,
+                              const Callback<QList<Output>> &done)
+{
+    constexpr qsizetype mostOutputs = 10'000;
+    const QDir folder(outputFolderOf(m_runs.folderOf(run.id)));
+    QList<Output> outputs;
+    // A link that a task has made could name any file of the user's.
+    for (QDirIterator files(folder.path(), QDir::Files | QDir::Hidden | QDir::NoSymLinks,
+                            QDirIterator::Subdirectories);
+         files.hasNext() && outputs.size() < mostOutputs;) {
+        const QFileInfo file = files.nextFileInfo();
+        outputs.append({folder.relativeFilePath(file.filePath()), file.size()});
+    }
+    std::ranges::sort(outputs, {}, &Output::name);
+    done(outputs);
+}
+
+void LocalTarget::fetchOutput(const Run &run, const Output &output, QObject * /*context*/,
+                              const Callback<QString> &done)
+{
+    done(QDir(outputFolderOf(m_runs.folderOf(run.id))).filePath(output.name));
 }
 
 } // namespace jobsmith::local

@@ -20,10 +20,16 @@ public:
     QString user() override;
     net::Backoff pace() const override;
 
+    InputReach inputReach() const override { return InputReach::HttpAndFiles; }
     void refreshCapacity(QObject *context, const Callback<> &done) override;
     void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;
+
+    void listOutputs(const Run &run, QObject *context,
+                     const Callback<QList<Output>> &done) override;
+    void fetchOutput(const Run &run, const Output &output, QObject *context,
+                     const Callback<QString> &done) override;
 
 private:
     void planValidJob(const Submission &submission, QObject *context,

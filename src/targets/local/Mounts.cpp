@@ -1,33 +1,70 @@
 #include "targets/local/Mounts.h"
 
 #include "core/AtomicFile.h"
-#include "settings/Folders.h"
+#include "core/Tr.h"
+#include "targets/local/Provisions.h"
 
 #include <QDir>
 
 namespace jobsmith::local {
+namespace {
 
-Result<QList<Mount>> makeMounts(const Launch &launch, const QString &folder)
+/// The image's user may be anyone, and the run's folder keeps out those of this computer.
+constexpr QFile::Permissions forAll(0x7777);
+
+Result<> makeOpenFolder(const QString &path)
 {
-    // The image's user may be anyone, and the folder above keeps out those of this computer.
-    constexpr QFile::Permissions forAll(0x7777);
+    return makePrivateFolder(path).map([&] { QFile::setPermissions(path, forAll); });
+}
+
+Result<> makeOpenFile(const QString &path, const QByteArray &content)
+{
+    return writeAtomically(path, content).map([&] { QFile::setPermissions(path, forAll); });
+}
+
+Result<> link(const QString &source, const QString &path)
+{
+    if (QDir().mkpath(QFileInfo(path).path()) && QFile::link(source, path))
+        return {};
+    return fail("write"_L1, Tr::tr("The link %1 cannot be made.").arg(path));
+}
+
+} // namespace
+
+Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const QString &runFolder,
+                                const QString &root)
+{
+    const auto onHost = [&](const QString &path) {
+        return path.startsWith(root) ? path : root + path;
+    };
+    const QMap<QString, QString> elsewhere{{launch.codeFolder, codeFolderOf(order, runFolder)},
+                                           {launch.outputFolder, outputFolderOf(runFolder)}};
     QList<Mount> mounts;
+    Result<> made;
     for (const QString &target : launch.folders()) {
-        const QString source = folder + u'/' + QString::number(mounts.size());
-        if (const Result<> made = makePrivateFolder(source); !made)
-            return fail(made.error());
-        QFile::setPermissions(source, forAll);
-        mounts.append({source, target});
-        for (const auto &[path, content] : launch.files.asKeyValueRange()) {
-            if (path.section(u'/', 0, -2) != target)
-                continue;
-            const QString file = source + u'/' + path.section(u'/', -1);
-            if (const Result<> written = writeAtomically(file, content.toUtf8()); !written)
-                return fail(written.error());
-            QFile::setPermissions(file, forAll);
-        }
+        const QString source = elsewhere.value(target, onHost(target));
+        const bool holdsInputs =
+            std::ranges::any_of(launch.downloads.keys(), [&](const QString &path) {
+                return path.section(u'/', 0, -2) == target;
+            });
+        mounts.append({source, target, holdsInputs});
+        if (source.startsWith(runFolder))
+            made = made.and_then([&] { return makeOpenFolder(source); });
+        if (target.startsWith(root) && source != target)
+            made = made.and_then([&] { return link(source, target); });
     }
-    return mounts;
+    for (const QString &path : launch.files.keys())
+        made =
+            made.and_then([&] { return makeOpenFile(onHost(path), launch.files[path].toUtf8()); });
+    for (const QString &path : launch.downloads.keys()) {
+        const Mount &mount =
+            mounts.emplace_back(Mount{inputFileOf(order, launch.downloads[path]), path, true});
+        made = made.and_then([&] {
+            return path.startsWith(root) ? link(mount.source, path)
+                                         : makeOpenFile(onHost(path), {});
+        });
+    }
+    return made.map([&] { return mounts; });
 }
 
 } // namespace jobsmith::local

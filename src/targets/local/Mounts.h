@@ -1,10 +1,13 @@
 #pragma once
 
-#include "targets/local/Isolation.h"
+#include "targets/local/LocalPlan.h"
 
 namespace jobsmith::local {
 
-/// Makes the files and scratch folders of a task under `folder`, and says where it is to see them.
-[[nodiscard]] Result<QList<Mount>> makeMounts(const Launch &launch, const QString &folder);
+/// Makes the files and folders of a task under `root`, each at the path that the task is to see it
+/// at, and says how to show them there. Paths of `launch` that lie in `root` already, as they do
+/// without isolation, become links instead of mounts.
+[[nodiscard]] Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order,
+                                              const QString &runFolder, const QString &root);
 
 } // namespace jobsmith::local

@@ -117,8 +117,10 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
         arguments << hide(place.privateFolders, {place.workFolder});
 
     QString start = place.workFolder.isEmpty() ? QString() : inside;
-    for (const auto &[source, target] : place.mounts) {
-        arguments << u"--bind"_s << source << target;
+    // Steps, and jobs that were converted from them, make folders here.
+    arguments << u"--tmpfs"_s << u"/valohai"_s;
+    for (const auto &[source, target, isReadOnly] : place.mounts) {
+        arguments << (isReadOnly ? u"--ro-bind"_s : u"--bind"_s) << source << target;
         start = target == place.launch.workFolder && !place.isUsersFolder ? target : start;
     }
     if (!start.isEmpty())

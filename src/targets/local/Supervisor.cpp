@@ -30,7 +30,8 @@ Result<QString> Supervisor::begin()
              .isolation = isolationName(setup.isolation),
              .workFolder = setup.workFolder};
     const QString folder = m_store.folderOf(m_run.id);
-    if (m_run.workFolder.isEmpty() && setup.isolation != Isolation::Container)
+    if (m_run.workFolder.isEmpty()
+        && (setup.isolation != Isolation::Container || m_order.submission.job().runsItsFolder))
         m_run.workFolder = folder + "/work"_L1;
     makeAttempt();
 
@@ -51,7 +52,7 @@ Result<QString> Supervisor::begin()
     m_reserve.setFileName(folder + "/reserved-space"_L1);
     if (m_reserve.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         m_reserve.write(QByteArray(reservedBytes, 'x'));
-    QMetaObject::invokeMethod(m_attempt, &Attempt::start, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, &Supervisor::provide, Qt::QueuedConnection);
     return m_run.id;
 }
 
@@ -60,7 +61,23 @@ void Supervisor::stop()
     if (m_run.isFinished())
         return;
     m_run.state = RunState::Stopping;
+    delete std::exchange(m_provisions, nullptr);
     m_attempt->stop();
+}
+
+void Supervisor::provide()
+{
+    if (m_run.state != RunState::Waiting)
+        return;
+    m_provisions = new Provisions(m_order, m_store.folderOf(m_run.id), this);
+    connect(m_provisions, &Provisions::progressed, this, [this](const QString &text) {
+        m_run.message = text;
+        std::ignore = m_store.update(m_run);
+    });
+    m_provisions->start([this](const Result<> &provided) {
+        std::exchange(m_provisions, nullptr)->deleteLater();
+        provided ? m_attempt->start() : m_attempt->abandon(provided.error().message);
+    });
 }
 
 void Supervisor::makeAttempt()

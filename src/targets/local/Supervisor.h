@@ -3,6 +3,7 @@
 #include "runs/LogWriter.h"
 #include "runs/RunStore.h"
 #include "targets/local/Attempt.h"
+#include "targets/local/Provisions.h"
 #include "targets/local/SupervisorLock.h"
 
 #include <deque>
@@ -25,6 +26,7 @@ signals:
     void finished();
 
 private:
+    void provide();
     void makeAttempt();
     void handleOutcome(const Outcome &outcome);
     void recordProgress();
@@ -36,6 +38,7 @@ private:
     QFile m_reserve; ///< Makes room for the result if the tasks fill the disk.
     Run m_run;
     Retries m_retries;
+    Provisions *m_provisions = nullptr;
     Attempt *m_attempt = nullptr;
     std::deque<LogWriter> m_logs;
     QString m_problem;

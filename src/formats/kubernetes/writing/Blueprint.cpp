@@ -13,20 +13,8 @@ namespace {
 using yaml::Value;
 
 constexpr qsizetype longestTaskName = 24;
-constexpr int firstPort = 20'000;
 
 /// Each pod has an address of its own, so all of a role can have the same numbers.
-QList<PortNumbers> fixedPorts(const QList<Port> &ports)
-{
-    QList<PortNumbers> fixed;
-    int next = firstPort;
-    for (const Port &port : ports) {
-        fixed.append({port.label, {}});
-        while (fixed.last().numbers.size() < port.count)
-            fixed.last().numbers << QString::number(next++);
-    }
-    return fixed;
-}
 
 TaskContext contextOf(const Blueprint &plan, qsizetype own)
 {
@@ -35,8 +23,9 @@ TaskContext contextOf(const Blueprint &plan, qsizetype own)
                         .indexVariable = plan.indexVariable(),
                         .keepsPod = plan.source.has_value()};
     for (qsizetype role = 0; role < plan.job().roles.size(); ++role) {
+        int nextPort = firstFixedPort;
         const QList<PortNumbers> ports =
-            fixedPorts(plan.original.runtime().ports(plan.job().roles[role]));
+            fixedPorts(plan.original.runtime().ports(plan.job().roles[role]), nextPort);
         const qint64 offset = isVolcano ? 0 : plan.offsetOf(role);
         for (qint64 index = 0; index < plan.job().roles[role].taskCount(); ++index)
             context.tasks.append(
@@ -49,6 +38,16 @@ TaskContext contextOf(const Blueprint &plan, qsizetype own)
                             ports};
     }
     return context;
+}
+
+void notePlaceholders(Blueprint &plan)
+{
+    if (const Role &role = plan.job().roles.first();
+        plan.job().runsItsFolder && (!role.cpu || !role.memoryMB))
+        plan.notes << Tr::tr("%1 does not name all its resources, so it gets cpu: %2 and "
+                             "memory: %3Mi, as placeholders where it names none.")
+                          .arg(role.name, QString::number(role.cpu.value_or(standInCpus)),
+                               QString::number(role.memoryMB.value_or(standInMemoryMB)));
 }
 
 void chooseNames(Blueprint &plan)
@@ -79,6 +78,7 @@ Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
     plan.hasHostNames =
         plan.job().taskCount() > 1 && (!plan.source || plan.source->hasPlugin("svc"));
     chooseNames(plan);
+    notePlaceholders(plan);
 
     return launchesOf(original, std::bind_front(contextOf, std::cref(plan)))
         .map([&](const QList<Launch> &launches) {

@@ -41,28 +41,6 @@ QStringList awaitingPeers(const Blueprint &plan)
         u"sleep 1 # So that the others find this one, however soon it ends."_s};
 }
 
-/// A script with secrets goes through eval, so that they become part of its text as they did.
-QStringList running(const Launch &launch, const SecretSpelling &spell, bool standsAlone)
-{
-    const auto evaluated = [&](const QString &script) {
-        return "eval "_L1 + wordWithHoles(script, spell);
-    };
-    const QString options = launch.stopsAtErrors ? u"set -euo pipefail"_s : QString();
-    if (launch.preHooks.isEmpty() && launch.postHooks.isEmpty())
-        return {options,
-                standsAlone && !hasHoles(launch.script) ? launch.script : evaluated(launch.script)};
-
-    QStringList lines{u"set -e"_s};
-    const auto addHooks = [&](const QList<Hook> &hooks) {
-        for (const Hook &hook : hooks)
-            lines << u'(' + evaluated(hook.script) + (hook.mayFail ? ") || true"_L1 : ")"_L1);
-    };
-    addHooks(launch.preHooks);
-    lines << u"(%1; %2)"_s.arg(options.isEmpty() ? u"set +e"_s : options, evaluated(launch.script));
-    addHooks(launch.postHooks);
-    return lines;
-}
-
 } // namespace
 
 QString secretVariable(const QString &key)
@@ -93,7 +71,7 @@ PodScript PodScript::of(const Blueprint &plan, const QList<qsizetype> &roles)
             lines << uR"(export %1="$PWD")"_s.arg(folder);
         Environment own = launch.environment;
         own.removeIf([&](const auto &entry) { return script.variables.contains(entry.key()); });
-        lines << setupLines(launch, own, spell) << running(launch, spell, roles.size() == 1);
+        lines << setupLines(launch, own, spell) << runLines(launch, spell, roles.size() == 1);
     }
     if (roles.size() > 1)
         lines << u"fi"_s;

@@ -45,11 +45,9 @@ Value newTemplate(const Blueprint &plan, qsizetype index)
 {
     const Role &role = plan.job().roles[index];
     Value amounts = Value::map({});
-    if (role.cpu)
-        amounts["cpu"] =
-            Value::string(QString::number(*role.cpu, 'f', QLocale::FloatingPointShortest));
-    if (role.memoryMB)
-        amounts["memory"] = Value::string(u"%1Mi"_s.arg(*role.memoryMB));
+    amounts["cpu"] = Value::string(
+        QString::number(role.cpu.value_or(standInCpus), 'f', QLocale::FloatingPointShortest));
+    amounts["memory"] = Value::string(u"%1Mi"_s.arg(role.memoryMB.value_or(standInMemoryMB)));
     if (role.gpu > 0)
         amounts[usualAccelerator.data()] = Value::integer(*role.gpu);
 

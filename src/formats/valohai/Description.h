@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/Schema.h"
+
+namespace jobsmith::valohai {
+
+/// Of the whole file, which is a list.
+const schema::Rule &description();
+
+} // namespace jobsmith::valohai

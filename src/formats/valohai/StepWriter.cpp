@@ -1,0 +1,195 @@
+#include "formats/valohai/StepWriter.h"
+
+#include "core/Tr.h"
+#include "formats/valohai/Command.h"
+#include "formats/valohai/Python.h"
+#include "formats/valohai/ValohaiFormat.h"
+#include "yaml/BlockStyle.h"
+
+#include <QRegularExpression>
+
+namespace jobsmith::valohai {
+namespace {
+
+using yaml::Value;
+
+constexpr auto indexVariable = "task_index"_L1;
+
+TaskContext contextOf(const Original &original, bool keepsParameters, qsizetype own)
+{
+    TaskContext context{
+        .user = original.user, .indexVariable = indexVariable, .keepsParameters = keepsParameters};
+    int nextPort = firstFixedPort;
+    for (qsizetype role = 0; role < original.job().roles.size(); ++role) {
+        const QList<PortNumbers> ports =
+            fixedPorts(original.runtime().ports(original.job().roles[role]), nextPort);
+        for (qint64 index = 0; index < original.job().roles[role].taskCount(); ++index)
+            context.tasks.append({role, index, u"127.0.0.1"_s, ports});
+        if (role == own)
+            context.self = {role, 0, u"127.0.0.1"_s, ports};
+    }
+    return context;
+}
+
+/// With the type that makes Valohai print it as it was.
+Value parameterOf(const QString &name, const QString &text)
+{
+    const std::string plain = text.toStdString();
+    const yaml::Node read{.scalar = yaml::pyYaml(plain), .text = plain};
+    const bool isNumber = read.number() && printed(read) == text;
+    Value parameter = Value::stringMap({{"name", name},
+                                        {"type", !isNumber       ? u"string"_s
+                                                 : isFloat(read) ? u"float"_s
+                                                                 : u"integer"_s}});
+    parameter["default"] = isNumber ? Value::plain(plain) : Value::string(text);
+    return parameter;
+}
+
+QString variableOf(QString secret)
+{
+    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
+    return "SECRET_"_L1 + secret.replace(illegal, u"_"_s);
+}
+
+/// Declares the variables that are plain text, and returns the lines of the command.
+QStringList writeCommand(const Original &original, const Launch &launch, Value &step)
+{
+    const SecretSpelling spell = [](const QString &key) { return u"${%1}"_s.arg(variableOf(key)); };
+    const QStringList running = runLines(launch, spell, true);
+    const QString script = running.join(u'\n');
+    const QString prefix = original.runtime().variablePrefix();
+    Environment computed;
+    for (const auto &[name, value] : launch.environment.asKeyValueRange()) {
+        // Those that tell of a cluster which is not there are kept only where a command needs them.
+        if (!script.contains(name)
+            && (name.startsWith(prefix) || name.startsWith("FC_"_L1)
+                || name.startsWith("NVIDIA_"_L1)))
+            continue;
+        if (hasHoles(value))
+            computed.insert(name, value);
+        else
+            step["environment-variables"].append(
+                Value::stringMap({{"name", name}, {"default", value}}));
+    }
+    for (const QString &key : launch.secrets.keys())
+        step["environment-variables"].append(Value::map(
+            {{"name", Value::string(variableOf(key))}, {"optional", Value::plain("false")}}));
+
+    QStringList lines = setupLines(launch, computed, spell) + running;
+    if (const QString folder = original.runtime().workFolderVariable();
+        !folder.isEmpty() && script.contains(folder))
+        lines.prepend(uR"(export %1="$PWD")"_s.arg(folder));
+    if (lines.join(u' ').contains(indexVariable))
+        lines.prepend(u"%1=${VH_DIST_MEMBER_INDEX:-0}"_s.arg(indexVariable));
+    if (!launch.stopsAtErrors)
+        lines.prepend(u"set +e"_s);
+    lines.removeAll(QString());
+    return lines;
+}
+
+Value writeResources(const Role &role)
+{
+    Value resources;
+    if (role.cpu > 0)
+        resources["cpu"]["max"] = Value::plain(
+            QString::number(*role.cpu, 'f', QLocale::FloatingPointShortest).toStdString());
+    if (role.memoryMB > 0)
+        resources["memory"]["max"] = Value::integer(*role.memoryMB);
+    if (const QString device =
+            role.placement ? acceleratorIn(role.placement->requests.keys()) : usualAccelerator;
+        role.gpu > 0)
+        resources["devices"][device.toStdString()] = Value::integer(*role.gpu);
+    return resources;
+}
+
+QStringList lossesOf(const Original &original, const QList<Launch> &launches)
+{
+    const Job &job = original.job();
+    QStringList notes{Tr::tr("A step runs in its project's environment unless you name one. Its "
+                             "resources count only where that is Kubernetes."),
+                      Tr::tr("Of the %1_* variables, only those that the commands name are set.")
+                          .arg(original.runtime().variablePrefix())};
+    QStringList lost = job.allClusterFeatures();
+    if (job.roles.size() > 1)
+        notes << Tr::tr("Each role becomes a step of its own. They do not start together, and "
+                        "cannot reach each other.");
+    for (qsizetype index = 0; index < launches.size(); ++index) {
+        const Role &role = job.roles[index];
+        notes << launches[index].notes;
+        if (role.taskCount() > 1)
+            notes << Tr::tr("%1 runs as one instance instead of %2.")
+                         .arg(role.name)
+                         .arg(role.taskCount());
+        for (const QString &key : launches[index].secrets.keys())
+            notes << Tr::tr(
+                         "The secret %1 is not written. Define %2 among the project's variables.")
+                         .arg(key, variableOf(key));
+        const QList<std::pair<bool, QString>> features{
+            {job.retries != 0 || role.taskRetries != 0, Tr::tr("retries")},
+            {job.taskCount() > 1, Tr::tr("the completion policy")},
+            {!role.ports.isEmpty(), Tr::tr("ports")},
+            {role.shmMB.has_value(), Tr::tr("shared memory")},
+            {!job.queue.isEmpty(), Tr::tr("the queue")},
+            {launches[index].login.has_value(), Tr::tr("the registry login")}};
+        for (const auto &[isUsed, feature] : features)
+            lost << (isUsed ? QStringList{feature} : QStringList());
+    }
+    lost.removeDuplicates();
+    return lost.isEmpty() ? notes : notes << leftOutNote(lost);
+}
+
+/// Fails if Valohai would not build the commands that were meant.
+Result<Conversion> writeWith(const Original &original, bool keepsParameters)
+{
+    const Job &job = original.job();
+    const Result<QList<Launch>> launches =
+        launchesOf(original, std::bind_front(contextOf, std::cref(original), keepsParameters));
+    if (!launches)
+        return fail(launches.error());
+    Value steps;
+    QStringList meant;
+    for (qsizetype index = 0; index < launches->size(); ++index) {
+        const Launch &launch = launches->at(index);
+        const Role &role = job.roles[index];
+        Value step = Value::stringMap(
+            {{"name", job.roles.size() == 1 ? job.name : job.name + u'-' + role.name},
+             {"image", role.image},
+             {"command", {}}});
+        QStringList lines = writeCommand(original, launch, step);
+        QStringList filled;
+        for (QString &line : lines) {
+            filled << withParameters(line, [&](const QString &name) {
+                          return launch.parameters[name];
+                      }).trimmed();
+            line = withParameters(line, [](const QString &name) {
+                       return u"{parameter-value:%1}"_s.arg(name);
+                   }).trimmed();
+        }
+        meant << scriptOf(filled);
+        step["command"] = Value::strings(lines);
+        for (const auto &[name, text] : launch.parameters.asKeyValueRange())
+            step["parameters"].append(parameterOf(name, text));
+        if (const Value resources = writeResources(role); resources.isCollection())
+            step["resources"] = resources;
+        steps.append(Value::map({{"step", step}}));
+    }
+    return written(steps, yaml::pyYaml).and_then([&](const yaml::Tree &tree) -> Result<Conversion> {
+        const JobFile file = JobFile::read(tree.text(), &format());
+        if (!std::ranges::equal(file.jobs(), meant, {},
+                                [](const Job &step) { return step.roles.first().script; }))
+            return refuseConversion(Tr::tr("Its commands hold {params} or {parameters}, which "
+                                           "Valohai would fill in. Rename that."));
+        return Conversion{file, lossesOf(original, *launches)};
+    });
+}
+
+} // namespace
+
+Result<Conversion> writeSteps(const Original &original)
+{
+    // An earlier brace on its line hides a placeholder. The values are then fixed in the text.
+    const Result<Conversion> made = writeWith(original, true);
+    return made ? made : writeWith(original, false);
+}
+
+} // namespace jobsmith::valohai

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "net/Http.h"
+#include "targets/local/LocalPlan.h"
+
+namespace jobsmith::local {
+
+/// Where a run on this computer keeps what its tasks write for the user.
+QString outputFolderOf(const QString &runFolder);
+/// The folder that tasks get as their code: the user's work folder, or else a copy.
+QString codeFolderOf(const Order &order, const QString &runFolder);
+/// The file behind an input's address. A path stands for itself.
+QString inputFileOf(const Order &order, const QString &address);
+
+/// Gets a run's code and inputs ready before its tasks start. Destroying it cancels that.
+class Provisions : public QObject
+{
+    Q_OBJECT
+
+public:
+    Provisions(Order order, QString runFolder, QObject *parent);
+
+    void start(const Callback<> &done);
+
+signals:
+    void progressed(const QString &text);
+
+private:
+    void copyCode(const Callback<> &done);
+    void fetch(const QString &name, const QString &address, bool ignoresCache,
+               const Callback<> &done);
+
+    Order m_order;
+    QString m_runFolder;
+    net::HttpClient m_http{{}};
+};
+
+} // namespace jobsmith::local

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "targets/Cluster.h"
+#include "targets/ClusterKinds.h"
+#include "targets/valohai/Api.h"
+
+namespace jobsmith::valohai {
+
+/// One project on Valohai. It has been checked against the official client's traffic only.
+class ValohaiTarget : public Cluster
+{
+    Q_OBJECT
+
+public:
+    ValohaiTarget(const TargetProfile &profile, const ClusterServices &services);
+
+    static QList<ClusterSetting> settings();
+
+    Account &account() override { return m_account; }
+    Traits traits() const override
+    {
+        return {.queueWord = tr("environment"), .splitsStreams = true, .keepsOutputs = true};
+    }
+    QString server() const override;
+    QList<TargetOption> options() const override;
+    QString helloWorldTemplate() const override;
+    net::Backoff pace() const override;
+    InputReach inputReach() const override { return InputReach::AnyAddress; }
+
+    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void refresh(const Run &run, QObject *context, const Callback<> &done) override;
+    void stop(const Run &run, QObject *context, const Callback<> &done) override;
+    void fetchLog(const Run &run, const LogRef &log, QObject *context,
+                  const Callback<> &done) override;
+    void listOutputs(const Run &run, QObject *context,
+                     const Callback<QList<Output>> &done) override;
+    void fetchOutput(const Run &run, const Output &output, QObject *context,
+                     const Callback<QString> &done) override;
+    void findRun(const QString &name, QObject *context, const Callback<Run> &done) override;
+    void fetchHistory(const Run &run, QObject *context, const Callback<RunHistory> &done) override;
+    void fetchJobText(const Run &run, Initiative initiative, QObject *context,
+                      const Callback<QByteArray> &done) override;
+
+protected:
+    void planValidJob(const Submission &submission, QObject *context,
+                      const Callback<Plan> &done) override;
+    void readCapacity(QObject *context, const Callback<Capacity> &done) override;
+    void readRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done) override;
+
+private:
+    Api api(QObject *context, Initiative initiative = Initiative::Background);
+    Result<QJsonObject> chosenProject(const QList<QJsonObject> &all) const;
+    void findProject(const Api &asked, const Callback<QJsonObject> &done);
+    void fetchRun(const QString &execution, QObject *context, const Callback<Run> &done);
+    Run claimed(const QJsonObject &execution) const;
+
+    ValohaiAccount m_account;
+    QStringList m_privateFolders;
+    QJsonObject m_project;
+};
+
+} // namespace jobsmith::valohai
