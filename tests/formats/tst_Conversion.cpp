@@ -304,7 +304,7 @@ private slots:
                              || made.error().message.contains("differ in more"_L1),
                          qPrintable(path + u' ' + (made ? QString() : made.error().message)));
                 QCOMPARE(made.value_or(Conversion{file}).file.jobs()[0].taskCount(),
-                         file.jobs()[0].taskCount());
+                         made && format->traits().holdsSteps ? 1 : file.jobs()[0].taskCount());
                 count += made && format != &file.format() ? 1 : 0;
             }
         }

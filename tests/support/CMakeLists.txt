@@ -16,6 +16,7 @@ jobsmith_add_layer(cluster_support
     SOURCES
         FakeKube.cpp FakeKube.h
         FakePai.cpp FakePai.h
+        FakeValohai.cpp FakeValohai.h
         LoopbackServer.cpp LoopbackServer.h
         RealCluster.cpp RealCluster.h
         RealRegistry.cpp RealRegistry.h

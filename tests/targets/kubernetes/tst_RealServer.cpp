@@ -147,7 +147,10 @@ private slots:
               + test::filesUnder(test::referencePath(u"public-jobs/openpai-v2"_s)))
                  .filter(u".y"_s))
             texts << test::contentOf(path);
-        texts.removeIf([](const QByteArray &text) { return JobFile::read(text).firstError(); });
+        texts.removeIf([](const QByteArray &text) {
+            const JobFile file = JobFile::read(text);
+            return file.firstError() || file.jobs().size() > 1;
+        });
         QCOMPARE_GT(texts.size(), 50);
         for (const QByteArray &scheduler : {"volcano"_ba, "default"_ba}) {
             const test::Cli cli;

@@ -99,6 +99,16 @@ private slots:
         QCOMPARE(cli.run({"stop", id}).status, 0);
         QCOMPARE(test::processesWith("jobsmith-" + id).size(), 0);
 
+        test::writeFile(cli.path(u"rows.csv"_s), "1,2\n");
+        id = cli.submit(
+            "- step:\n    name: s\n    image: tiny\n    inputs: [{name: data}]\n"
+            "    command: [echo $PWD, cat /valohai/inputs/data/rows.csv > /valohai/outputs/o]\n",
+            {"--input", "data=rows.csv"});
+        cli.wait(id);
+        QCOMPARE(cli.log(id), "/valohai/repository\n");
+        cli.run({"outputs", id, "--download", "."});
+        QCOMPARE(test::contentOf(cli.path(u"o"_s)), "1,2\n");
+
         run = cli.wait(cli.submit(job(), {}));
         QCOMPARE(run["state"_L1], u"failed"_s);
         VERIFY_CONTAINS(run["message"_L1].toString(), u"could not start"_s);

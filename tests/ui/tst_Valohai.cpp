@@ -1,0 +1,90 @@
+#include "support/Checks.h"
+#include "support/FakeValohai.h"
+#include "support/Files.h"
+#include "support/TestWindow.h"
+
+using namespace jobsmith;
+
+namespace {
+
+const QByteArray twoSteps =
+    "- step:\n    name: first # kept\n    image: busybox\n    command: echo one\n"
+    "- step:\n    name: second\n    image: busybox\n"
+    "    command: cp $VH_INPUTS_DIR/data/* $VH_OUTPUTS_DIR\n"
+    "    inputs:\n      - name: data\n        default: datum://\n";
+
+} // namespace
+
+class TestValohai : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theFormEditsStepsInPlace()
+    {
+        const test::Cli cli;
+        test::TestWindow ui(cli);
+        ui.open(twoSteps);
+        ui.fill("Step name", "build");
+        const QByteArray renamed = QByteArray(twoSteps).replace("first", "build");
+        QCOMPARE(ui.documentText(), renamed);
+        ui.click("Duplicate step");
+        QCOMPARE(ui.textOf("Step name"), u"build2"_s);
+        ui.click("Remove step");
+        QCOMPARE(ui.documentText(), renamed);
+
+        ui.choose("Job of this file", "second");
+        ui.click("Inputs");
+        ui.click("Details of Input 1");
+        ui.fill("Description", "The rows");
+        QCOMPARE(ui.documentText(), QByteArray(renamed + "        description: The rows\n"));
+    }
+
+    void aBareDatumIsAskedForAndOutputsOpen()
+    {
+        const test::Cli cli;
+        test::TestWindow ui(cli);
+        const QString data = test::writeFile(cli.path(u"rows.csv"_s), "1\n");
+        ui.open(twoSteps);
+        QTRY_VERIFY(ui.find("Job of this file"));
+        ui.choose("Job of this file", "second");
+        ui.choose("Isolation", "None");
+        ui.click("Submit");
+        ui.fill("data", data.toUtf8() + '\n');
+        TRY_CONTAINS(ui.find("Run state") ? ui.textOf("Run state") : QString(), u"Succeeded"_s);
+        ui.clickTab("Run views", 4);
+        ui.clickRow("Outputs", 0);
+        QCOMPARE(test::contentOf(ui.prompts().browsed.toLocalFile()), "1\n"_ba);
+    }
+
+    void theCostIsEstimatedAndAnUploadCanBeCancelled()
+    {
+        const test::Cli cli;
+        test::FakeValohai server;
+        server.addTo(cli);
+        server.intercept = [](const test::Request &request) {
+            return request.method == "POST"
+                       ? std::optional(test::Reply{.fault = test::Reply::Fault::Stall})
+                       : std::nullopt;
+        };
+        test::TestWindow ui(cli);
+        ui.open(twoSteps);
+        ui.choose("Target", "vh");
+        ui.fill("Environment", "gpu-one");
+        ui.click("Cost");
+        QTRY_VERIFY(ui.find("Estimate"));
+        QCOMPARE(ui.textOf("Estimate"), u"About 1.25 USD on gpu-one."_s);
+
+        ui.click("Submit");
+        QTRY_VERIFY(ui.find("What will be sent"));
+        VERIFY_CONTAINS(ui.textOf("What will be sent"), u"# job.yaml"_s);
+        ui.click("Upload and submit");
+        QTRY_COMPARE(server.received("POST", "/import-package/").size(), 1);
+        ui.click("Cancel");
+        QVERIFY(ui.get("Submit").isEnabled());
+        QCOMPARE(server.received("POST", "/executions/").size(), 0);
+    }
+};
+
+QTEST_MAIN(TestValohai)
+#include "tst_Valohai.moc"
