@@ -114,11 +114,12 @@ Result<Run> Cluster::mirror(const Run &seen, const std::optional<RunSource> &sou
 
 Result<Run> Cluster::mirrorAsLost(Run run)
 {
-    if (run.isFinished())
-        return run;
-    run.state = RunState::Unknown;
-    run.finished = QDateTime::currentDateTimeUtc();
-    run.message = tr("%1 no longer has this job, so its result is not known.").arg(id());
+    run.isSummary = false;
+    if (!run.isFinished()) {
+        run.state = RunState::Unknown;
+        run.finished = QDateTime::currentDateTimeUtc();
+        run.message = tr("%1 does not know this job.").arg(id());
+    }
     return mirror(run);
 }
 

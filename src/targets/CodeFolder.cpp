@@ -1,6 +1,7 @@
 #include "targets/CodeFolder.h"
 
 #include "core/Program.h"
+#include "core/Steps.h"
 #include "core/Tr.h"
 #include "net/Download.h"
 
@@ -19,49 +20,74 @@ QStringList namesIn(const std::optional<QByteArray> &output)
     return QString::fromUtf8(output.value_or(QByteArray())).split(QChar::Null, Qt::SkipEmptyParts);
 }
 
-/// A folder in git's list is a submodule, or another repository.
-QStringList withFoldersOpened(const QDir &folder, const QStringList &names)
+Program gitIn(const QString &folder, const QStringList &arguments)
+{
+    return {.name = u"git"_s,
+            .arguments =
+                QStringList{u"-C"_s, folder, u"-c"_s, u"core.fsmonitor=false"_s} + arguments};
+}
+
+/// Yields the names that the .gitignore files of `folder` do not cover. They need not exist.
+void dropIgnored(const QString &folder, const QStringList &repository, const QStringList &names,
+                 QObject *context, const Callback<QStringList> &done)
+{
+    if (names.isEmpty())
+        return done(names);
+    Program check =
+        gitIn(folder,
+              repository + QStringList{u"check-ignore"_s, u"--no-index"_s, u"--stdin"_s, u"-z"_s});
+    for (const QString &name : names) // A leading colon would mean something to git.
+        check.input += "./" + name.toUtf8() + '\0';
+    check.run(context, [=](const Program::Outcome &outcome) {
+        if (outcome.exitCode != 0 && outcome.exitCode != 1)
+            return done(fail("no-git"_L1,
+                             Tr::tr("Ignore files cannot be applied: %1")
+                                 .arg(QString::fromUtf8(outcome.errors.left(300)).simplified())));
+        const QStringList listed = namesIn(outcome.output);
+        const QSet<QString> ignored(listed.begin(), listed.end());
+        QStringList kept = names;
+        kept.removeIf([&](const QString &name) { return ignored.contains("./"_L1 + name); });
+        done(kept);
+    });
+}
+
+/// Takes the folders out of git's list, which are submodules or other repositories, and returns
+/// their files.
+QStringList takeNestedFiles(const QDir &folder, QStringList &names)
 {
     QStringList files;
-    for (const QString &name : names) {
-        const QFileInfo entry(folder.filePath(name));
-        if (!entry.isDir() || entry.isSymLink()) {
-            files << name;
-            continue;
-        }
+    names.removeIf([&](const QString &name) {
+        const QFileInfo entry(folder.filePath("./"_L1 + name));
+        if (!entry.isDir() || entry.isSymLink())
+            return false;
         for (QDirIterator inner(entry.filePath(), QDir::Files, QDirIterator::Subdirectories);
-             inner.hasNext() && files.size() <= mostFiles;)
+             inner.hasNext();)
             files << folder.relativeFilePath(inner.next());
-    }
+        return true;
+    });
     return files;
 }
 
-Result<CodeFolder> folderOf(const QString &path, const QStringList &names,
-                            const QStringList &ignored, const QStringList &privateFolders)
+/// A name with a leading colon would mean a resource to Qt, hence the "./".
+Result<CodeFolder> folderOf(const QDir &folder, const QStringList &names,
+                            const QStringList &privateFolders)
 {
-    const QDir folder(QFileInfo(path).canonicalFilePath());
     QStringList starts{u"."_s};
     for (const QString &own : privateFolders)
         starts << folder.relativeFilePath(QFileInfo(own).canonicalFilePath()) + u'/';
-    const QSet<QString> unwanted(ignored.begin(), ignored.end());
-    QStringList wanted = names;
-    wanted.removeIf([&](const QString &name) {
-        return unwanted.contains(name) || std::ranges::any_of(starts, [&](const QString &start) {
-                   return name.startsWith(start);
-               });
-    });
-
     CodeFolder code{folder.path()};
-    for (const QString &name : withFoldersOpened(folder, wanted)) {
-        const QFileInfo file(folder.filePath(name));
-        if (!file.isSymLink() && !file.isFile())
+    for (const QString &name : names) {
+        const QFileInfo file(folder.filePath("./"_L1 + name));
+        if (std::ranges::any_of(starts,
+                                [&](const QString &start) { return name.startsWith(start); })
+            || (!file.isSymLink() && !file.isFile()))
             continue;
         code.files << name;
         code.bytes += file.isSymLink() ? 0 : file.size();
         if (code.files.size() > mostFiles || code.bytes > mostBytes)
             return fail("limit-folder"_L1, Tr::tr("%1 has more than the limit of %2 files or %3 "
                                                   "MiB. Name what is not code in a .vhignore file.")
-                                               .arg(path)
+                                               .arg(code.path)
                                                .arg(mostFiles)
                                                .arg(mostBytes >> 20));
     }
@@ -70,32 +96,40 @@ Result<CodeFolder> folderOf(const QString &path, const QStringList &names,
     return code;
 }
 
-/// `git` are the options that say which repository is meant.
-void list(const QString &path, const QStringList &git, const QStringList &privateFolders,
-          QObject *context, const Callback<CodeFolder> &done)
+/// `repository` are the options that say which is meant. `spare` is an empty one.
+void list(const QDir &folder, const QStringList &repository, const QString &spare, QObject *context,
+          const Callback<QStringList> &done)
 {
-    const QStringList listing =
-        git + QStringList{u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s};
-    askGit(path, listing + QStringList{u"--exclude-standard"_s}, context,
-           [=](const std::optional<QByteArray> &all) {
-               if (!all)
-                   return done(fail(
-                       "no-git"_L1,
-                       Tr::tr("The files of %1 cannot be listed. That needs git to be installed.")
-                           .arg(path)));
-               const QString own = path + "/.vhignore"_L1;
-               if (!QFileInfo::exists(own))
-                   return done(folderOf(path, namesIn(all), {}, privateFolders));
-               askGit(path,
-                      listing
-                          + QStringList{u"--ignored"_s, u"--exclude-standard"_s,
-                                        "--exclude-from="_L1 + own},
-                      context, [=](const std::optional<QByteArray> &ignored) {
-                          done(ignored
-                                   ? folderOf(path, namesIn(all), namesIn(ignored), privateFolders)
-                                   : fail("no-git"_L1, Tr::tr("%1 cannot be read.").arg(own)));
-                      });
-           });
+    const QStringList listing{u"ls-files"_s, u"-z"_s, u"--cached"_s, u"--others"_s,
+                              u"--exclude-standard"_s};
+    askGit(folder.path(), repository + listing, context, [=](const std::optional<QByteArray> &all) {
+        QStringList names = namesIn(all);
+        // Outside git, or in a folder that its repository ignores, the spare one reads ignore
+        // files.
+        if (names.isEmpty() && repository.isEmpty())
+            return list(folder, {"--git-dir="_L1 + spare + "/.git"_L1, u"--work-tree=."_s}, spare,
+                        context, done);
+        if (!all)
+            return done(
+                fail("no-git"_L1,
+                     Tr::tr("The files of %1 cannot be listed. That needs git to be installed.")
+                         .arg(folder.path())));
+        const QStringList nested = takeNestedFiles(folder, names);
+        dropIgnored(folder.path(), repository, nested, context,
+                    onSuccess(done, [=](const QStringList &kept) { done(names + kept); }));
+    });
+}
+
+/// As the only ignore file of `spare`, it has the last word and is anchored at its own folder.
+void applyVhignore(const QDir &folder, const QStringList &names, const QString &spare,
+                   QObject *context, const Callback<QStringList> &done)
+{
+    const QString own = folder.filePath(u".vhignore"_s);
+    if (!QFileInfo::exists(own))
+        return done(names);
+    if (!QFile::copy(own, spare + "/.gitignore"_L1))
+        return done(fail("read"_L1, Tr::tr("%1 cannot be read.").arg(own)));
+    dropIgnored(spare, {u"-c"_s, u"core.excludesFile="_s}, names, context, done);
 }
 
 } // namespace
@@ -103,12 +137,9 @@ void list(const QString &path, const QStringList &git, const QStringList &privat
 void askGit(const QString &folder, const QStringList &arguments, QObject *context,
             const std::function<void(const std::optional<QByteArray> &)> &done)
 {
-    Program{.name = u"git"_s,
-            .arguments =
-                QStringList{u"-C"_s, folder, u"-c"_s, u"core.fsmonitor=false"_s} + arguments}
-        .run(context, [done](const Program::Outcome &outcome) {
-            done(outcome.exitCode == 0 ? std::optional(outcome.output) : std::nullopt);
-        });
+    gitIn(folder, arguments).run(context, [done](const Program::Outcome &outcome) {
+        done(outcome.exitCode == 0 ? std::optional(outcome.output) : std::nullopt);
+    });
 }
 
 void CodeFolder::read(const QString &path, const QStringList &privateFolders, QObject *context,
@@ -116,19 +147,20 @@ void CodeFolder::read(const QString &path, const QStringList &privateFolders, QO
 {
     if (path.isEmpty())
         return done(CodeFolder());
-
-    askGit(path, {u"ls-files"_s, u"-z"_s}, context, [=](const std::optional<QByteArray> &tracked) {
-        if (tracked && !tracked->isEmpty())
-            return list(path, {}, privateFolders, context, done);
-        // An empty repository elsewhere lends the folder git's reading of ignore files.
-        const auto lent = std::make_shared<QTemporaryDir>();
-        askGit(lent->path(), {u"init"_s, u"--quiet"_s}, context,
-               [=](const std::optional<QByteArray> &) {
-                   list(path, {"--git-dir="_L1 + lent->filePath(u".git"_s), u"--work-tree=."_s},
-                        privateFolders, context,
-                        [lent, done](const Result<CodeFolder> &code) { done(code); });
-               });
+    const QDir folder(QFileInfo(path).canonicalFilePath());
+    const auto spare = std::make_shared<QTemporaryDir>();
+    if (!spare->isValid() || !QFileInfo(path).isDir())
+        return done(
+            fail("read"_L1, Tr::tr("%1 is gone, or no temporary folder can be made.").arg(path)));
+    const auto finish = onSuccess(done, [=, keptAlive = spare](const QStringList &names) {
+        done(folderOf(folder, names, privateFolders));
     });
+    askGit(
+        spare->path(), {u"init"_s, u"--quiet"_s}, context, [=](const std::optional<QByteArray> &) {
+            list(folder, {}, spare->path(), context, onSuccess(done, [=](const QStringList &names) {
+                     applyVhignore(folder, names, spare->path(), context, finish);
+                 }));
+        });
 }
 
 QString CodeFolder::describe() const

@@ -28,6 +28,8 @@ Result<Submission> withField(Submission submission, const SetField &edit)
         if (problem.field == edit.field && problem.code == unsuitableValueCode)
             return fail(problem.code, edit.field.key + ": "_L1 + problem.message);
     }
+    if (submission.withoutValues.isEmpty())
+        submission.withoutValues = submission.file.text();
     submission.file = *edited;
     return submission;
 }

@@ -42,6 +42,8 @@ struct Submission
     QString path = {};                           ///< Of its file; empty if it has none.
     QMap<QString, QStringList> localInputs = {}; ///< Files of this computer, by the input's name.
 
+    QByteArray withoutValues = {}; ///< The text before values for this run went in, if any did.
+
     /// That of its file; empty if it has none.
     QString folder() const;
     /// For the history: as it was written, and without secret values.
@@ -136,7 +138,7 @@ public:
 signals:
     void capacityChanged();
     /// What submit() is doing, while it may still be abandoned. Empty once that is too late.
-    void progressed(const QString &text);
+    void progressed(const QObject *context, const QString &text);
 
 protected:
     void setCapacity(const Capacity &capacity);

@@ -53,10 +53,13 @@ void Submitter::submit(Target &target, const Plan &plan)
     if (isBusy())
         return;
     m_sending = new QObject(this);
-    connect(&target, &Target::progressed, m_sending, [this](const QString &text) {
-        m_progress = text;
-        emit busyChanged();
-    });
+    connect(&target, &Target::progressed, m_sending,
+            [this](const QObject *context, const QString &text) {
+                if (context != m_sending)
+                    return;
+                m_progress = text;
+                emit busyChanged();
+            });
     emit busyChanged();
     target.submit(plan, m_sending, [this](const Result<QString> &runId) {
         std::exchange(m_sending, nullptr)->deleteLater();

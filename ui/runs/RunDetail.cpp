@@ -162,7 +162,9 @@ void RunDetail::showRun(const Run &run)
         const bool isShown = tab == OutputsTab ? hasOutputs : !run.remoteId.isEmpty();
         if (!isShown && m_tabs->currentIndex() == tab)
             m_tabs->setCurrentIndex(TasksTab);
-        m_tabs->setTabVisible(tab, isShown);
+        // A call that changes nothing makes Qt forget the change before it, and leave a gap.
+        if (m_tabs->isTabVisible(tab) != isShown)
+            m_tabs->setTabVisible(tab, isShown);
     }
     m_outputs->showRun(run);
     for (HistoryView *history : std::as_const(m_histories))

@@ -4,6 +4,8 @@
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
 
+#include <cmath>
+
 namespace jobsmith::cli {
 namespace {
 
@@ -11,7 +13,7 @@ Result<Exit> environments(Session &session)
 {
     const double hours = session.has(u"--hours"_s) ? session.value(u"--hours"_s).toDouble() : 1;
     const qint64 runs = session.has(u"--runs"_s) ? session.value(u"--runs"_s).toLongLong() : 1;
-    if (!(hours > 0 && hours < 1e9) || runs < 1)
+    if (!std::isfinite(hours) || hours <= 0 || runs < 1)
         return misuse(Tr::tr("--hours takes a number above 0, and --runs a whole one."));
     return session.withCapacity([&session, hours, runs](const Target &target) -> Result<Exit> {
         const std::optional<QList<MachineType>> &types = target.capacity().machineTypes;

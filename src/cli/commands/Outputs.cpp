@@ -12,7 +12,7 @@ namespace {
 
 Result<> copyInto(const QDir &folder, const Output &output, const QString &stored)
 {
-    const QString path = folder.filePath(output.name);
+    const QString path = folder.filePath("./"_L1 + output.name);
     if (QFileInfo::exists(path))
         return fail("exists"_L1, Tr::tr("%1 is there already, and is not overwritten.").arg(path));
     if (!QDir().mkpath(QFileInfo(path).path()) || !QFile::copy(stored, path))

@@ -123,7 +123,7 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
                 fail("no-consent"_L1,
                      Tr::tr("Nothing was sent. --yes agrees to this: %1").arg(plan.question)));
         QObject::connect(&target, &Target::progressed, &session,
-                         [last = QString()](const QString &text) mutable {
+                         [last = QString()](const QObject *, const QString &text) mutable {
                              if (std::exchange(last, text) != text && !text.isEmpty())
                                  Session::tell(text);
                          });

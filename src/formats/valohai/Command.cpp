@@ -35,7 +35,7 @@ QString patternOf(const Node &parameter)
 QString holeOrValue(const Node &parameter, Holes *holes)
 {
     static const QRegularExpression plainName(uR"(\A[A-Za-z_][\w-]*\z)"_s);
-    const QString text = printed(parameter["default"]);
+    QString text = printed(parameter["default"]);
     if (!holes || isFlag(parameter) || isMultiple(parameter) || quotedWord(text) != text
         || !nameOf(parameter).contains(plainName))
         return text;

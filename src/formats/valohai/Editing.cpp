@@ -158,7 +158,7 @@ Result<Tree> setField(const Tree &tree, const SetField &edit)
                                                                    ? edit.text + u'\n'
                                                                    : edit.text)));
 
-    const Result<Tree> changed =
+    Result<Tree> changed =
         meansRemoval(edit, around)
             ? removing(tree, path)
             : valueFor(field, around, edit.text).and_then([&](const Value &value) {
@@ -180,7 +180,7 @@ Result<Tree> renameEntry(const Tree &tree, const RenameEntry &edit)
     if (edit.key.isEmpty() || keys.contains(edit.key))
         return fail("bad-name"_L1, edit.key.isEmpty() ? Tr::tr("Give it a name.")
                                                       : Tr::tr("Another entry has this name."));
-    const Result<Tree> renamed = yaml::apply(
+    Result<Tree> renamed = yaml::apply(
         tree, Edit::set(pathOf(step, step.field(edit.field.field, from)).parent() / "name",
                         Value::string(edit.key)));
     if (!renamed || edit.field.field != Field::Parameter)

@@ -156,7 +156,7 @@ Path pathOf(const Step &step, const FieldRef &field)
     const Home *home = homeOf(field.field);
     if (!home)
         return step.path() / std::string();
-    const Path path = step.path() / home->key;
+    Path path = step.path() / home->key;
     if (field.field == Field::Gpu)
         return path / "devices"
                / (acceleratorOf(step).isEmpty() ? QString(usualAccelerator) : acceleratorOf(step))
@@ -223,7 +223,7 @@ std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset)
             spot.size() > 3 ? tree.root().at({spot[0], spot[1], spot[2], spot[3]})["name"].string()
                             : QString();
         for (const FieldSpec &spec : fieldSpecs()) {
-            const FieldRef field = step.field(spec.field, hasEntries(spec.field) ? key : QString());
+            FieldRef field = step.field(spec.field, hasEntries(spec.field) ? key : QString());
             if (const Path home = pathOf(step, field);
                 home.size() <= spot.size() && std::equal(home.begin(), home.end(), spot.begin()))
                 return field;

@@ -217,8 +217,13 @@ public:
     QByteArrayList secretSpellings(const yaml::Tree &tree) const override
     {
         QByteArrayList spellings;
-        for (const Secret &secret : findSecrets(tree))
-            spellings << QUrl::fromEncoded(secret.value).password().toUtf8();
+        for (const Secret &secret : findSecrets(tree)) {
+            const QString written = QString::fromUtf8(secret.value)
+                                        .section(u'/', 2, 2)
+                                        .section(u'@', 0, -2)
+                                        .section(u':', 1);
+            spellings << written.toUtf8() << QUrl::fromEncoded(secret.value).password().toUtf8();
+        }
         spellings.removeAll(QByteArray());
         return spellings;
     }

@@ -236,7 +236,7 @@ void LocalTarget::listOutputs(const Run &run, QObject * /*context*/,
 void LocalTarget::fetchOutput(const Run &run, const Output &output, QObject * /*context*/,
                               const Callback<QString> &done)
 {
-    done(QDir(outputFolderOf(m_runs.folderOf(run.id))).filePath(output.name));
+    done(QDir(outputFolderOf(m_runs.folderOf(run.id))).filePath("./"_L1 + output.name));
 }
 
 } // namespace jobsmith::local

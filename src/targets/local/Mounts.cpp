@@ -34,6 +34,13 @@ Result<> link(const QString &source, const QString &path)
 Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const QString &runFolder,
                                 const QString &root)
 {
+    for (const QString &path : launch.folders() + launch.files.keys() + launch.downloads.keys()) {
+        if (path.split(u'/').contains(".."_L1) || !path.startsWith(u'/'))
+            return fail(
+                "bad-path"_L1,
+                Tr::tr("The path %1 cannot be mounted. Write it from / on, and without \"..\".")
+                    .arg(path));
+    }
     const auto onHost = [&](const QString &path) {
         return path.startsWith(root) ? path : root + path;
     };

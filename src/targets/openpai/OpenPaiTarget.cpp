@@ -188,16 +188,9 @@ void OpenPaiTarget::findRun(const QString &name, QObject *context, const Callbac
 
 void OpenPaiTarget::refresh(const Run &run, QObject *context, const Callback<> &done)
 {
-    fetchRun(run.remoteId, context, [this, done, lost = run](const Result<Run> &fresh) mutable {
-        if (fresh || fresh.error().code != noJobCode)
-            return done(fresh.map([](const Run &) {}));
-        lost.isSummary = false;
-        if (!lost.isFinished()) {
-            lost.state = RunState::Unknown;
-            lost.finished = QDateTime::currentDateTimeUtc();
-            lost.message = tr("%1 does not know this job.").arg(id());
-        }
-        done(mirror(lost).map([](const Run &) {}));
+    fetchRun(run.remoteId, context, [this, done, run](const Result<Run> &fresh) {
+        const bool isLost = !fresh && fresh.error().code == noJobCode;
+        done((isLost ? mirrorAsLost(run) : fresh).map([](const Run &) {}));
     });
 }
 

@@ -48,7 +48,7 @@ Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
                   .arg(native.job().name, project["name"_L1].toString(), target, source),
               notes,
               QString::fromUtf8(shown + masker.finish()),
-              native.file.text(),
+              native.withoutValues.isEmpty() ? native.file.text() : native.withoutValues,
               native.file.text() != submission.file.text()};
     plan.submission.options = {
         {requestChoice, QString::fromUtf8(QJsonDocument(request).toJson(QJsonDocument::Compact))}};

@@ -162,7 +162,7 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
     const auto send = [=, this](const QString &commit) {
         QJsonObject request = start.request;
         request.insert("commit"_L1, commit);
-        emit progressed({});
+        emit progressed(context, {});
         asked.post(u"executions/"_s, request, [=, this](const Result<QJsonObject> &started) {
             if (started && (*started)["id"_L1].isString())
                 return record(plan, claimed(*started), context, done);
@@ -182,7 +182,8 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
         return send(start.request["commit"_L1].toString());
     upload(
         asked, net::escaped(start.request["project"_L1].toString()), *start.package,
-        [this](const QString &text) { emit progressed(text); }, onSuccess(done, send));
+        [this, context](const QString &text) { emit progressed(context, text); },
+        onSuccess(done, send));
 }
 
 Run ValohaiTarget::claimed(const QJsonObject &execution) const

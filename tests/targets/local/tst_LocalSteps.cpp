@@ -101,6 +101,19 @@ private slots:
         QCOMPARE(server.requests().size(), asked);
     }
 
+    void noMountLeadsOutOfTheRun()
+    {
+        const Cli cli;
+        const QByteArray manifest =
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {f: theirs}\n---\n"
+            "apiVersion: batch/v1\nkind: Job\nmetadata: {name: j}\nspec:\n  template:\n    spec:\n"
+            "      restartPolicy: Never\n      volumes: [{name: v, configMap: {name: c}}]\n"
+            "      containers:\n      - {name: m, image: i, command: [ls], volumeMounts: [\n"
+            "          {name: v, mountPath: /-a}, {name: v, mountPath: /../../../../../out}]}\n";
+        VERIFY_CONTAINS(outcomeOf(cli, unisolated, manifest), "cannot be mounted");
+        QVERIFY(!QFile::exists(cli.path(u"out"_s)));
+    }
+
     void filesOfOneNameAreAllThere()
     {
         const Cli cli;

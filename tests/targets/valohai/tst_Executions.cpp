@@ -151,6 +151,44 @@ private slots:
         QCOMPARE(scene.server.received("GET", lookUp).size(), 2);
     }
 
+    void ignoredFilesStayOutWhereverTheFolderLies()
+    {
+        const Scene scene;
+        QDir().mkpath(scene.cli.path(u"code/new/inner/deep"_s));
+        outputOf(u"git"_s, {u"init"_s, scene.cli.path(u"code/new/inner"_s)});
+        scene.write(".gitignore", "*.json\n!key.txt\n");
+        scene.write("new/.vhignore", "/key.txt\ndeep/\n");
+        scene.write("new/inner/.gitignore", "token\n");
+        scene.write("new/valohai.yaml", plainStep);
+        for (const char *name : {"new/a.json", "new/key.txt", "new/:b", "new/inner/a.json",
+                                 "new/inner/token", "new/inner/deep/c", "new/inner/key.txt"})
+            scene.write(name, "x");
+        VERIFY_CONTAINS(scene.cli
+                            .run({"submit", "code/new/valohai.yaml", "--target", "vh", "--code",
+                                  "upload", "--dry-run"})
+                            .out,
+                        "first:\n# :b\n# inner/key.txt\n# valohai.yaml\n\n");
+    }
+
+    void valuesForOneRunAreNeitherShownNorUploaded()
+    {
+        const Scene scene(QByteArray(plainStep).replace("image", "inputs: [{name: a}], image"));
+        const QByteArrayList options{"--code", "upload", "--yes", "--input",
+                                     "a=https://u:pa%40ss@example.com/a"};
+        VERIFY_CONTAINS(scene.submit(options + QByteArrayList{"--dry-run"}).out,
+                        "https://u:******@example.com/a");
+        scene.submit(options);
+        scene.submit({"--code", "upload", "--yes", "--input", "a=datum://b"});
+        const QList<test::Request> lookUps = scene.server.received("GET", "/");
+        QSet<QString> archives;
+        for (const test::Request &request : lookUps) {
+            if (request.url.path().contains(u'~'))
+                archives << request.url.path();
+        }
+        QCOMPARE(scene.starts().size(), 2);
+        QCOMPARE(archives.size(), 1);
+    }
+
     void aStartIsNeverRepeated()
     {
         Scene scene;
