@@ -60,8 +60,8 @@ private slots:
             cli.path(u"code/valohai.yaml"_s),
             stepWith({"pwd; ls", "sh main.sh {parameters}",
                       "cat /valohai/inputs/data/* /valohai/config/parameters.json",
-                      "echo > main.sh; mkdir /valohai/outputs/sub; echo done > "
-                      "$VH_OUTPUTS_DIR/sub/out.txt",
+                      "echo > main.sh; mkdir /valohai/outputs/sub",
+                      "echo done > $VH_OUTPUTS_DIR/sub/out.txt",
                       "ln -s /etc/passwd /valohai/outputs/link",
                       "(echo > /valohai/inputs/data/my*) 2>/dev/null || true"},
                      inputAt("datum://") + "    parameters: [{name: label, default: a}]\n"));
