@@ -4,6 +4,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 
+#include <QJsonDocument>
 #include <QJsonObject>
 
 using namespace jobsmith;
