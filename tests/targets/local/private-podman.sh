@@ -21,6 +21,7 @@ END
 cat >bin/podman <<END
 #!/bin/sh
 export CONTAINERS_CONF=$PWD/containers.conf CONTAINERS_REGISTRIES_CONF=$PWD/registries.conf
+unset DOCKER_CONFIG # The tests point it at nothing, which podman refuses.
 exec $podman --root $PWD/store --runroot $PWD/run --storage-driver vfs "\$@"
 END
 
