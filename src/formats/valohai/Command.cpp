@@ -88,11 +88,10 @@ Result<QString> replacementOf(const QString &written, const Step &step,
     if (key.startsWith("parameter-value:"_L1) && named != parameters.end()) {
         if (isMultiple(**named))
             return quotedWord(printed(oneOrMany((**named)["default"])));
-        const QString value =
-            (**named)["default"].hasValue() ? holeOrValue(**named, holes) : QString();
-        return !(**named)["default"].hasValue() ? written
-               : hasHoles(value)                ? value
-                                                : quotedWord(value);
+        if (!(**named)["default"].hasValue())
+            return written;
+        const QString text = printed((**named)["default"]);
+        return quotedWord(text) == text ? holeOrValue(**named, holes) : quotedWord(text);
     }
     if (key == "source-path"_L1 && step.body()["source-path"].hasValue())
         return quotedWord(step.body()["source-path"].string());

@@ -154,7 +154,7 @@ private slots:
         const QByteArray text =
             stepWith({"echo {parameters} $MODE $PWD",
                       "cat $VH_INPUTS_DIR/data/d.csv $VH_CONFIG_DIR/parameters.json",
-                      "touch $VH_OUTPUTS_DIR/x"},
+                      "touch $VH_OUTPUTS_DIR/x", "echo \"in {parameter-value:path}\""},
                      inputAt(server.origin().toUtf8() + "/d.csv")
                          + "    environment-variables: [{name: MODE, default: a$b}]\n    "
                            "parameters:\n      - {name: learn-rate, type: float, default: 0.5}\n   "
