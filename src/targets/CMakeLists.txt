@@ -6,6 +6,7 @@ jobsmith_add_layer(targets
         CodeFolder.cpp CodeFolder.h
         KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
+        Masking.h
         Overrides.cpp Overrides.h
         Reuse.cpp Reuse.h
         RunWatcher.cpp RunWatcher.h

@@ -3,8 +3,8 @@
 #include "core/Tr.h"
 #include "formats/Redaction.h"
 #include "formats/Runtime.h"
-#include "runs/SecretMasker.h"
 #include "targets/KeptSecrets.h"
+#include "targets/Masking.h"
 
 #include <algorithm>
 
@@ -62,9 +62,7 @@ QString Plan::scriptOf(const Role &role) const
     QByteArrayList secrets =
         submission.file.format().runtime().secretSpellings(submission.file.tree());
     secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
-    SecretMasker masker(secrets, toBytes(secretMask));
-    const QByteArray masked = masker.feed(text.toUtf8());
-    return QString::fromUtf8(masked + masker.finish());
+    return QString::fromUtf8(withSecretsMasked(text.toUtf8(), secrets));
 }
 
 QString Plan::description() const

@@ -4,7 +4,7 @@
 #include "formats/Runtime.h"
 #include "formats/SchemaCheck.h"
 #include "formats/kubernetes/Names.h"
-#include "runs/SecretMasker.h"
+#include "targets/Masking.h"
 #include "targets/kubernetes/Api.h"
 
 #include <QRegularExpression>
@@ -180,9 +180,8 @@ Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choi
 Error Payload::located(Error error, const Parcel &parcel) const
 {
     // The server may quote the value that it refuses.
-    SecretMasker masker(file.format().runtime().secretSpellings(file.tree()), toBytes(secretMask));
-    const QByteArray masked = masker.feed(error.message.toUtf8());
-    error.message = QString::fromUtf8(masked + masker.finish());
+    error.message = QString::fromUtf8(withSecretsMasked(
+        error.message.toUtf8(), file.format().runtime().secretSpellings(file.tree())));
     if (error.code == "refused"_L1 || isDenial(error) || error.code == conflictCode)
         error.range = rangeOf(*parcel.document, serverPathIn(error));
     return error;

@@ -5,7 +5,7 @@
 #include "formats/Format.h"
 #include "net/Address.h"
 #include "runs/LogMirror.h"
-#include "runs/SecretMasker.h"
+#include "targets/Masking.h"
 #include "targets/openpai/Replies.h"
 
 #include <QCryptographicHash>
@@ -202,9 +202,7 @@ void LogFetch::take(qint64 offset, const QByteArray &bytes, qsizetype known, con
     next.isComplete = isLast && m_order.hasEnded;
     QByteArray text;
     if (size > known) {
-        SecretMasker masker(m_order.secrets, toBytes(secretMask));
-        text = note + masker.feed(bytes.sliced(known, size - known));
-        text += masker.finish();
+        text = note + withSecretsMasked(bytes.sliced(known, size - known), m_order.secrets);
         next.offset = offset + size;
         next.digest = digestOf(bytes.first(size).right(overlapBytes));
     }

@@ -4,7 +4,7 @@
 #include "core/Tr.h"
 #include "formats/Format.h"
 #include "runs/LogMirror.h"
-#include "runs/SecretMasker.h"
+#include "targets/Masking.h"
 
 #include <QCryptographicHash>
 #include <QTimer>
@@ -53,9 +53,7 @@ QByteArray textOf(const QJsonArray &events, qsizetype first, const EventOrder &o
         text += (event["stream"_L1] == "status"_L1 ? "[valohai] " : "") + message
                 + (message.endsWith('\n') ? "" : "\n");
     }
-    SecretMasker masker(order.secrets, toBytes(secretMask));
-    const QByteArray masked = masker.feed(text);
-    return masked + masker.finish();
+    return withSecretsMasked(text, order.secrets);
 }
 
 void readEvents(const Api &api, const EventOrder &order, int limit, bool isLastLook,

@@ -3,7 +3,7 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/Redaction.h"
-#include "runs/SecretMasker.h"
+#include "targets/Masking.h"
 #include "targets/valohai/Commits.h"
 #include "targets/valohai/StartRequest.h"
 
@@ -39,15 +39,15 @@ Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
     QJsonObject request = startRequest(native.file, native.job(), committed);
     request.insert("project"_L1, project["id"_L1]);
     request.insert("commit"_L1, commit.isEmpty() ? QJsonValue() : commit);
-    SecretMasker masker(native.file.format().runtime().secretSpellings(native.file.tree()),
-                        toBytes(secretMask));
-    const QByteArray shown = masker.feed(QJsonDocument(request).toJson());
+    const QByteArray shown =
+        withSecretsMasked(QJsonDocument(request).toJson(),
+                          native.file.format().runtime().secretSpellings(native.file.tree()));
 
     Plan plan{submission,
               Tr::tr("Starts \"%1\" in the project %2 on %3, from %4.")
                   .arg(native.job().name, project["name"_L1].toString(), target, source),
               notes,
-              QString::fromUtf8(shown + masker.finish()),
+              QString::fromUtf8(shown),
               native.withoutValues.isEmpty() ? native.file.text() : native.withoutValues,
               native.file.text() != submission.file.text()};
     plan.submission.options = {
