@@ -1,7 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Svg Widgets)
 find_package(Qt6Keychain REQUIRED)
-# Only some layers would have this definition, which precompiled headers do not allow.
-set_target_properties(Qt6::Network PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")
+# Only some layers would have these definitions, which precompiled headers do not allow.
+set_target_properties(Qt6::DBus Qt6::Network PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)

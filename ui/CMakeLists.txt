@@ -53,24 +53,34 @@ jobsmith_add_layer(ui
         images/ImagePicker.cpp images/ImagePicker.h
         images/ImageSources.cpp images/ImageSources.h
         images/LoginBox.cpp images/LoginBox.h
+        logs/LogBar.cpp logs/LogBar.h
+        logs/LogStyle.cpp logs/LogStyle.h
+        logs/LogView.cpp logs/LogView.h
+        metrics/Axis.cpp metrics/Axis.h
+        metrics/Chart.cpp metrics/Chart.h
+        metrics/ChartView.cpp metrics/ChartView.h
+        metrics/ComparePane.cpp metrics/ComparePane.h
+        metrics/MetricsPane.cpp metrics/MetricsPane.h
         runs/ClusterContact.cpp runs/ClusterContact.h
+        runs/DiskButton.cpp runs/DiskButton.h
         runs/FilterBar.cpp runs/FilterBar.h
         runs/HistoryView.cpp runs/HistoryView.h
-        runs/LogView.cpp runs/LogView.h
         runs/OutputsView.cpp runs/OutputsView.h
         runs/RunDetail.cpp runs/RunDetail.h
         runs/RunPresentation.cpp runs/RunPresentation.h
-        runs/RunsFilter.cpp runs/RunsFilter.h
         runs/RunsModel.cpp runs/RunsModel.h
         runs/RunsPage.cpp runs/RunsPage.h
+        runs/RunsTable.cpp runs/RunsTable.h
         runs/SecretsDialog.cpp runs/SecretsDialog.h
         runs/SshLine.cpp runs/SshLine.h
         runs/TaskPane.cpp runs/TaskPane.h
         shell/Actions.cpp shell/Actions.h
+        shell/DesktopNotifier.cpp shell/DesktopNotifier.h
         shell/HomePage.cpp shell/HomePage.h
         shell/MainWindow.cpp shell/MainWindow.h
         shell/Menus.cpp shell/Menus.h
         shell/NavigationBar.cpp shell/NavigationBar.h
+        shell/NewsBanner.cpp shell/NewsBanner.h
         shell/Prompts.cpp shell/Prompts.h
         sidebar/CostPanel.cpp sidebar/CostPanel.h
         sidebar/DataPanel.cpp sidebar/DataPanel.h
@@ -83,6 +93,8 @@ jobsmith_add_layer(ui
         sidebar/SshPanel.cpp sidebar/SshPanel.h
         sidebar/TensorBoardPanel.cpp sidebar/TensorBoardPanel.h
         sidebar/VariablesPanel.cpp sidebar/VariablesPanel.h
+        sweeps/SweepDialog.cpp sweeps/SweepDialog.h
+        sweeps/SweepPane.cpp sweeps/SweepPane.h
         targets/KindSettings.cpp targets/KindSettings.h
         targets/OwnSkusCard.cpp targets/OwnSkusCard.h
         targets/SignInDialog.cpp targets/SignInDialog.h
@@ -95,8 +107,8 @@ jobsmith_add_layer(ui
         templates/TemplateDetail.cpp templates/TemplateDetail.h
         templates/TemplateGallery.cpp templates/TemplateGallery.h
         templates/TemplatesPage.cpp templates/TemplatesPage.h
-    PUBLIC jobsmith_document jobsmith_targets QScintilla::QScintilla Qt6::Widgets
-    PRIVATE Qt6::Svg
+    PUBLIC jobsmith_analysis jobsmith_document jobsmith_sweeps QScintilla::QScintilla Qt6::Widgets
+    PRIVATE Qt6::DBus Qt6::Svg
     PRECOMPILED precompiled_widgets)
 
 set(folder ${PROJECT_SOURCE_DIR}/resources/icons)

@@ -6,19 +6,26 @@ jobsmith_add_layer(cli
         Json.cpp Json.h
         Main.cpp Main.h
         Questions.cpp Questions.h
+        Review.cpp Review.h
         RunFollower.cpp RunFollower.h
+        RunLogs.cpp RunLogs.h
         Session.cpp Session.h
         SignIn.cpp SignIn.h
+        SweepSubmission.cpp SweepSubmission.h
         Table.cpp Table.h
         Terminal.cpp Terminal.h
         commands/Clone.cpp
         commands/Commands.h
+        commands/Compare.cpp
         commands/Convert.cpp
         commands/Delete.cpp
+        commands/Diagnose.cpp
+        commands/Disk.cpp
         commands/Environments.cpp
         commands/Image.cpp
         commands/List.cpp
         commands/Logs.cpp
+        commands/Metrics.cpp
         commands/Outputs.cpp
         commands/Secret.cpp
         commands/Set.cpp
@@ -28,8 +35,9 @@ jobsmith_add_layer(cli
         commands/Stop.cpp
         commands/Submit.cpp
         commands/Supervise.cpp
+        commands/Sweep.cpp
         commands/Target.cpp
         commands/Template.cpp
         commands/Validate.cpp
         commands/Wait.cpp
-    PRIVATE jobsmith_document jobsmith_targets jobsmith_templates CLI11::CLI11 nlohmann_json::nlohmann_json)
+    PRIVATE jobsmith_analysis jobsmith_document jobsmith_sweeps CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -159,7 +159,30 @@ Json fromRun(const Run &run)
             {"queue", orNull(run.queue)},
             {"tags", arrayOf(run.tags, fromText)},
             {"remedy", orNull(run.remedy)},
+            {"sweep", orNull(run.sweep)},
             {"tasks", arrayOf(run.tasks, fromTask)}};
+}
+
+Json fromSweep(const SweepProgress &progress)
+{
+    const Sweep &sweep = progress.sweep;
+    Json runs = Json::array();
+    for (const SweepProgress::Member &member : progress.members) {
+        Json values = Json::object();
+        const QStringList own = sweep.valuesAt(member.trial.position);
+        for (qsizetype axis = 0; axis < own.size(); ++axis)
+            values[sweep.axes[axis].key.toStdString()] = fromText(own[axis]);
+        runs.push_back({{"id", member.run ? fromText(member.run->id) : Json()},
+                        {"state", fromText(member.stateName())},
+                        {"values", values},
+                        {"problem", orNull(member.trial.problem)}});
+    }
+    return {{"id", fromText(sweep.id)},
+            {"name", fromText(sweep.name)},
+            {"target", fromText(sweep.target)},
+            {"state", fromText(stateName(progress.asRun().state))},
+            {"submitted", orNull(sweep.created)},
+            {"runs", runs}};
 }
 
 QByteArray printed(const Json &json)
@@ -228,6 +251,53 @@ QByteArray toJson(const QList<MachineType> &types, double hours, qint64 runs)
                          {"usdPerHour", orNull(type.dollarsAnHour)},
                          {"usdEstimate", orNull(type.cost(hours, runs))}});
     return printed(array);
+}
+
+QByteArray toJson(const Metrics &metrics)
+{
+    Json json = Json::object();
+    // JSON has no NaN and no infinity, so the library writes null.
+    for (const Series &series : metrics.series) {
+        Json &values = json[series.name().toStdString()];
+        for (const double value : series.values())
+            values.push_back(orNull(std::optional(value)));
+    }
+    return toBytes(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
+}
+
+QByteArray toJson(const Diagnosis &diagnosis, const std::optional<TaskStatus> &task)
+{
+    return printed({{"rule", orNull(diagnosis.rule)},
+                    {"title", orNull(diagnosis.title)},
+                    {"remedy", orNull(diagnosis.remedy)},
+                    {"quote", orNull(diagnosis.quote)},
+                    {"task", task ? fromTask(*task) : Json()},
+                    {"lastLines", arrayOf(diagnosis.lastLines, fromText)}});
+}
+
+QByteArray toJson(const QList<SweepProgress> &sweeps)
+{
+    return printed(arrayOf(sweeps, fromSweep));
+}
+
+QByteArray toJson(const SweepProgress &sweep, const QString &metric, const QList<Score> &ranking)
+{
+    Json json = fromSweep(sweep);
+    json["metric"] = orNull(metric);
+    json["best"] =
+        !ranking.isEmpty() && ranking.first().counts() ? fromText(ranking.first().run.id) : Json();
+    for (qsizetype index = 0; index < sweep.members.size(); ++index)
+        json["runs"][index]["value"] =
+            orNull(valueOf(ranking, sweep.members[index].run.value_or(Run()).id));
+    return printed(json);
+}
+
+QByteArray toJson(const DiskUse &use, qint64 logCap)
+{
+    return printed({{"logBytes", use.logBytes},
+                    {"logCapBytes", logCap},
+                    {"inputBytes", use.inputBytes},
+                    {"freedBytes", use.freedBytes}});
 }
 
 } // namespace jobsmith::cli

@@ -2,7 +2,11 @@
 
 // All JSON that commands print. Scripts depend on it: add fields, but change and remove none.
 
+#include "analysis/Comparison.h"
+#include "analysis/Diagnosis.h"
 #include "job/Fit.h"
+#include "runs/DiskUse.h"
+#include "sweeps/SweepProgress.h"
 #include "targets/Cluster.h"
 #include "targets/Target.h"
 
@@ -25,6 +29,12 @@ QByteArray toJson(const Run &run, const std::optional<RunHistory> &history);
 QByteArray toJson(const QList<Run> &runs);
 QByteArray toJson(const QList<TargetProfile> &targets);
 QByteArray toJson(const Skus &skus);
+QByteArray toJson(const Metrics &metrics);
+QByteArray toJson(const Diagnosis &diagnosis, const std::optional<TaskStatus> &task);
+QByteArray toJson(const QList<SweepProgress> &sweeps);
+/// `ranking` has the best first.
+QByteArray toJson(const SweepProgress &sweep, const QString &metric, const QList<Score> &ranking);
+QByteArray toJson(const DiskUse &use, qint64 logCap);
 QByteArray toJson(const QList<Output> &outputs);
 QByteArray toJson(const QList<MachineType> &types, double hours, qint64 runs);
 

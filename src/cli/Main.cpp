@@ -14,11 +14,13 @@ int run(int argc, const char *const *argv)
         .name = u"jobsmith-cli"_s,
         .summary = Tr::tr("Checks, edits, submits and follows ML jobs."),
         .subcommands = {
-            validateCommand(),     showCommand(),   setCommand(),    convertCommand(),
-            templateCommand(),     imageCommand(),  secretCommand(), submitCommand(workspace),
-            listCommand(),         statusCommand(), logsCommand(),   waitCommand(),
-            stopCommand(),         deleteCommand(), cloneCommand(),  outputsCommand(),
-            environmentsCommand(), targetCommand(), skuCommand(),    superviseCommand()}};
+            validateCommand(), showCommand(),         setCommand(),    convertCommand(),
+            templateCommand(), imageCommand(),        secretCommand(), submitCommand(workspace),
+            listCommand(),     statusCommand(),       logsCommand(),   diagnoseCommand(),
+            metricsCommand(),  compareCommand(),      waitCommand(),   stopCommand(),
+            deleteCommand(),   cloneCommand(),        sweepCommand(),  outputsCommand(),
+            diskCommand(),     environmentsCommand(), targetCommand(), skuCommand(),
+            superviseCommand()}};
     const auto invocation = parseCommandLine(root, argc, argv);
     if (!invocation)
         return int(invocation.error());

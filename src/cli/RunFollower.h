@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Session.h"
-#include "runs/LogReader.h"
+#include "logs/LogReader.h"
 #include "targets/RunWatcher.h"
 
 namespace jobsmith::cli {

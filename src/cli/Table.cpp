@@ -1,5 +1,6 @@
 #include "cli/Table.h"
 
+#include "analysis/Series.h"
 #include "cli/Session.h"
 #include "core/Time.h"
 
@@ -32,6 +33,11 @@ QString cellOf(std::optional<int> number)
 QString cellOf(const QDateTime &time)
 {
     return timeText(time);
+}
+
+QString metricCell(std::optional<double> number)
+{
+    return number ? numberText(*number) : QString();
 }
 
 } // namespace jobsmith::cli

@@ -12,5 +12,6 @@ QByteArray formatTable(QList<QStringList> rows);
 
 QString cellOf(std::optional<int> number);
 QString cellOf(const QDateTime &time);
+QString metricCell(std::optional<double> number);
 
 } // namespace jobsmith::cli

@@ -17,10 +17,19 @@ struct Error
     std::optional<TextRange> range = {}; ///< The place in the job text, where there is one.
     QString field = {};                  ///< The field at fault, as `set` spells it.
     QString suggestion = {};             ///< A value that this field could have instead.
+
+    bool operator==(const Error &) const = default;
 };
 
 template <typename T = void>
 using Result = tl::expected<T, Error>;
+
+/// For where the value does not matter, as in a signal.
+template <typename T>
+std::optional<Error> problemOf(const Result<T> &result)
+{
+    return result ? std::nullopt : std::optional(result.error());
+}
 
 /// Receives the outcome of an asynchronous operation: once, and never after the context object
 /// that was passed beside it has been destroyed.

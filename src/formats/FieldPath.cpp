@@ -54,16 +54,21 @@ Result<FieldRef> parseFieldPath(const JobFile &file, qsizetype job, const QStrin
         Tr::tr("There is no field \"%1\". %2").arg(path, didYouMean(path, candidates, all)));
 }
 
-Error errorAt(const JobFile &file, const FieldRef &field, QLatin1StringView code,
-              const QString &message)
+QString fieldPathOf(const JobFile &file, const FieldRef &field)
 {
     const QList<FieldSpec> &specs = file.format().fields();
     const auto spec = std::ranges::find(specs, field.field, &FieldSpec::field);
     const QList<Role> &roles = file.jobs().at(field.job).roles;
     if (spec == specs.end() || (belongsToRole(field.field) && field.role >= roles.size()))
-        return {code, message};
-    return {code, message, file.fieldRange(field),
-            pathOf(*spec, roles.value(field.role).name, field.key)};
+        return {};
+    return pathOf(*spec, roles.value(field.role).name, field.key);
+}
+
+Error errorAt(const JobFile &file, const FieldRef &field, QLatin1StringView code,
+              const QString &message)
+{
+    const QString path = fieldPathOf(file, field);
+    return {code, message, path.isEmpty() ? std::nullopt : file.fieldRange(field), path};
 }
 
 QStringList fieldPathPatterns(const Format &format)

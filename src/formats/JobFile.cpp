@@ -119,7 +119,9 @@ QString JobFile::fieldText(const FieldRef &field) const
 
 QStringList JobFile::fieldKeys(const FieldRef &field) const
 {
-    return has(field) ? m_format->fieldKeys(*m_tree, field) : QStringList();
+    const bool isOfFormat =
+        std::ranges::count(m_format->fields(), field.field, &FieldSpec::field) > 0;
+    return isOfFormat && has(field) ? m_format->fieldKeys(*m_tree, field) : QStringList();
 }
 
 QList<Choice> JobFile::fieldChoices(const FieldRef &field) const

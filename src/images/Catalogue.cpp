@@ -41,7 +41,7 @@ Catalogue Catalogue::load(const Folders &folders, const QStringList &recent)
                                            : Entry{image, Tr::tr("Your own")});
         first.last().isRecent = true;
     }
-    return {first + listed, own ? std::nullopt : std::optional(own.error())};
+    return {first + listed, problemOf(own)};
 }
 
 QStringList Catalogue::frameworks() const

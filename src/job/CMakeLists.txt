@@ -7,6 +7,7 @@ jobsmith_add_layer(job
         ImageReference.cpp ImageReference.h
         Job.cpp Job.h
         MachineType.cpp MachineType.h
+        Names.cpp Names.h
         NodeFit.cpp NodeFit.h
         Placement.cpp Placement.h
         Quantity.cpp Quantity.h

@@ -301,9 +301,7 @@ Fit fitOnNodes(const Job &job, const Capacity &capacity, qsizetype jobIndex)
     Fit fit = NodeJudge(job, capacity, jobIndex).verdict();
     if (fit.verdict == Verdict::NeverFits && capacity.mayGrow && fit.field->field != Field::Queue)
         fit = {Verdict::Unknown, fit.reason + u' ' + Tr::tr("The cluster may add nodes for it.")};
-    for (const Role &role : job.roles)
-        fit.demand =
-            fit.demand + Resources::of(role) * double(std::max<qint64>(role.taskCount(), 0));
+    fit.demand = Resources::of(job);
     return fit;
 }
 

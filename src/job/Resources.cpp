@@ -82,4 +82,12 @@ QString amountText(double amount)
     return QString::number(amount, 'f', std::trunc(amount) == amount ? 0 : 1);
 }
 
+Resources Resources::of(const Job &job)
+{
+    Resources sum;
+    for (const Role &role : job.roles)
+        sum = sum + of(role) * double(std::max<qint64>(role.taskCount(), 0));
+    return sum;
+}
+
 } // namespace jobsmith

@@ -21,6 +21,8 @@ struct Resources
 
     /// What one instance asks for. A number that is unset or negative counts as none.
     static Resources of(const Role &role);
+    /// What all of its tasks ask for.
+    static Resources of(const Job &job);
 
     double operator[](Resource resource) const;
     Resources operator+(const Resources &other) const;

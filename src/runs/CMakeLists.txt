@@ -1,14 +1,17 @@
 jobsmith_add_layer(runs
     SOURCES
+        Attempts.cpp Attempts.h
         Database.cpp Database.h
-        LogMirror.cpp LogMirror.h
-        LogReader.cpp LogReader.h
-        LogWriter.cpp LogWriter.h
+        DiskUse.cpp DiskUse.h
+        HistorySchema.cpp HistorySchema.h
+        News.cpp News.h
         Run.cpp Run.h
         RunColumns.cpp RunColumns.h
         RunQuery.cpp RunQuery.h
+        RunSource.cpp RunSource.h
         RunStore.cpp RunStore.h
         RunTracker.cpp RunTracker.h
-        SecretMasker.cpp SecretMasker.h
-    PUBLIC jobsmith_core
+        Sweep.cpp Sweep.h
+        SweepStore.cpp SweepStore.h
+    PUBLIC jobsmith_logs
     PRIVATE jobsmith_settings Qt6::Sql)

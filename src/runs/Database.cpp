@@ -122,4 +122,9 @@ Result<> Database::execute(const QString &sql, const QVariantList &values, const
     return {};
 }
 
+Result<> Database::read(const QString &sql, const QVariantList &values, const RowReader &readRow)
+{
+    return open().and_then([&] { return execute(sql, values, readRow); });
+}
+
 } // namespace jobsmith

@@ -24,6 +24,9 @@ public:
 
     /// Runs `work` against one consistent state, and keeps its changes only if it succeeds.
     [[nodiscard]] Result<> transaction(Access access, const std::function<Result<>()> &work);
+    /// One statement, in a transaction of its own.
+    [[nodiscard]] Result<> read(const QString &sql, const QVariantList &values,
+                                const RowReader &readRow);
     /// For use inside a transaction.
     [[nodiscard]] Result<> execute(const QString &sql, const QVariantList &values = {},
                                    const RowReader &readRow = {});

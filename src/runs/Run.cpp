@@ -63,4 +63,15 @@ QString Run::newId()
     return id;
 }
 
+std::optional<qsizetype> Run::firstFailedTask() const
+{
+    const auto first = std::ranges::min_element(tasks, {}, [](const TaskStatus &task) {
+        return std::tuple(task.state != RunState::Failed, !task.ended.isValid(),
+                          task.ended.toMSecsSinceEpoch());
+    });
+    if (first == tasks.end() || first->state != RunState::Failed)
+        return std::nullopt;
+    return first - tasks.begin();
+}
+
 } // namespace jobsmith

@@ -29,6 +29,7 @@ struct TaskStatus
     QString address = {};
     QMap<QString, QString> ports = {}; ///< By label, with commas between several numbers.
     QString incarnation = {}; ///< By which its target knows this attempt again, if it needs to.
+    QDateTime ended = {};     ///< Unset if its target does not tell.
 
     /// As in "http 8080, ssh 22".
     QString portsText() const;
@@ -66,7 +67,13 @@ struct Run
     QString remedy = {};
     bool isSummary = false; ///< It comes from a list: tasks, exit code and message may be behind.
 
+    QString sweep = {}; ///< The id of the sweep that it belongs to, if any.
+
     bool isFinished() const { return finished.isValid(); }
+    /// Whether it only stands for a sweep in a list.
+    bool isSweep() const { return sweep == id; }
+    /// The index of the task whose failure came first; unset if none has failed.
+    std::optional<qsizetype> firstFailedTask() const;
     bool operator==(const Run &) const = default;
 
     /// Short, and unique with a probability that is as good as certain.

@@ -13,12 +13,6 @@ QVariant jsonColumn(const QJsonDocument &document)
     return QString::fromUtf8(document.toJson(QJsonDocument::Compact));
 }
 
-QDateTime toTime(const QVariant &column)
-{
-    return column.isNull() ? QDateTime()
-                           : QDateTime::fromMSecsSinceEpoch(column.toLongLong(), Qt::UTC);
-}
-
 QList<TaskStatus> toTasks(const QVariant &column)
 {
     QList<TaskStatus> tasks;
@@ -32,7 +26,8 @@ QList<TaskStatus> toTasks(const QVariant &column)
                       task["node"_L1].toString(),
                       task["address"_L1].toString(),
                       {},
-                      task["incarnation"_L1].toString()});
+                      task["incarnation"_L1].toString(),
+                      toTime(task["ended"_L1].toVariant())});
         const QJsonObject ports = task["ports"_L1].toObject();
         for (const QString &label : ports.keys())
             tasks.last().ports.insert(label, ports[label].toString());
@@ -41,6 +36,12 @@ QList<TaskStatus> toTasks(const QVariant &column)
 }
 
 } // namespace
+
+QDateTime toTime(const QVariant &column)
+{
+    return column.isNull() ? QDateTime()
+                           : QDateTime::fromMSecsSinceEpoch(column.toLongLong(), Qt::UTC);
+}
 
 QVariant toColumn(const QDateTime &time)
 {
@@ -63,7 +64,8 @@ QVariant toColumn(const QList<TaskStatus> &tasks)
                         {u"node"_s, task.node},
                         {u"address"_s, task.address},
                         {u"ports"_s, ports},
-                        {u"incarnation"_s, task.incarnation}});
+                        {u"incarnation"_s, task.incarnation},
+                        {u"ended"_s, QJsonValue::fromVariant(toColumn(task.ended))}});
     }
     return jsonColumn(QJsonDocument(array));
 }
@@ -104,7 +106,20 @@ Run toRun(const QSqlQuery &row)
             .queue = facts["queue"_L1].toString(),
             .tags = facts["tags"_L1].toVariant().toStringList(),
             .remedy = facts["remedy"_L1].toString(),
-            .isSummary = facts["summary"_L1].toBool()};
+            .isSummary = facts["summary"_L1].toBool(),
+            .sweep = row.value(u"sweep_id"_s).toString()};
+}
+
+QVariant originOf(const RunSource &source)
+{
+    return jsonColumn(QJsonDocument(source.origin.toJson()));
+}
+
+RunSource toSource(const QSqlQuery &row)
+{
+    return {
+        row.value(u"format"_s).toString(), row.value(u"text"_s).toByteArray(),
+        Origin::fromJson(QJsonDocument::fromJson(row.value(u"origin"_s).toByteArray()).object())};
 }
 
 } // namespace jobsmith

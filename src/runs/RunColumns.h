@@ -3,6 +3,7 @@
 // Private to the runs layer: how a run lies in a row of the history.
 
 #include "runs/Run.h"
+#include "runs/RunSource.h"
 
 #include <QVariant>
 
@@ -16,5 +17,10 @@ QVariant toColumn(const QList<TaskStatus> &tasks);
 QVariant clusterFactsOf(const Run &run);
 
 Run toRun(const QSqlQuery &row);
+
+QVariant originOf(const RunSource &source);
+/// From the columns format, text and origin.
+RunSource toSource(const QSqlQuery &row);
+QDateTime toTime(const QVariant &column);
 
 } // namespace jobsmith

@@ -13,7 +13,7 @@ struct RunQuery
     bool isEveryones = false;
     std::optional<RunState> state = {};
     QString queue = {};
-    QString text = {};    ///< Part of the name, the user or the queue.
+    QString text = {};    ///< Part of the name, the user or the queue, or a whole id.
     int limit = pageSize; ///< How many of the latest jobs a cluster is asked for.
 
     bool matches(const Run &run) const;

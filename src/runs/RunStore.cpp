@@ -1,6 +1,7 @@
 #include "runs/RunStore.h"
 
 #include "core/Tr.h"
+#include "runs/HistorySchema.h"
 #include "runs/RunColumns.h"
 
 #include <QSqlQuery>
@@ -11,26 +12,8 @@ namespace {
 
 using Access = Database::Access;
 
-/// Released steps never change; a new schema is a new step at the end.
-Database::Migrations migrations()
-{
-    return {
-        {
-            uR"(CREATE TABLE runs (
-            id TEXT PRIMARY KEY, name TEXT, target TEXT, submitted_ms INTEGER,
-            isolation TEXT, work_folder TEXT,
-            state TEXT, exit_code INTEGER, message TEXT, retries INTEGER, finished_ms INTEGER,
-            tasks TEXT, revision INTEGER))"_s,
-            u"CREATE INDEX runs_by_revision ON runs (revision)"_s,
-            u"CREATE TABLE sources (run_id TEXT PRIMARY KEY REFERENCES runs, format TEXT, text BLOB)"_s,
-        },
-        {
-            u"ALTER TABLE runs ADD remote_id TEXT"_s,
-            u"ALTER TABLE runs ADD server TEXT"_s,
-            u"ALTER TABLE runs ADD cluster_facts TEXT"_s,
-            u"CREATE UNIQUE INDEX runs_by_remote_id ON runs (target, server, remote_id)"_s,
-        }};
-}
+/// How far a run has come: 1 once it has started, and 2 once it has ended.
+constexpr auto phase = "iif(finished_ms IS NOT NULL, 2, state IN ('running', 'stopping'))"_L1;
 
 /// A list tells less than a job's own page, and a fresh job has no tasks yet.
 Run withNews(const Run &stored, Run seen)
@@ -40,6 +23,7 @@ Run withNews(const Run &stored, Run seen)
         && seen.retries <= stored.retries)
         return stored;
     seen.id = stored.id;
+    seen.sweep = stored.sweep;
     if (seen.isSummary && seen.state == stored.state && seen.retries == stored.retries) {
         seen.exitCode = stored.exitCode;
         seen.message = stored.message;
@@ -79,7 +63,7 @@ Error unknownRun(const QString &runId)
 
 RunStore::RunStore(const QString &dataFolder)
     : m_dataFolder(dataFolder)
-    , m_database(dataFolder + "/runs.sqlite"_L1, migrations())
+    , m_database(dataFolder + "/runs.sqlite"_L1, historySchema())
 {
 }
 
@@ -139,8 +123,12 @@ Result<QList<Run>> RunStore::mirror(const QList<Run> &seen, const std::optional<
     const auto mirrorAll = [&]() -> Result<> {
         for (const Run &run : seen) {
             Result<> written = mirrorOne(run).map([&](const Run &now) { stored.append(now); });
-            if (written && source)
-                written = writeSource(stored.last().id, *source);
+            if (written && source) {
+                written = writeSource(stored.last().id, *source).and_then([&] {
+                    return m_database.execute(u"UPDATE runs SET announced = 0 WHERE id = ?"_s,
+                                              {stored.last().id});
+                });
+            }
             if (!written)
                 return written;
         }
@@ -156,7 +144,10 @@ Result<Run> RunStore::mirrorOne(Run seen)
         .and_then([&](const Changes &found) -> Result<Run> {
             if (found.runs.isEmpty()) {
                 seen.id = Run::newId();
-                return insert(seen).map([&] { return seen; });
+                // What a job did before it was first seen is no news.
+                return insert(seen).and_then([&] { return markAnnounced(seen.id); }).map([&] {
+                    return seen;
+                });
             }
             Run now = withNews(found.runs.first(), seen);
             return now == found.runs.first() ? now : writeState(now).map([&] { return now; });
@@ -192,16 +183,31 @@ Result<> RunStore::insert(const Run &run)
 {
     return m_database
         .execute(
-            u"INSERT INTO runs (id, name, target, isolation, work_folder, server, remote_id) VALUES (?, ?, ?, ?, ?, ?, ?)"_s,
+            u"INSERT INTO runs (id, name, target, isolation, work_folder, server, remote_id, announced) VALUES (?, ?, ?, ?, ?, ?, ?, 0)"_s,
             {run.id, run.name, run.target, run.isolation, run.workFolder, run.server,
              run.remoteId.isEmpty() ? QVariant() : run.remoteId})
         .and_then([&] { return writeState(run); });
 }
 
-Result<> RunStore::writeSource(const QString &runId, const RunSource &source)
+Result<> RunStore::writeSource(const QString &runId, const RunSource &source,
+                               QLatin1StringView ifThere)
 {
-    return m_database.execute(u"INSERT OR REPLACE INTO sources VALUES (?, ?, ?)"_s,
-                              {runId, source.format, source.text});
+    return m_database.execute(u"INSERT OR %1 INTO sources VALUES (?, ?, ?, ?)"_s.arg(ifThere),
+                              {runId, source.format, source.text, originOf(source)});
+}
+
+Result<> RunStore::markAnnounced(const QString &runId)
+{
+    return m_database.execute(u"UPDATE runs SET announced = %1 WHERE id = ?"_s.arg(phase), {runId});
+}
+
+Result<> RunStore::joinSweep(const QString &runId, const QString &sweepId, const RunSource &source)
+{
+    return m_database
+        .execute(
+            u"UPDATE runs SET sweep_id = ?, revision = (SELECT max(revision) + 1 FROM runs) WHERE id = ?"_s,
+            {sweepId, runId})
+        .and_then([&] { return writeSource(runId, source, "IGNORE"_L1); });
 }
 
 Result<> RunStore::writeState(const Run &run, const QString &condition)
@@ -223,8 +229,9 @@ Result<RunStore::Changes> RunStore::select(const QString &condition, const QVari
         found.runs.append(toRun(row));
         found.revision = std::max(found.revision, row.value(u"revision"_s).toLongLong());
     };
+    // The plus keeps SQLite from walking the whole index of times for a few rows.
     const QString sql =
-        u"SELECT * FROM runs WHERE %1 ORDER BY submitted_ms, rowid"_s.arg(condition);
+        u"SELECT * FROM runs WHERE %1 ORDER BY +submitted_ms, rowid"_s.arg(condition);
     return m_database.execute(sql, values, readRow).map([&] { return found; });
 }
 
@@ -257,20 +264,51 @@ Result<RunStore::Changes> RunStore::changesSince(qint64 revision)
     });
 }
 
+Result<RunStore::Changes> RunStore::latest(int count)
+{
+    return read(uR"(rowid IN (SELECT rowid FROM runs ORDER BY submitted_ms DESC LIMIT ?)
+        OR rowid IN (SELECT rowid FROM runs WHERE finished_ms IS NULL)
+        OR rowid IN (SELECT rowid FROM runs ORDER BY revision DESC LIMIT 1))"_s,
+                {count});
+}
+
+Result<QList<Run>> RunStore::ofSweep(const QString &sweepId)
+{
+    return read(u"sweep_id = ?"_s, {sweepId}).map([](const Changes &found) { return found.runs; });
+}
+
+Result<QList<Run>> RunStore::takeNews()
+{
+    const QString isNews = "announced < 2 AND announced < "_L1 + phase;
+    QList<Run> news;
+    const auto take = [&](const Changes &found) {
+        news = found.runs;
+        news.removeIf([](const Run &run) { return run.isForeign; });
+        return m_database.execute(u"UPDATE runs SET announced = %1 WHERE %2"_s.arg(phase, isNews));
+    };
+    return read(isNews, {})
+        .and_then([&](const Changes &found) {
+            return found.runs.isEmpty() ? Result<>() : m_database.transaction(Access::Write, [&] {
+                return select(isNews, {}).and_then(take);
+            });
+        })
+        .map([&] { return news; });
+}
+
 Result<RunSource> RunStore::source(const QString &runId)
 {
     Result<RunSource> found = fail("no-source"_L1, Tr::tr("The job was not submitted from here."));
-    const auto readRow = [&](const QSqlQuery &row) {
-        found = RunSource{row.value(0).toString(), row.value(1).toByteArray()};
-    };
     return m_database
-        .transaction(Access::Read,
-                     [&] {
-                         return m_database.execute(
-                             u"SELECT format, text FROM sources WHERE run_id = ?"_s, {runId},
-                             readRow);
-                     })
+        .read(u"SELECT * FROM sources WHERE run_id = ?"_s, {runId},
+              [&](const QSqlQuery &row) { found = toSource(row); })
         .and_then([&] { return found; });
+}
+
+Result<QList<Run>> RunStore::withInName(const QString &part)
+{
+    return read(u"instr(name, ?) > 0"_s, {part}).map([](const Changes &found) {
+        return found.runs;
+    });
 }
 
 } // namespace jobsmith

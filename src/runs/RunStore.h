@@ -2,18 +2,13 @@
 
 #include "runs/Database.h"
 #include "runs/Run.h"
+#include "runs/RunSource.h"
 
 #include <QHash>
+
 #include <QTemporaryDir>
 
 namespace jobsmith {
-
-/// The text that a run was submitted from, without its secret values.
-struct RunSource
-{
-    QString format;
-    QByteArray text;
-};
 
 /// The history of runs and the place of their files. Any number of processes may use it at once.
 class RunStore
@@ -53,6 +48,18 @@ public:
     [[nodiscard]] Result<RunSource> source(const QString &runId);
     /// The runs that were added or updated after `revision`; with 0, all of them.
     [[nodiscard]] Result<Changes> changesSince(qint64 revision);
+    /// The latest `count` runs and the unfinished ones, with the revision of the whole history.
+    [[nodiscard]] Result<Changes> latest(int count);
+    [[nodiscard]] Result<QList<Run>> withInName(const QString &part);
+    [[nodiscard]] Result<QList<Run>> ofSweep(const QString &sweepId);
+    /// The user's runs that have started or ended since any process last took the news.
+    [[nodiscard]] Result<QList<Run>> takeNews();
+
+    /// For the other tables of the same file.
+    Database &database() { return m_database; }
+    /// For use inside a transaction. A run that has a source keeps that.
+    [[nodiscard]] Result<> joinSweep(const QString &runId, const QString &sweepId,
+                                     const RunSource &source);
 
 private:
     Result<> updateWhere(const QString &change, const QString &condition,
@@ -63,7 +70,9 @@ private:
     Result<Changes> select(const QString &condition, const QVariantList &values);
     Result<Run> mirrorOne(Run seen);
     Result<> insert(const Run &run);
-    Result<> writeSource(const QString &runId, const RunSource &source);
+    Result<> markAnnounced(const QString &runId);
+    Result<> writeSource(const QString &runId, const RunSource &source,
+                         QLatin1StringView ifThere = "REPLACE"_L1);
     Result<> writeState(const Run &run, const QString &condition = u"true"_s);
 
     QString m_dataFolder;

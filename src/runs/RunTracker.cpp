@@ -1,8 +1,17 @@
 #include "runs/RunTracker.h"
 
-using namespace std::chrono_literals;
+#include "core/Background.h"
 
 namespace jobsmith {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr int runsOfFirstLook = 100;
+constexpr qsizetype runsOfOneReport = 5000;
+
+} // namespace
 
 RunTracker::RunTracker(RunStore &store, Refresher refresh, QObject *parent)
     : QObject(parent)
@@ -14,10 +23,14 @@ RunTracker::RunTracker(RunStore &store, Refresher refresh, QObject *parent)
 
 void RunTracker::poll()
 {
-    for (const Run &run : std::as_const(m_unfinished))
-        m_refresh(run);
+    if (!m_unfinished.isEmpty() && m_nextRefresh.hasExpired()) {
+        m_nextRefresh.setRemainingTime(3s);
+        std::ranges::for_each(std::as_const(m_unfinished), m_refresh);
+    }
 
-    const Result<RunStore::Changes> changes = m_store.changesSince(m_revision);
+    const bool isFirst = m_revision == 0;
+    const Result<RunStore::Changes> changes =
+        isFirst ? m_store.latest(runsOfFirstLook) : m_store.changesSince(m_revision);
     if (const QString problem = changes ? QString() : changes.error().message; problem != m_problem)
         emit problemChanged(m_problem = problem);
     if (changes && !changes->runs.isEmpty()) {
@@ -29,8 +42,31 @@ void RunTracker::poll()
                 m_unfinished.insert(run.id, run);
         }
         emit runsChanged(changes->runs);
+        if (isFirst && changes->runs.size() >= runsOfFirstLook)
+            readOlderRuns();
     }
-    m_timer.start(m_unfinished.isEmpty() ? 1s : 200ms);
+    m_timer.start(m_unfinished.isEmpty() ? 1s : 250ms);
+}
+
+void RunTracker::readOlderRuns()
+{
+    inBackground(
+        this,
+        [folder = m_store.dataFolder()](const IsCancelled &) {
+            return RunStore(folder).changesSince(0);
+        },
+        [this](const Result<RunStore::Changes> &all) {
+            all ? reportOlderRuns(all->runs, all->runs.size())
+                : emit problemChanged(all.error().message);
+        });
+}
+
+void RunTracker::reportOlderRuns(const QList<Run> &all, qsizetype end)
+{
+    const qsizetype begin = std::max<qsizetype>(end - runsOfOneReport, 0);
+    emit olderRunsRead(all.sliced(begin, end - begin));
+    if (begin > 0)
+        QTimer::singleShot(10ms, this, [this, all, begin] { reportOlderRuns(all, begin); });
 }
 
 } // namespace jobsmith

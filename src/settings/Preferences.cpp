@@ -16,6 +16,8 @@ constexpr auto hiddenPanelsKey = "hiddenPanels"_L1;
 constexpr auto themeKey = "theme"_L1;
 constexpr auto targetKey = "target"_L1;
 constexpr auto navigationKey = "navigationShrunk"_L1;
+constexpr auto logCapKey = "logCap"_L1;
+constexpr auto notificationsKey = "notifications"_L1;
 constexpr auto geometryKey = "windowGeometry"_L1;
 
 QStringList withFirst(const QString &latest, QStringList recent)
@@ -151,6 +153,28 @@ QByteArray Preferences::windowGeometry() const
 void Preferences::setWindowGeometry(const QByteArray &geometry)
 {
     store(geometryKey, geometry);
+}
+
+qint64 Preferences::logCap() const
+{
+    constexpr qint64 usual = 10'000'000'000;
+    const qint64 stored = m_settings.value(logCapKey).toLongLong();
+    return stored > 0 ? stored : usual;
+}
+
+void Preferences::setLogCap(qint64 bytes)
+{
+    store(logCapKey, bytes);
+}
+
+bool Preferences::wantsNotifications() const
+{
+    return m_settings.value(notificationsKey, true).toBool();
+}
+
+void Preferences::setWantsNotifications(bool wants)
+{
+    store(notificationsKey, wants);
 }
 
 } // namespace jobsmith

@@ -46,6 +46,12 @@ public:
     QStringList hiddenPanels() const;
     void setHiddenPanels(const QStringList &ids);
 
+    /// How many bytes the logs of all runs may take.
+    qint64 logCap() const;
+    void setLogCap(qint64 bytes);
+    bool wantsNotifications() const;
+    void setWantsNotifications(bool wants);
+
     QByteArray windowGeometry() const;
     void setWindowGeometry(const QByteArray &geometry);
 

@@ -17,6 +17,7 @@ enum class Initiative { User, Background };
 using SignInPrompt = std::function<void(Account &, Initiative, QObject *context,
                                         const std::function<void(bool isSignedIn)> &)>;
 
+constexpr auto rateLimitedCode = "rate-limited"_L1;
 constexpr auto signInCode = "sign-in"_L1;
 constexpr auto signInFailedCode = "sign-in-failed"_L1;
 

@@ -6,6 +6,8 @@ jobsmith_add_layer(targets
         CodeFolder.cpp CodeFolder.h
         KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
+        LogRounds.cpp LogRounds.h
+        Lookout.cpp Lookout.h
         Masking.h
         Overrides.cpp Overrides.h
         Reuse.cpp Reuse.h
@@ -36,6 +38,7 @@ jobsmith_add_layer(targets
         kubernetes/Waiting.cpp kubernetes/Waiting.h
         local/Attempt.cpp local/Attempt.h
         local/Container.cpp local/Container.h
+        local/CoreQueue.cpp local/CoreQueue.h
         local/Daemon.cpp local/Daemon.h
         local/FreePorts.cpp local/FreePorts.h
         local/Hardware.cpp local/Hardware.h

@@ -5,7 +5,7 @@
 
 #include "formats/Redaction.h"
 #include "formats/Runtime.h"
-#include "runs/LogMirror.h"
+#include "logs/LogMirror.h"
 
 #include <QFileInfo>
 #include <QSet>
@@ -41,7 +41,7 @@ bool hadSecrets(const QByteArray &stored)
 bool isPassing(const Error &error)
 {
     return QList{"unreachable"_L1, "no-answer"_L1,       "server"_L1,
-                 "bad-reply"_L1,   "reply-too-large"_L1, "rate-limited"_L1}
+                 "bad-reply"_L1,   "reply-too-large"_L1, rateLimitedCode}
         .contains(error.code);
 }
 
@@ -127,8 +127,9 @@ void Cluster::record(const Plan &plan, const Run &sent, QObject *context,
                      const Callback<QString> &done)
 {
     const JobFile &file = plan.submission.file;
-    const Result<Run> run =
-        mirror(sent, RunSource{file.format().id(), plan.submission.storableText()});
+    RunSource source = plan.submission.source();
+    source.origin.options.clear(); // They are settled for this one submission by now.
+    const Result<Run> run = mirror(sent, source);
     if (!run)
         return done(
             fail(run.error().code, tr("The job has been sent to %1, so do not submit it again. %2")

@@ -79,6 +79,7 @@ public:
         bool streamsLogs = false;   ///< Looking at a log again costs no request.
         bool deletesJobs = false;
         bool keepsOutputs = false;
+        bool needsNewNames = true; ///< It refuses a job with the name of another.
     };
 
     Cluster(TargetProfile profile, const ClusterServices &services);

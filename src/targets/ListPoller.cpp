@@ -47,7 +47,7 @@ void ListPoller::poll()
     m_earliest.setRemainingTime(shortestPause);
     m_request = std::make_unique<QObject>();
     m_cluster.listRuns(m_query, m_request.get(), [this](const Result<qint64> &total) {
-        m_problem = total ? std::nullopt : std::optional(total.error());
+        m_problem = problemOf(total);
         if (total) {
             m_remaining = std::max<qint64>(*total - m_query.limit, 0);
             m_pauses.reset();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/Format.h"
-#include "runs/SecretMasker.h"
+#include "logs/SecretMasker.h"
 
 namespace jobsmith {
 

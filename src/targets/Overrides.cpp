@@ -2,6 +2,7 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/FieldPath.h"
 
 #include <QFileInfo>
 
@@ -19,14 +20,17 @@ Result<> requireKey(const JobFile &file, const FieldRef &field, const QString &w
                                         .arg(what, field.key, didYouMean(field.key, keys, all)));
 }
 
+} // namespace
+
 Result<Submission> withField(Submission submission, const SetField &edit)
 {
+    const QString prefix = edit.field.key.isEmpty() ? QString() : edit.field.key + ": "_L1;
     const Result<JobFile> edited = submission.file.edited(edit);
     if (!edited)
-        return fail(edited.error().code, edit.field.key + ": "_L1 + edited.error().message);
+        return fail(edited.error().code, prefix + edited.error().message);
     for (const Diagnostic &problem : edited->diagnostics()) {
         if (problem.field == edit.field && problem.code == unsuitableValueCode)
-            return fail(problem.code, edit.field.key + ": "_L1 + problem.message);
+            return fail(problem.code, prefix + problem.message);
     }
     if (submission.withoutValues.isEmpty())
         submission.withoutValues = submission.file.text();
@@ -34,7 +38,22 @@ Result<Submission> withField(Submission submission, const SetField &edit)
     return submission;
 }
 
-} // namespace
+Result<FieldRef> findParameterOrField(const Submission &submission, const QString &key)
+{
+    const FieldRef parameter{Field::Parameter, 0, key, submission.jobIndex};
+    if (requireKey(submission.file, parameter, {}))
+        return parameter;
+    const Result<FieldRef> field = parseFieldPath(submission.file, submission.jobIndex, key);
+    // A parameter that the job does not have would be added, and change nothing.
+    if (field ? field->field != Field::Parameter
+              : key.contains(u'.')
+                    || submission.file.fieldKeys({Field::Parameter, 0, {}, submission.jobIndex})
+                           .isEmpty())
+        return field;
+    return requireKey(submission.file, field.value_or(parameter), Tr::tr("parameter")).map([&] {
+        return *field;
+    });
+}
 
 Result<Submission> withParameter(Submission submission, const QString &name, const QString &value)
 {
@@ -59,7 +78,7 @@ Result<Submission> withInput(Submission submission, const QString &name, const Q
         const QFileInfo file(source.startsWith("file:"_L1) ? QUrl(source).toLocalFile() : source);
         if (!file.isFile() || !file.isReadable())
             return fail(
-                "input-missing"_L1,
+                inputMissingCode,
                 Tr::tr("%1: There is no file %2 to read. An input has either addresses or files.")
                     .arg(name, source.contains("://"_L1)
                                    ? QUrl(source).toString(QUrl::RemoveUserInfo)

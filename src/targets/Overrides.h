@@ -10,6 +10,10 @@ namespace jobsmith {
 [[nodiscard]] Result<Submission> withParameter(Submission submission, const QString &name,
                                                const QString &value);
 
+/// The parameter of that name or, if there is none, the field that `set` spells so.
+[[nodiscard]] Result<FieldRef> findParameterOrField(const Submission &submission,
+                                                    const QString &key);
+[[nodiscard]] Result<Submission> withField(Submission submission, const SetField &edit);
 /// Each source is an address, or the path of a file on this computer.
 [[nodiscard]] Result<Submission> withInput(Submission submission, const QString &name,
                                            const QStringList &sources);

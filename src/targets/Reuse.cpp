@@ -1,17 +1,33 @@
 #include "targets/Reuse.h"
 
 #include "job/Fit.h"
+#include "job/Names.h"
 
 namespace jobsmith {
 namespace {
 
-void underFreeName(Target &target, const JobFile &file, QObject *context,
+void underFreeName(Target &target, const JobFile &file, qsizetype job, QObject *context,
                    const Callback<JobFile> &done)
 {
-    target.findFreeName(file.fieldText({Field::Name}), context,
-                        onSuccess(done, [=](const QString &name) {
-                            done(file.edited(SetField{{Field::Name}, name}).value_or(file));
+    const FieldRef field{.job = job};
+    target.findFreeName(file.fieldText(field), context, onSuccess(done, [=](const QString &name) {
+                            done(file.edited(SetField{field, name}).value_or(file));
                         }));
+}
+
+/// This computer takes any name twice, but the user has to tell the runs apart. A step keeps its
+/// name, by which other parts of its file know it.
+JobFile underUnusedName(RunStore &runs, const JobFile &file, qsizetype job)
+{
+    if (job >= file.jobs().size() || file.jobs()[job].runsItsFolder)
+        return file;
+    const QString name = file.jobs()[job].name;
+    QSet<QString> used;
+    for (const Run &run : runs.withInName(stemOf(name) + u'-').value_or(QList<Run>()))
+        used.insert(run.name);
+    const QString free =
+        nameAfter(name, [&](const QString &other) { return used.contains(other); });
+    return file.edited(SetField{{.job = job}, free}).value_or(file);
 }
 
 JobFile fitted(JobFile file, const Capacity &capacity)
@@ -34,7 +50,7 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
                    const Callback<JobFile> &done)
 {
     // The name comes first, since only that request may ask the user to sign in.
-    underFreeName(target, file, context, onSuccess(done, [=, &target](const JobFile &named) {
+    underFreeName(target, file, 0, context, onSuccess(done, [=, &target](const JobFile &named) {
                       target.refreshCapacity(context, [=, &target](const Result<> &) {
                           done(fitted(named, target.capacity()));
                       });
@@ -52,17 +68,21 @@ void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QO
     (*cluster)->fetchJobText(run, initiative, context, done);
 }
 
-void cloneRun(Workspace &workspace, const Run &run, QObject *context,
-              const Callback<Redaction> &done)
+void cloneRun(Workspace &workspace, const Run &run, QObject *context, const Callback<Clone> &done)
 {
     const auto finish = [=, &workspace](const QByteArray &text, bool isWhole) {
         const JobFile file = JobFile::read(text);
-        Target &target = *workspace.target(run.target).value_or(&workspace.defaultTarget());
+        const Origin origin = workspace.runs().source(run.id).value_or(RunSource()).origin;
+        const auto yield = [=](const JobFile &clone) {
+            done(Clone{isWhole ? Redaction{clone.text(), {}} : findBlanks(clone), origin,
+                       run.target});
+        };
+        const Result<Cluster *> cluster = workspace.cluster(run.target);
+        if (!cluster)
+            return yield(underUnusedName(workspace.runs(), file, origin.jobIndex));
         // Offline, a clone under its old name is better than none; Submit offers a free one.
-        underFreeName(target, file, context, [=](const Result<JobFile> &named) {
-            const JobFile clone = named.value_or(file);
-            done(isWhole ? Redaction{clone.text(), {}} : findBlanks(clone));
-        });
+        underFreeName(**cluster, file, origin.jobIndex, context,
+                      [=](const Result<JobFile> &named) { yield(named.value_or(file)); });
     };
     findJobText(workspace, run, Initiative::User, context,
                 onSuccess(done, [=, &workspace](const QByteArray &masked) {

@@ -16,9 +16,15 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
 void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
                  const Callback<QByteArray> &done);
 
+struct Clone
+{
+    Redaction text;
+    Origin origin;
+    QString target;
+};
+
 /// Yields the text of a run under a free name. Its secrets come from the keychain; those that are
 /// not there are blanks, which the user has to fill.
-void cloneRun(Workspace &workspace, const Run &run, QObject *context,
-              const Callback<Redaction> &done);
+void cloneRun(Workspace &workspace, const Run &run, QObject *context, const Callback<Clone> &done);
 
 } // namespace jobsmith

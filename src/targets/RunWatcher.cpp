@@ -56,19 +56,9 @@ void RunWatcher::fetchLogs(const Run &run)
     logs.removeIf([&](const LogRef &log) { return wanted.contains(log); });
     logs += wanted;
 
-    const auto round = std::make_shared<Round>(Round{run, logs});
-    QList<Step> steps;
-    if (const Result<Target *> target = m_workspace.targetOf(run)) {
-        for (const LogRef &log : std::as_const(logs))
-            steps.append([=, this](const Callback<> &next) {
-                (*target)->fetchLog(run, log, this, [round, next](const Result<> &fetched) {
-                    if (!fetched)
-                        round->logProblem = fetched.error();
-                    next({});
-                });
-            });
-    }
-    inSequence(steps, [=, this](const Result<> &) { finishRound(*round, wanted); });
+    m_workspace.fetchLogs(run, logs, this, [=, this](const Result<> &fetched) {
+        finishRound({run, logs, problemOf(fetched)}, wanted);
+    });
 }
 
 void RunWatcher::finishRound(Round round, const QList<LogRef> &wanted)

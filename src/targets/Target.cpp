@@ -28,10 +28,18 @@ Plan withNotesOnSecrets(const JobFile &written, Plan plan)
 
 } // namespace
 
-QByteArray Submission::storableText() const
+RunSource Submission::source() const
 {
-    return redact(written.isEmpty() ? file : JobFile::read(written, &file.format()), file.secrets())
-        .text;
+    return {
+        file.format().id(),
+        redact(written.isEmpty() ? file : JobFile::read(written, &file.format()), file.secrets())
+            .text,
+        {jobIndex, path, options, localInputs}};
+}
+
+Submission Submission::from(const JobFile &file, const Origin &origin)
+{
+    return {file, origin.jobIndex, origin.options, {}, origin.path, origin.localInputs};
 }
 
 QString Submission::folder() const
@@ -144,7 +152,7 @@ Result<> Target::checkInputs(const Submission &submission) const
     if (names.isEmpty())
         return {};
     return fail(
-        "input-missing"_L1,
+        inputMissingCode,
         tr("These inputs have no address that %1 can fetch: %2. Give each with --input NAME=%3.")
             .arg(id(), names.join(u", "),
                  inputReach() == InputReach::HttpAndFiles ? "URL|FILE"_L1 : "URL"_L1));
@@ -174,19 +182,20 @@ void Target::plan(const Submission &submission, QObject *context, const Callback
     }
     if (submission.file.keptSecrets().isEmpty())
         return planValidJob(submission, context, done);
-    withKeptSecrets(
-        m_vault, submission.file, context, onSuccess(done, [=, this](const JobFile &filled) {
-            planValidJob({filled, submission.jobIndex, submission.options, submission.file.text(),
-                          submission.path, submission.localInputs},
-                         context, [=](const Result<Plan> &made) {
-                             // A place in the text with the values is not one in the user's.
-                             done(made.map(std::bind_front(withNotesOnSecrets, submission.file))
-                                      .map_error([](Error error) {
-                                          error.range.reset();
-                                          return error;
-                                      }));
-                         });
-        }));
+    withKeptSecrets(m_vault, submission.file, context,
+                    onSuccess(done, [=, this](const JobFile &filled) {
+                        Submission whole = submission;
+                        whole.written = std::exchange(whole.file, filled).text();
+                        whole.withoutValues.clear();
+                        planValidJob(whole, context, [=](const Result<Plan> &made) {
+                            // A place in the text with the values is not one in the user's.
+                            done(made.map(std::bind_front(withNotesOnSecrets, submission.file))
+                                     .map_error([](Error error) {
+                                         error.range.reset();
+                                         return error;
+                                     }));
+                        });
+                    }));
 }
 
 } // namespace jobsmith

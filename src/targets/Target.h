@@ -5,6 +5,7 @@
 #include "job/Capacity.h"
 #include "net/Backoff.h"
 #include "runs/Run.h"
+#include "runs/RunSource.h"
 
 #include <QMap>
 #include <QObject>
@@ -32,6 +33,14 @@ struct TargetOption
 
 using OptionValues = QMap<QString, QString>;
 
+/// What a run of a sweep is given, so that it can be found again after an interruption.
+struct SweepTicket
+{
+    QString sweepId;
+    QString title; ///< What the run is called, where a name need not be that of its job.
+    QString runId; ///< The id that it gets on this computer.
+};
+
 struct Submission
 {
     JobFile file;
@@ -43,11 +52,13 @@ struct Submission
     QMap<QString, QStringList> localInputs = {}; ///< Files of this computer, by the input's name.
 
     QByteArray withoutValues = {}; ///< The text before values for this run went in, if any did.
+    std::optional<SweepTicket> ticket = {};
 
     /// That of its file; empty if it has none.
     QString folder() const;
     /// For the history: as it was written, and without secret values.
-    QByteArray storableText() const;
+    RunSource source() const;
+    static Submission from(const JobFile &file, const Origin &origin);
     const Job &job() const { return file.jobs().at(jobIndex); }
     /// The same, with the files that were chosen for its inputs.
     Job jobWithLocalInputs() const;
@@ -82,6 +93,12 @@ struct Output
     qint64 bytes = 0;
     QString id = {};
 };
+
+constexpr auto nameTakenCode = "name-taken"_L1;
+/// A job was sent, and may or may not have arrived.
+constexpr auto unconfirmedCode = "unconfirmed"_L1;
+
+constexpr auto inputMissingCode = "input-missing"_L1;
 
 /// A place where jobs run. It lives on the main thread, and never blocks it. A callback may be
 /// called before the function returns.

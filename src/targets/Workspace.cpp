@@ -29,7 +29,7 @@ void Workspace::reload()
 {
     const Result<Profiles::Content> read = m_profiles.read();
     const bool hadProblem = m_problem.has_value();
-    m_problem = read ? std::nullopt : std::optional(read.error());
+    m_problem = problemOf(read);
     if (read.value_or(m_stored) == m_stored && hadProblem == m_problem.has_value())
         return;
 
@@ -195,6 +195,25 @@ void Workspace::stop(const Run &run, QObject *context, const Callback<> &done) c
     if (!owner)
         return done(fail(owner.error()));
     (*owner)->stop(run, context, done);
+}
+
+void Workspace::fetchLogs(const Run &run, const QList<LogRef> &logs, QObject *context,
+                          const Callback<> &done) const
+{
+    const Result<Target *> owner = targetOf(run);
+    const auto outcome = std::make_shared<Result<>>();
+    QList<Step> steps;
+    // Without its target, a run has the logs that are stored.
+    for (const LogRef &log : owner ? logs : QList<LogRef>()) {
+        steps.append([=](const Callback<> &next) {
+            (*owner)->fetchLog(run, log, context, [outcome, next](const Result<> &fetched) {
+                if (!fetched)
+                    *outcome = fetched;
+                next({});
+            });
+        });
+    }
+    inSequence(steps, [outcome, done](const Result<> &) { done(*outcome); });
 }
 
 } // namespace jobsmith

@@ -59,6 +59,9 @@ public:
 
     /// Asks the run's target for news, and yields the run as the history then has it.
     void refresh(const Run &run, QObject *context, const Callback<Run> &done);
+    /// Tries each, and yields the last failure.
+    void fetchLogs(const Run &run, const QList<LogRef> &logs, QObject *context,
+                   const Callback<> &done) const;
     void stop(const Run &run, QObject *context, const Callback<> &done) const;
 
 signals:

@@ -16,9 +16,7 @@ bool Template::matches(const QString &query) const
 QString Template::needs() const
 {
     const Job job = JobFile::read(text).jobs().value(0);
-    Resources total;
-    for (const Role &role : job.roles)
-        total = total + Resources::of(role) * double(role.taskCount());
+    const Resources total = Resources::of(job);
     QStringList parts{total.describe(Resource::Cpu),
                       Tr::tr("%1 GB").arg(amountText(std::ceil(total.memoryMB / 102.4) / 10))};
     if (total.gpu > 0)

@@ -1,3 +1,4 @@
+#include "runs/HistorySchema.h"
 #include "runs/RunStore.h"
 #include "support/Checks.h"
 #include "support/Files.h"
@@ -108,6 +109,29 @@ private slots:
         QCOMPARE(store.logPath(run, LogRef::of(run, run.tasks.first())),
                  folder.filePath(u"runs/a/task-0.log"_s));
         VERIFY_OK(store.add(sampleRun(), {}));
+    }
+
+    void aHistoryOfVersionTwoHasNewsOnlyOfWhatWasUnfinished()
+    {
+        const QTemporaryDir folder;
+        Database old(folder.filePath(u"runs.sqlite"_s), historySchema().first(2));
+        VERIFY_OK(old.transaction(Database::Access::Write, [&] {
+            return old
+                .execute(
+                    u"INSERT INTO runs (id, state, finished_ms, revision) VALUES ('a', 'failed', 1, 1), ('b', 'running', NULL, 2)"_s)
+                .and_then([&] {
+                    return old.execute(u"INSERT INTO sources VALUES ('a', 'openpai', 'text')"_s);
+                });
+        }));
+        RunStore store(folder.path());
+        QCOMPARE(store.source(u"a"_s)->text, "text");
+        QCOMPARE(store.source(u"a"_s)->origin, Origin());
+        QCOMPARE(store.takeNews()->size(), 0);
+        VERIFY_OK(store.update({.id = u"b"_s,
+                                .state = RunState::Failed,
+                                .finished = QDateTime::currentDateTimeUtc()}));
+        QCOMPARE(store.takeNews()->size(), 1);
+        QCOMPARE(store.takeNews()->size(), 0);
     }
 
     void aListKeepsWhatADetailHasTold()

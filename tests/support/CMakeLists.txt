@@ -3,6 +3,7 @@ jobsmith_add_layer(support
         Checks.h
         Cli.cpp Cli.h
         Files.cpp Files.h
+        PrivateBus.h
         PrivateKeyring.h
         RandomYaml.cpp RandomYaml.h
         SampleJobs.cpp SampleJobs.h

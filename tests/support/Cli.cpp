@@ -66,6 +66,12 @@ Cli::~Cli()
     }
 }
 
+void Cli::kill() const
+{
+    if (m_running)
+        m_running->kill();
+}
+
 void Cli::setVariable(const char *name, const QString &value)
 {
     m_environment.insert(QString::fromLatin1(name), value);
@@ -91,6 +97,7 @@ Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) 
     // The test's own servers need it. On a new thread, it has to be there before the process.
     QEventLoop loop;
     QProcess process;
+    m_running = &process;
     process.setProcessEnvironment(m_environment);
     process.setWorkingDirectory(m_folder.path());
     process.start(cliProgram(), texts);

@@ -2,6 +2,7 @@
 
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QPointer>
 #include <QProcessEnvironment>
 #include <QTemporaryDir>
 
@@ -42,6 +43,8 @@ public:
 
     Outcome run(const QByteArrayList &arguments, const QByteArray &input = {}) const;
 
+    /// Kills the command that run() is waiting for, if any.
+    void kill() const;
     /// Returns the run's id, or nothing after printing why. Without options it is not isolated.
     QByteArray submit(const QByteArray &job,
                       const QByteArrayList &options = {"--isolation", "none"}) const;
@@ -52,6 +55,7 @@ public:
 
 private:
     QTemporaryDir m_folder;
+    mutable QPointer<QProcess> m_running;
     QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
 };
 

@@ -51,8 +51,9 @@ QList<Request> FakeValohai::received(const char *method, const char *pathEnd) co
 
 QJsonObject FakeValohai::execution() const
 {
-    return {{u"id"_s, u"e1"_s},
-            {u"counter"_s, 1},
+    return {{u"id"_s, u"e%1"_s.arg(std::max(m_startCount, 1))},
+            {u"counter"_s, std::max(m_startCount, 1)},
+            {u"title"_s, m_started["title"_L1]},
             {u"status"_s, status},
             {u"step"_s, m_started["step"_L1]},
             {u"parameters"_s, m_started["parameters"_L1]},
@@ -94,6 +95,7 @@ Reply FakeValohai::answer(const Request &request)
     if (path.endsWith("/import-package/"_L1))
         return objectReply({{u"identifier"_s, u"~uploaded"_s}});
     if (path == "executions/"_L1 && request.method == "POST") {
+        ++m_startCount;
         m_started = QJsonDocument::fromJson(request.body).object();
         return objectReply(execution(), 201);
     }

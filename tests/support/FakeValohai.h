@@ -36,6 +36,7 @@ private:
     QJsonObject execution() const;
 
     QJsonObject m_started;
+    int m_startCount = 0;
     LoopbackServer m_server{[this](const Request &request) { return answer(request); }};
 };
 

@@ -57,4 +57,10 @@ QList<QJsonObject> referenceRecords(const QString &jsonLinesPath)
     return records;
 }
 
+double memoryMiB(qint64 process, const char *row)
+{
+    const QByteArray status = contentOf(QStringLiteral("/proc/%1/status").arg(process));
+    return status.mid(status.indexOf(row)).simplified().split(' ').value(1).toDouble() / 1024;
+}
+
 } // namespace jobsmith::test

@@ -9,6 +9,8 @@ namespace jobsmith::test {
 QByteArray contentOf(const QString &path);
 /// Returns `path`. Ends the test program if it cannot be written.
 QString writeFile(const QString &path, const QByteArray &content);
+/// A row of what the kernel tells of a process, such as VmRSS.
+double memoryMiB(qint64 process, const char *row);
 QStringList filesUnder(const QString &folder);
 /// The files under `folder` that hold `text`.
 QStringList filesHolding(const QString &folder, const QByteArray &text);

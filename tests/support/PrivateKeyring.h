@@ -3,26 +3,21 @@
 #include "core/Text.h"
 #include "support/Cli.h"
 #include "support/Files.h"
+#include "support/PrivateBus.h"
 
 #include <QDir>
 #include <QProcess>
 
 namespace jobsmith::test {
 
-/// GNOME's keyring on a bus of its own, which starts nothing else.
+/// GNOME's keyring on a bus of its own.
 class PrivateKeyring
 {
 public:
     explicit PrivateKeyring(Cli &cli)
+        : m_bus(cli)
     {
-        const QString address = addressFor(cli);
-        const QString config = writeFile(
-            cli.path(u"bus.conf"_s), "<busconfig><listen>" + address.toUtf8()
-                                         + "</listen><policy context='default'>"
-                                           "<allow own='*'/><allow send_destination='*'/><allow "
-                                           "receive_sender='*'/></policy></busconfig>");
-        m_bus.start(u"dbus-daemon"_s, {"--config-file="_L1 + config, u"--print-address"_s});
-        m_bus.waitForReadyRead();
+        const QString address = PrivateBus::addressFor(cli);
         QDir().mkpath(cli.path(u"keyring"_s));
         m_keyring.setEnvironment({"DBUS_SESSION_BUS_ADDRESS="_L1 + address,
                                   "HOME="_L1 + cli.path(u"keyring"_s),
@@ -34,19 +29,15 @@ public:
         cli.setVariable("DBUS_SESSION_BUS_ADDRESS", address);
     }
 
-    static QString addressFor(const Cli &cli) { return "unix:path="_L1 + cli.path(u"bus"_s); }
-
     ~PrivateKeyring()
     {
-        for (QProcess *process : {&m_keyring, &m_bus}) {
-            process->kill();
-            process->waitForFinished();
-        }
+        m_keyring.kill();
+        m_keyring.waitForFinished();
     }
     Q_DISABLE_COPY_MOVE(PrivateKeyring)
 
 private:
-    QProcess m_bus;
+    PrivateBus m_bus;
     QProcess m_keyring;
 };
 

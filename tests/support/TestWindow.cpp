@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QMenu>
+
 #include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QTabBar>

@@ -2,9 +2,7 @@
 #include "support/Files.h"
 #include "support/SampleJobs.h"
 #include "support/TestWindow.h"
-#include "ui/runs/RunsModel.h"
 
-#include <QAbstractItemModelTester>
 #include <QAbstractItemView>
 
 using namespace jobsmith;
@@ -79,7 +77,7 @@ private slots:
         ui.press(Qt::CTRL | Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").contains("exit code 3"_L1), patienceMs);
         QCOMPARE(ui.textOf("Log"), u"******\n"_s);
-        ui.clickTab("Run views", 1);
+        ui.clickTab("Run views", 2);
         QCOMPARE(ui.textOf("Submitted text").toUtf8(),
                  QByteArray(text).replace("CANARY", "\"******\""));
         QCOMPARE(test::filesHolding(cli.home(), "CANARY"), QStringList());
@@ -105,18 +103,6 @@ private slots:
         ui.click("Stop");
         QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").startsWith("Stopped"_L1), patienceMs);
         QCOMPARE(ui.textOf("Log"), u"up\n"_s);
-    }
-
-    void theModelFollowsQtsRules()
-    {
-        RunsModel model;
-        const QAbstractItemModelTester tester(&model);
-        model.merge({{u"a"_s}, {u"b"_s}});
-        const QPersistentModelIndex oldest = model.indexOf(u"a"_s);
-        model.merge({{.id = u"a"_s, .state = RunState::Failed}, {u"c"_s}});
-        model.tick();
-        QCOMPARE(oldest.row(), 2);
-        QCOMPARE(oldest.data().toString(), u"Failed"_s);
     }
 };
 

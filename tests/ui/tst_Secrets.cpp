@@ -40,8 +40,7 @@ private slots:
         if (test::lacksProgram("gnome-keyring-daemon"))
             return;
         m_keyring.emplace(m_keyringFolder);
-        qputenv("DBUS_SESSION_BUS_ADDRESS",
-                test::PrivateKeyring::addressFor(m_keyringFolder).toUtf8());
+        qputenv("DBUS_SESSION_BUS_ADDRESS", test::PrivateBus::addressFor(m_keyringFolder).toUtf8());
         QTRY_COMPARE_WITH_TIMEOUT(m_keyringFolder.run({"secret", "set", "probe"}, "x\n").status, 0,
                                   30'000);
     }
@@ -130,7 +129,7 @@ private slots:
         QByteArray id = cli.submit(text);
         cli.wait(id);
         QCOMPARE(cli.log(id), "1-YRANAC\n******\n");
-        QCOMPARE(cli.run({"clone", id}).out, text);
+        QCOMPARE(cli.run({"clone", id}).out, QByteArray(text).replace("sample", "sample-2"));
 
         cli.run({"secret", "remove", ui.textOf("Secret 1").toUtf8()});
         VERIFY_CONTAINS(cli.run({"submit", "-", "--isolation", "none"}, text).err,

@@ -52,7 +52,7 @@ private slots:
         ui.click("Submit");
         ui.fill("data", data.toUtf8() + '\n');
         TRY_CONTAINS(ui.find("Run state") ? ui.textOf("Run state") : QString(), u"Succeeded"_s);
-        ui.clickTab("Run views", 4);
+        ui.clickTab("Run views", 5);
         ui.clickRow("Outputs", 0);
         QCOMPARE(test::contentOf(ui.prompts().browsed.toLocalFile()), "1\n"_ba);
     }

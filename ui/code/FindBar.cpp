@@ -15,7 +15,7 @@ namespace jobsmith {
 FindBar::FindBar(CodeEditor &editor)
     : m_editor(editor)
     , m_wanted(lineEdit(tr("Find"), tr("Find")))
-    , m_matchCase(new QToolButton)
+    , m_matchCase(toggleButton(u"Aa"_s, tr("Match case")))
     , m_count(new Label({}, Tone::Muted))
     , m_replacement(lineEdit(tr("Replace with"), tr("Replace with")))
 {
@@ -39,11 +39,7 @@ FindBar::FindBar(CodeEditor &editor)
 
 QLayout *FindBar::makeFindRow()
 {
-    m_matchCase->setText(u"Aa"_s);
-    m_matchCase->setAccessibleName(tr("Match case"));
-    m_matchCase->setToolTip(tr("Match case"));
-    m_matchCase->setCheckable(true);
-    m_matchCase->setAutoRaise(true);
+
     m_count->setAccessibleName(tr("Matches"));
     QToolButton *previous = iconButton("up"_L1, tr("Previous match"));
     QToolButton *next = iconButton("down"_L1, tr("Next match"));

@@ -62,4 +62,10 @@ void Banner::paintEvent(QPaintEvent * /*event*/)
     drawBox(painter, rect(), tintOf(m_tone), tintOf(m_tone, 0.4F));
 }
 
+void Banner::tellOfSaving(const Result<QString> &path)
+{
+    path ? say(Tone::Success, tr("Saved as %1").arg(*path))
+         : say(Tone::Error, path.error().message);
+}
+
 } // namespace jobsmith

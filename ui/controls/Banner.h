@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Result.h"
 #include "ui/controls/Theme.h"
 
 #include <QWidget>
@@ -28,6 +29,7 @@ public:
 
     /// Replaces what it said before. Making a choice hides it.
     void say(Tone tone, const QString &message, const QList<Choice> &choices = {});
+    void tellOfSaving(const Result<QString> &path);
 
 protected:
     void paintEvent(QPaintEvent *event) override;

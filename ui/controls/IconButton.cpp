@@ -27,4 +27,15 @@ QToolButton *textButton(const QString &text, QLatin1StringView iconName)
     return button;
 }
 
+QToolButton *toggleButton(const QString &text, const QString &name)
+{
+    auto *button = new QToolButton;
+    button->setText(text);
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    button->setCheckable(true);
+    button->setAutoRaise(true);
+    return button;
+}
+
 } // namespace jobsmith

@@ -89,6 +89,20 @@ QColor tintOf(Tone tone, float strength)
     return mixed(colorOf(Tone::Surface), colorOf(tone), strength);
 }
 
+QColor seriesColor(qsizetype index)
+{
+    static constexpr std::array<Shades, seriesColorCount> colors{{{0x4652d9, 0x939cff},
+                                                                  {0xd9640d, 0xffa25e},
+                                                                  {0x17894f, 0x62cf97},
+                                                                  {0xb5339a, 0xf08ddb},
+                                                                  {0x0b7f99, 0x5cd0ea},
+                                                                  {0xc42b35, 0xff7378},
+                                                                  {0x8a7400, 0xdccb5a},
+                                                                  {0x5f6578, 0xb3b8c9}}};
+    const Shades &both = colors.at(size_t(index % seriesColorCount));
+    return isDark(QApplication::palette()) ? both.dark : both.light;
+}
+
 QFont codeFont()
 {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);

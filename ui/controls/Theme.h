@@ -17,6 +17,9 @@ QColor colorOf(Tone tone);
 /// A surface with a touch of `tone`.
 QColor tintOf(Tone tone, float strength = 0.1F);
 
+constexpr qsizetype seriesColorCount = 8;
+/// For things that are only to be told apart, as curves are.
+QColor seriesColor(qsizetype index);
 QFont codeFont();
 
 /// The unit of all margins and gaps.

@@ -163,9 +163,20 @@ QLayout *DocumentView::makeHeader()
     return header;
 }
 
-void DocumentView::chooseTarget(const QString &id)
+void DocumentView::continueFrom(const Clone &clone)
 {
-    m_target->choose(id);
+    m_context.origin = clone.origin;
+    m_context.setJobIndex(clone.origin.jobIndex);
+    m_target->choose(clone.target);
+    followTarget();
+    QStringList kept;
+    if (m_context.job().runsItsFolder && !clone.origin.path.isEmpty())
+        kept << tr("The step runs the code that is now in %1.")
+                    .arg(QFileInfo(clone.origin.path).path());
+    for (const auto &[input, paths] : clone.origin.localInputs.asKeyValueRange())
+        kept << tr("The input %1 is %2.").arg(input, paths.join(u", "));
+    if (!kept.isEmpty())
+        m_importBanner->say(Tone::Accent, kept.join(u' '));
 }
 
 void DocumentView::followTarget()

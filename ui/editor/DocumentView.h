@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/Import.h"
+#include "targets/Reuse.h"
 #include "ui/form/FieldBinder.h"
 
 #include <QWidget>
@@ -45,7 +46,8 @@ public:
     /// Brings the text view forward, beside the form if that is showing.
     YamlPane &showYaml();
 
-    void chooseTarget(const QString &id);
+    /// Takes up the target, the job, the folder and the options of the run that it is a clone of.
+    void continueFrom(const Clone &clone);
     void setMode(Mode mode);
     /// With a way to its field or its place in the text, if it has one.
     void showError(const Error &error);

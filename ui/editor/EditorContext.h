@@ -32,6 +32,9 @@ public:
     /// That one, in the latest text that could be read.
     Job job() const { return document.lastReadable().jobs().value(jobIndex()); }
 
+    /// For a clone: what its run had besides the text.
+    Origin origin;
+
     /// Off at first, and never remembered.
     bool showsSecrets() const { return m_showsSecrets; }
     void setShowsSecrets(bool shows);

@@ -121,11 +121,15 @@ void EditorPage::openTemplate(const QString &name)
     openText(*templates::text(name));
 }
 
-void EditorPage::openText(const QByteArray &text, const QString &target)
+void EditorPage::openText(const QByteArray &text)
 {
-    DocumentView *view = addView(std::make_unique<JobDocument>(DecodedText{text}));
-    if (!target.isEmpty())
-        view->chooseTarget(target);
+    addView(std::make_unique<JobDocument>(DecodedText{text}));
+}
+
+void EditorPage::openClone(const QByteArray &text, const Clone &clone)
+{
+    openText(text);
+    currentView()->continueFrom(clone);
 }
 
 void EditorPage::openClipboard()
@@ -246,6 +250,7 @@ DocumentView *EditorPage::addView(std::unique_ptr<JobDocument> document)
     connect(view, &DocumentView::conversionWanted, this,
             [this, view](const Importer &importer) { convertText(*view, importer); });
     connect(&view->submitBar(), &SubmitBar::submitted, this, &EditorPage::submitted);
+    connect(&view->submitBar(), &SubmitBar::sweepAgreed, this, &EditorPage::sweepAgreed);
     for (const auto signal : {&JobDocument::textChanged, &JobDocument::fileStateChanged})
         connect(&view->document(), signal, view, [this, view] { showTitle(*view); });
 

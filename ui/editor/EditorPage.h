@@ -3,6 +3,8 @@
 #include "document/JobDocument.h"
 #include "formats/Import.h"
 #include "settings/Preferences.h"
+#include "sweeps/SweepPlan.h"
+#include "targets/Reuse.h"
 #include "targets/Workspace.h"
 #include "ui/editor/Saver.h"
 
@@ -30,8 +32,8 @@ public:
     DocumentView *currentView() const;
 
     void openTemplate(const QString &name);
-    /// Without `target`, the tab has the one that was chosen last.
-    void openText(const QByteArray &text, const QString &target = {});
+    void openText(const QByteArray &text);
+    void openClone(const QByteArray &text, const Clone &clone);
     /// Opens the text of the clipboard as a new job.
     void openClipboard();
     /// A file that is open already comes to the front.
@@ -55,6 +57,7 @@ signals:
     void currentChanged();
     void openFailed(const QString &message);
     void submitted(const QString &runId);
+    void sweepAgreed(const jobsmith::SweepPlan &plan, const jobsmith::Plan &first);
 
 private:
     DocumentView *viewAt(int index) const;

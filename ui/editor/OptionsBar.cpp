@@ -33,6 +33,9 @@ QWidget *OptionsBar::makeChoice(const TargetOption &option)
         box->addItem(choice.label, choice.value);
     connect(box, &QComboBox::currentIndexChanged, this,
             [this, box, name = option.name] { m_values[name] = box->currentData().toString(); });
+    m_setters[option.name] = [box](const QString &value) {
+        box->setCurrentIndex(std::max(box->findData(value), 0));
+    };
     return box;
 }
 
@@ -48,16 +51,28 @@ QWidget *OptionsBar::makeFolderChoice(const TargetOption &option)
             return;
         }
         box->setCurrentIndex(std::max(box->findData(m_values.value(name)), 0));
-        m_prompts.chooseFolder(this, [this, box, name](const QString &folder) {
-            if (box->findData(folder) < 0) {
-                box->insertItem(1, QFileInfo(folder).fileName(), folder);
-                box->setItemData(1, asToolTip(folder), Qt::ToolTipRole);
-            }
-            box->setCurrentIndex(box->findData(folder));
-            m_values[name] = folder;
-        });
+        m_prompts.chooseFolder(this, m_setters[name]);
     });
+    m_setters[option.name] = std::bind_front(&OptionsBar::chooseFolder, this, box, option.name);
     return box;
+}
+
+void OptionsBar::chooseFolder(QComboBox *box, const QString &name, const QString &folder)
+{
+    if (box->findData(folder) < 0) {
+        box->insertItem(1, QFileInfo(folder).fileName(), folder);
+        box->setItemData(1, asToolTip(folder), Qt::ToolTipRole);
+    }
+    box->setCurrentIndex(box->findData(folder));
+    m_values[name] = folder;
+}
+
+void OptionsBar::setValues(const OptionValues &values)
+{
+    for (const auto &[name, set] : m_setters.asKeyValueRange()) {
+        if (!values[name].isEmpty())
+            set(values[name]);
+    }
 }
 
 } // namespace jobsmith

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QComboBox;
+
 namespace jobsmith {
 
 class Prompts;
@@ -17,13 +19,17 @@ public:
     OptionsBar(const Target &target, Prompts &prompts);
 
     const OptionValues &values() const { return m_values; }
+    /// Passes over those that the target does not declare.
+    void setValues(const OptionValues &values);
 
 private:
     QWidget *makeChoice(const TargetOption &option);
     QWidget *makeFolderChoice(const TargetOption &option);
+    void chooseFolder(QComboBox *box, const QString &name, const QString &folder);
 
     Prompts &m_prompts;
     OptionValues m_values;
+    QHash<QString, std::function<void(const QString &)>> m_setters;
 };
 
 } // namespace jobsmith

@@ -7,6 +7,7 @@
 #include "ui/editor/PreviewDialog.h"
 #include "ui/editor/QuestionsDialog.h"
 #include "ui/editor/Submitter.h"
+#include "ui/sweeps/SweepDialog.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -19,6 +20,7 @@ SubmitBar::SubmitBar(EditorContext &context)
     , m_sign(new IconLabel)
     , m_status(Label::paragraph())
     , m_cancel(new QPushButton(tr("Cancel")))
+    , m_sweep(new QPushButton(tr("Sweep…")))
     , m_preview(new QPushButton(tr("Preview")))
     , m_submit(new QPushButton(tr("Submit")))
 {
@@ -29,10 +31,12 @@ SubmitBar::SubmitBar(EditorContext &context)
     layout->addWidget(m_status, 1);
     layout->addSpacing(spacing);
     layout->addWidget(m_cancel);
+    layout->addWidget(m_sweep);
     layout->addWidget(m_preview);
     layout->addWidget(m_submit);
 
     connect(m_cancel, &QPushButton::clicked, m_submitter, &Submitter::cancel);
+    connect(m_sweep, &QPushButton::clicked, this, &SubmitBar::sweep);
     connect(m_preview, &QPushButton::clicked, this, &SubmitBar::preview);
     connect(m_submit, &QPushButton::clicked, this, &SubmitBar::submit);
     connect(m_submitter, &Submitter::planned, this, &SubmitBar::showPlan);
@@ -48,10 +52,11 @@ void SubmitBar::setTarget(Target &target)
     m_submitter->cancel();
     m_target = &target;
     delete std::exchange(m_options, new OptionsBar(target, m_context.prompts));
+    m_options->setValues(m_context.origin.options);
     static_cast<QBoxLayout *>(layout())->insertWidget(layout()->indexOf(m_status) + 1, m_options);
     QWidget *before = m_submit->previousInFocusChain();
     const QList<QWidget *> options = m_options->findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
-    for (QWidget *control : options + QList<QWidget *>{m_cancel, m_preview, m_submit}) {
+    for (QWidget *control : options + QList<QWidget *>{m_cancel, m_sweep, m_preview, m_submit}) {
         if (control->focusPolicy() != Qt::NoFocus)
             setTabOrder(std::exchange(before, control), control);
     }
@@ -65,11 +70,15 @@ void SubmitBar::setWaitingFor(const QString &reason)
 
 Submission SubmitBar::submission() const
 {
-    return {m_context.document.file(),
-            m_context.jobIndex(),
-            m_options->values(),
-            {},
-            m_context.document.path()};
+    const QString &path = m_context.document.path();
+    Submission whole = Submission::from(
+        m_context.document.file(),
+        {m_context.jobIndex(), path.isEmpty() ? m_context.origin.path : path, m_options->values()});
+    // Another job of the file, or another target, has no use for the files of the cloned run.
+    if (m_context.jobIndex() == m_context.origin.jobIndex
+        && m_target->inputReach() == Target::InputReach::HttpAndFiles)
+        whole.localInputs = m_context.origin.localInputs;
+    return whole;
 }
 
 bool SubmitBar::isSending() const
@@ -98,6 +107,17 @@ void SubmitBar::submit()
 {
     if (m_submit->isEnabled())
         complete([this](const Submission &whole) { m_submitter->submit(*m_target, whole); });
+}
+
+void SubmitBar::sweep()
+{
+    if (!m_sweep->isEnabled() || m_context.document.file().jobs().isEmpty())
+        return;
+    complete([this](const Submission &whole) {
+        auto *dialog = new SweepDialog(*m_target, whole, this);
+        connect(dialog, &SweepDialog::agreed, this, &SubmitBar::sweepAgreed);
+        dialog->open();
+    });
 }
 
 void SubmitBar::showPlan(const Plan &plan)
@@ -129,6 +149,7 @@ void SubmitBar::showState()
 
     const bool isReady =
         !m_context.document.file().firstError() && m_waitingFor.isEmpty() && !m_submitter->isBusy();
+    m_sweep->setEnabled(isReady);
     m_preview->setEnabled(isReady);
     m_submit->setEnabled(isReady);
     m_preview->setVisible(!m_submitter->canCancel());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sweeps/SweepPlan.h"
 #include "targets/Target.h"
 #include "ui/controls/Theme.h"
 #include "ui/editor/EditorContext.h"
@@ -30,9 +31,11 @@ public:
     bool isSending() const;
     void preview();
     void submit();
+    void sweep();
 
 signals:
     void submitted(const QString &runId);
+    void sweepAgreed(const jobsmith::SweepPlan &plan, const jobsmith::Plan &first);
     void failed(const jobsmith::Error &error);
 
 private:
@@ -51,6 +54,7 @@ private:
     Label *m_status;
     OptionsBar *m_options = nullptr;
     QPushButton *m_cancel;
+    QPushButton *m_sweep;
     QPushButton *m_preview;
     QPushButton *m_submit;
 };

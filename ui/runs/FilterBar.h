@@ -19,6 +19,7 @@ public:
 
     RunQuery query() const;
     void clear();
+    void focusSearch();
     /// Adds to the queues on offer.
     void offerQueue(const QString &name);
 

@@ -9,6 +9,7 @@
 #include "ui/controls/Card.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/SnugTabBar.h"
+#include "ui/metrics/MetricsPane.h"
 #include "ui/runs/HistoryView.h"
 #include "ui/runs/OutputsView.h"
 #include "ui/runs/RunPresentation.h"
@@ -29,7 +30,7 @@ using namespace std::chrono_literals;
 namespace jobsmith {
 namespace {
 
-enum DetailTab { TasksTab, TextTab, AttemptsTab, EventsTab, OutputsTab };
+enum DetailTab { TasksTab, MetricsTab, TextTab, AttemptsTab, EventsTab, OutputsTab };
 
 QString placeOf(const Run &run)
 {
@@ -53,7 +54,8 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     , m_stop(new QPushButton(tr("Stop")))
     , m_message(new Banner(tr("Run message")))
     , m_tabs(new SnugTabBar)
-    , m_tasks(new TaskPane(workspace.runs()))
+    , m_tasks(new TaskPane(workspace.runs(), prompts))
+    , m_metrics(new MetricsPane(workspace, prompts))
     , m_source(new CodeEditor(CodeEditor::Language::Yaml, tr("Submitted text")))
     , m_histories{new HistoryView(workspace, HistoryView::Part::Attempts),
                   new HistoryView(workspace, HistoryView::Part::Events)}
@@ -82,6 +84,10 @@ RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
                 tr("No browser could be started. The address is %1").arg(address.toString()));
     });
     connect(m_tasks, &TaskPane::choiceChanged, this, &RunDetail::watch);
+    connect(m_tasks, &TaskPane::logSaved, m_message, &Banner::tellOfSaving);
+    connect(m_metrics, &MetricsPane::exported, m_message, &Banner::tellOfSaving);
+    connect(m_metrics, &MetricsPane::changed, this,
+            [this] { m_metrics->setLines({{m_run.id, m_run.name}}); });
     connect(&workspace, &Workspace::changed, this, &RunDetail::watch);
     for (const HistoryView *history : std::as_const(m_histories))
         connect(history, &HistoryView::failed, this,
@@ -113,6 +119,7 @@ QLayout *RunDetail::makeBody()
     m_source->setReadOnly(true);
     auto *pages = new QStackedWidget;
     pages->addWidget(m_tasks);
+    pages->addWidget(m_metrics);
     pages->addWidget(new Card(m_source));
     for (HistoryView *history : std::as_const(m_histories))
         pages->addWidget(new Card(history));
@@ -122,8 +129,8 @@ QLayout *RunDetail::makeBody()
             [this](const Error &error) { m_message->say(Tone::Error, error.message); });
     m_tabs->setAccessibleName(tr("Run views"));
 
-    for (const QString &caption :
-         {tr("Tasks and logs"), tr("Submitted text"), tr("Attempts"), tr("Events"), tr("Outputs")})
+    for (const QString &caption : {tr("Tasks and logs"), tr("Metrics"), tr("Submitted text"),
+                                   tr("Attempts"), tr("Events"), tr("Outputs")})
         m_tabs->addTab(caption);
     connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(m_tabs, &QTabBar::currentChanged, this, &RunDetail::showSource);
@@ -147,13 +154,10 @@ void RunDetail::showRun(const Run &run)
     m_delete->setHidden(!traits.deletesJobs);
     m_tasks->setSplitsStreams(traits.splitsStreams);
     m_stop->setEnabled(!run.isFinished() && run.state != RunState::Stopping);
-    if (run.message.isEmpty())
-        m_message->hide();
-    else if (run.id != before.id || run.message != before.message)
-        m_message->say(run.state == RunState::Failed ? Tone::Error : Tone::Warning,
-                       run.remedy.isEmpty()
-                           ? run.message
-                           : tr("%1 What to do: %2.").arg(run.message, run.remedy));
+    if (run.id != before.id || run.message != before.message) {
+        m_diagnosis = {};
+        showMessage();
+    }
 
     const bool hasOutputs =
         traits.keepsOutputs
@@ -174,10 +178,58 @@ void RunDetail::showRun(const Run &run)
         m_tasks->setJob(m_job = {});
     }
     m_tasks->showRun(run);
+    m_metrics->setRuns({run});
+    diagnose();
     showSource();
     showAccess();
     if (run.id != before.id)
         watch();
+}
+
+void RunDetail::showMessage()
+{
+    QStringList lines{m_run.message};
+    if (!m_diagnosis.rule.isEmpty()) {
+        constexpr qsizetype longestQuote = 220;
+        const QString &quote = m_diagnosis.quote;
+        lines.first().prepend(m_diagnosis.title + ". "_L1);
+        if (m_diagnosis.line)
+            lines << u"“%1”"_s.arg(quote.size() > longestQuote ? quote.left(longestQuote) + u'…'
+                                                               : quote);
+        lines << tr("What to do: %1.").arg(m_diagnosis.remedy);
+    } else if (!m_run.message.isEmpty() && !m_run.remedy.isEmpty()) {
+        lines.first() += u' ' + tr("What to do: %1.").arg(m_run.remedy);
+    }
+    if (lines.first().isEmpty())
+        return m_message->hide();
+    m_message->say(m_run.state == RunState::Failed ? Tone::Error : Tone::Warning,
+                   lines.join(u'\n'));
+}
+
+void RunDetail::diagnose()
+{
+    const Diagnosis found = Diagnosis::of(m_workspace.runs(), m_run);
+    const Diagnosis before = std::exchange(m_diagnosis, found);
+    if (found.rule == before.rule && found.line == before.line)
+        return;
+    showMessage();
+    if (m_tasks->showsFailure())
+        m_tasks->showFailure(found.line);
+}
+
+void RunDetail::showFailure()
+{
+    if (!isVisible() || m_run.state != RunState::Failed)
+        return;
+    m_tabs->setCurrentIndex(TasksTab);
+    showMessage();
+    m_tasks->showFailure(m_diagnosis.line);
+}
+
+void RunDetail::searchLog()
+{
+    m_tabs->setCurrentIndex(TasksTab);
+    m_tasks->searchLog();
 }
 
 QString RunDetail::facts() const
@@ -256,6 +308,7 @@ void RunDetail::watch()
         m_workspace, m_run, [this](const Run &run) { return m_tasks->chosenLog(run); }, this);
     connect(m_watcher, &RunWatcher::updated, this, [this](const RunWatcher::Round &round) {
         m_tasks->setFetching(round.logProblem.has_value());
+        diagnose();
         emit contactChanged(round.run.target, round.logProblem);
     });
     connect(m_watcher, &RunWatcher::failed, this,
@@ -298,18 +351,17 @@ void RunDetail::deleteJob()
 void RunDetail::clone()
 {
     m_clone->setEnabled(false);
-    cloneRun(m_workspace, m_run, this,
-             [this, target = m_run.target](const Result<Redaction> &made) {
-                 m_clone->setEnabled(true);
-                 if (!made)
-                     return m_message->say(Tone::Error, made.error().message);
-                 if (made->blanks.isEmpty())
-                     return emit cloned(made->text, target);
-                 auto *dialog = new SecretsDialog(*made, this);
-                 connect(dialog, &SecretsDialog::filled, this,
-                         [this, target](const QByteArray &text) { emit cloned(text, target); });
-                 dialog->open();
-             });
+    cloneRun(m_workspace, m_run, this, [this](const Result<Clone> &made) {
+        m_clone->setEnabled(true);
+        if (!made)
+            return m_message->say(Tone::Error, made.error().message);
+        if (made->text.blanks.isEmpty())
+            return emit cloned(made->text.text, *made);
+        auto *dialog = new SecretsDialog(made->text, this);
+        connect(dialog, &SecretsDialog::filled, this,
+                [this, made](const QByteArray &text) { emit cloned(text, *made); });
+        dialog->open();
+    });
 }
 
 } // namespace jobsmith

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/Diagnosis.h"
+#include "targets/Reuse.h"
 #include "targets/Workspace.h"
 
 #include <QWidget>
@@ -15,6 +17,7 @@ class HistoryView;
 class OutputsView;
 class IconLabel;
 class Label;
+class MetricsPane;
 class Prompts;
 class RunWatcher;
 class TaskPane;
@@ -29,9 +32,12 @@ public:
 
     /// For news of the same run, the chosen task and the log's position stay.
     void showRun(const Run &run);
+    /// Opens the log of a failed run at its error.
+    void showFailure();
+    void searchLog();
 
 signals:
-    void cloned(const QByteArray &text, const QString &target);
+    void cloned(const QByteArray &text, const jobsmith::Clone &clone);
     /// The run's cluster has failed to answer or, without a problem, has answered.
     void contactChanged(const QString &target, const std::optional<jobsmith::Error> &problem);
 
@@ -43,6 +49,8 @@ private:
     QLayout *makeHeader();
     QLayout *makeBody();
     QString facts() const;
+    void showMessage();
+    void diagnose();
     void showSource();
     void showAccess();
     void watch();
@@ -57,6 +65,7 @@ private:
     QString m_sourceShown; ///< The id of the run whose text is there, or on its way.
     QString m_jobAsked;    ///< Likewise for `m_job`.
     Job m_job;
+    Diagnosis m_diagnosis;
     IconLabel *m_stateIcon;
     Label *m_title;
     Label *m_facts;
@@ -68,6 +77,7 @@ private:
     Banner *m_message;
     QTabBar *m_tabs;
     TaskPane *m_tasks;
+    MetricsPane *m_metrics;
     CodeEditor *m_source;
     QList<HistoryView *> m_histories;
     OutputsView *m_outputs;

@@ -1,68 +1,224 @@
 #include "ui/runs/RunsModel.h"
 
+#include "ui/controls/Label.h"
 #include "ui/runs/RunPresentation.h"
 
 namespace jobsmith {
+namespace {
 
-void RunsModel::merge(const QList<Run> &runs)
+/// So that run-9 comes before run-10.
+QString sortableName(const QString &name)
 {
-    QList<Run> added;
+    qsizetype digits = 0;
+    while (digits < name.size() && name[name.size() - 1 - digits].isDigit())
+        ++digits;
+    return name.chopped(digits).toCaseFolded()
+           + name.last(digits).rightJustified(digits > 0 ? 9 : 0, u'0');
+}
+
+std::pair<qint64, QString> sortKeyOf(const Run &run, int column)
+{
+    switch (column) {
+    case RunsModel::State:
+        return {int(run.state), {}};
+    case RunsModel::Name:
+        return {0, sortableName(run.name)};
+    case RunsModel::Target:
+        return {0, run.target};
+    case RunsModel::User:
+        return {0, run.user};
+    case RunsModel::Duration:
+        return {run.submitted.msecsTo(run.isFinished() ? run.finished
+                                                       : QDateTime::currentDateTimeUtc()),
+                {}};
+    case RunsModel::ExitCode:
+        return {run.exitCode.value_or(INT_MIN), {}};
+    case RunsModel::Id:
+        return {0, run.id};
+    default:
+        return {};
+    }
+}
+
+} // namespace
+
+void RunsModel::merge(const QList<Run> &runs, Known known)
+{
+    std::vector<int> changed;
     for (const Run &run : runs) {
-        if (const QModelIndex first = indexOf(run.id); first.isValid()) {
-            m_runs[m_positions[run.id]] = run;
-            emit dataChanged(first, first.siblingAtColumn(ColumnCount - 1));
-        } else {
-            added.append(run);
+        const int position = m_positions.value(run.id, int(m_entries.size()));
+        if (position == std::ssize(m_entries)) {
+            m_positions.insert(run.id, position);
+            m_entries.emplace_back();
+        } else if (known == Known::Keep || m_entries[position].run == run) {
+            continue;
         }
+        m_entries[position].run = run;
+        changed.push_back(position);
+        if (run.isFinished())
+            m_unfinished.remove(position);
+        else
+            m_unfinished.insert(position);
     }
-    if (added.isEmpty())
+    if (changed.empty())
         return;
-    beginInsertRows({}, 0, int(added.size()) - 1);
-    for (const Run &run : std::as_const(added)) {
-        m_positions.insert(run.id, m_runs.size());
-        m_runs.append(run);
+    place(changed);
+    for (const int entry : known == Known::Replace ? changed : std::vector<int>()) {
+        if (m_entries[entry].row != nobody)
+            emit dataChanged(indexOf(entry, 0), indexOf(entry, ColumnCount - 1));
     }
-    endInsertRows();
+}
+
+void RunsModel::addNotes(const QHash<QString, QString> &notes)
+{
+    for (const auto &[runId, note] : notes.asKeyValueRange()) {
+        if (const QModelIndex shown = indexOf(runId);
+            std::exchange(m_notes[runId], note) != note && shown.isValid())
+            emit dataChanged(shown, shown);
+    }
+}
+
+void RunsModel::setQuery(const RunQuery &query)
+{
+    m_query = query;
+    arrange();
+}
+
+void RunsModel::sort(int column, Qt::SortOrder order)
+{
+    m_sortColumn = column;
+    m_sortOrder = order;
+    place(m_sorted);
+}
+
+void RunsModel::place(std::vector<int> changed)
+{
+    std::vector<bool> hasChanged(m_entries.size());
+    std::erase_if(changed, [&](int position) {
+        const bool isRepeated = hasChanged[position];
+        hasChanged[position] = true;
+        return isRepeated;
+    });
+    for (const int position : changed) {
+        Entry &entry = m_entries[position];
+        entry.key = sortKeyOf(entry.run, m_sortColumn);
+        entry.submittedMs = entry.run.submitted.toMSecsSinceEpoch();
+    }
+    const auto precedes = [this](int one, int other) {
+        if (m_sortOrder == Qt::DescendingOrder)
+            std::swap(one, other);
+        const Entry &first = m_entries[one];
+        const Entry &second = m_entries[other];
+        return first.key == second.key
+                   ? std::pair(first.submittedMs, one) < std::pair(second.submittedMs, other)
+                   : first.key < second.key;
+    };
+    std::erase_if(m_sorted, [&](int position) { return hasChanged[position]; });
+    std::ranges::sort(changed, precedes);
+    std::ranges::inplace_merge(
+        m_sorted, m_sorted.insert(m_sorted.end(), changed.begin(), changed.end()), precedes);
+    arrange();
+}
+
+void RunsModel::arrange()
+{
+    Rows children;
+    std::vector<bool> isOnTop(m_entries.size());
+    for (const int position : m_sorted) {
+        const Run &run = m_entries[position].run;
+        if (!m_query.matches(run))
+            continue;
+        const int group = run.sweep.isEmpty() ? position : m_positions.value(run.sweep, position);
+        isOnTop[group] = true;
+        if (group != position)
+            children[group].push_back(position);
+    }
+    std::vector<int> top;
+    std::ranges::copy_if(m_sorted, std::back_inserter(top),
+                         [&](int position) { return isOnTop[position]; });
+    if (top == m_top && children == m_children)
+        return;
+
+    emit layoutAboutToBeChanged();
+    m_top = std::move(top);
+    m_children = std::move(children);
+    for (Entry &entry : m_entries)
+        entry.row = nobody;
+    const auto number = [this](int parent, const std::vector<int> &rows) {
+        for (int row = 0; row < std::ssize(rows); ++row)
+            std::tie(m_entries[rows[row]].parent, m_entries[rows[row]].row) =
+                std::pair(parent, row);
+    };
+    number(nobody, m_top);
+    for (const auto &[parent, rows] : m_children.asKeyValueRange())
+        number(parent, rows);
+    const QModelIndexList before = persistentIndexList();
+    QModelIndexList after;
+    for (const QModelIndex &old : before)
+        after.append(indexOf(int(old.internalId()), old.column()));
+    changePersistentIndexList(before, after);
+    emit layoutChanged();
 }
 
 void RunsModel::tick()
 {
-    for (int row = 0; row < rowCount(); ++row) {
-        if (!runAt(row).isFinished())
-            emit dataChanged(index(row, Duration), index(row, Duration));
+    for (const int entry : std::as_const(m_unfinished)) {
+        if (const QModelIndex cell = indexOf(entry, Duration); cell.isValid())
+            emit dataChanged(cell, cell);
     }
 }
 
 QModelIndex RunsModel::indexOf(const QString &runId) const
 {
-    const auto found = m_positions.constFind(runId);
-    return found == m_positions.cend() ? QModelIndex() : index(int(m_runs.size() - 1 - *found), 0);
+    return indexOf(m_positions.value(runId, nobody), 0);
+}
+
+QModelIndex RunsModel::indexOf(int entry, int column) const
+{
+    return entry == nobody || m_entries[entry].row == nobody
+               ? QModelIndex()
+               : createIndex(m_entries[entry].row, column, quintptr(entry));
+}
+
+const std::vector<int> &RunsModel::rowsUnder(const QModelIndex &parent) const
+{
+    static const std::vector<int> noRows;
+    if (!parent.isValid())
+        return m_top;
+    const auto rows = m_children.constFind(int(parent.internalId()));
+    return rows == m_children.cend() || parent.column() > 0 ? noRows : *rows;
+}
+
+QModelIndex RunsModel::index(int row, int column, const QModelIndex &parent) const
+{
+    const std::vector<int> &rows = rowsUnder(parent);
+    return size_t(row) < rows.size() && column >= 0 && column < ColumnCount
+               ? createIndex(row, column, quintptr(rows[row]))
+               : QModelIndex();
+}
+
+QModelIndex RunsModel::parent(const QModelIndex &child) const
+{
+    return child.isValid() ? indexOf(m_entries[child.internalId()].parent, 0) : QModelIndex();
 }
 
 int RunsModel::rowCount(const QModelIndex &parent) const
 {
-    return parent.isValid() ? 0 : int(m_runs.size());
+    return int(rowsUnder(parent).size());
 }
 
-int RunsModel::columnCount(const QModelIndex &parent) const
+int RunsModel::columnCount(const QModelIndex & /*parent*/) const
 {
-    return parent.isValid() ? 0 : ColumnCount;
+    return ColumnCount;
 }
 
-QVariant RunsModel::data(const QModelIndex &index, int role) const
+QString RunsModel::textOf(const Run &run, int column) const
 {
-    if (!index.isValid())
-        return {};
-    const Run &run = runAt(index.row());
-    if (role == Qt::DecorationRole && index.column() == State)
-        return stateIcon(run.state);
-    if (role != Qt::DisplayRole)
-        return {};
-    switch (index.column()) {
+    switch (column) {
     case State:
-        return stateLabel(run.state);
+        return run.isSweep() ? run.message : stateLabel(run.state);
     case Name:
-        return run.name;
+        return m_notes.contains(run.id) ? run.name + u"  ·  "_s + m_notes[run.id] : run.name;
     case Target:
         return run.target;
     case User:
@@ -76,6 +232,17 @@ QVariant RunsModel::data(const QModelIndex &index, int role) const
     default:
         return run.id;
     }
+}
+
+QVariant RunsModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    if (role == Qt::DecorationRole && index.column() == State)
+        return stateIcon(runAt(index).state);
+    if (role == Qt::ToolTipRole && index.column() == Name)
+        return asToolTip(textOf(runAt(index), Name));
+    return role == Qt::DisplayRole ? textOf(runAt(index), index.column()) : QVariant();
 }
 
 QVariant RunsModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -1,38 +1,79 @@
 #pragma once
 
-#include "runs/Run.h"
+#include "runs/RunQuery.h"
 
-#include <QAbstractTableModel>
+#include <QAbstractItemModel>
+#include <QSet>
+
+#include <deque>
 
 namespace jobsmith {
 
-/// Runs, the latest first. It is never reset, so selection and scroll position hold.
-class RunsModel : public QAbstractTableModel
+/// The runs that match a query, sorted, with those of a sweep under a row of its own. It is never
+/// reset, so selection holds. It does without a proxy, which is too slow for a long history.
+class RunsModel : public QAbstractItemModel
 {
     Q_OBJECT
 
 public:
     enum Column { State, Name, Target, User, Submitted, Duration, ExitCode, Id, ColumnCount };
+    enum class Known { Replace, Keep };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    using QAbstractItemModel::QAbstractItemModel;
 
-    /// Updates the runs that it has, and puts the others on top, the last of them topmost.
-    void merge(const QList<Run> &runs);
+    /// A run that is its own sweep stands for that sweep.
+    void merge(const QList<Run> &runs, Known known = Known::Replace);
+    /// Words to show after the names of runs, by their ids.
+    void addNotes(const QHash<QString, QString> &notes);
+    void setQuery(const RunQuery &query);
     /// Tells views that the durations of unfinished runs have grown.
     void tick();
 
-    const Run &runAt(int row) const { return m_runs[m_runs.size() - 1 - row]; }
-    /// Invalid for a run that it does not have.
+    /// Whatever the query.
+    bool hasRuns() const { return !m_entries.empty(); }
+    const Run &runAt(const QModelIndex &index) const { return m_entries[index.internalId()].run; }
+    /// Invalid for a run that it does not show.
     QModelIndex indexOf(const QString &runId) const;
 
+    QModelIndex index(int row, int column, const QModelIndex &parent = {}) const override;
+    QModelIndex parent(const QModelIndex &child) const override;
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
     QVariant data(const QModelIndex &index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
 
 private:
-    QList<Run> m_runs; ///< The latest last, so that positions never change.
-    QHash<QString, qsizetype> m_positions;
+    static constexpr int nobody = -1;
+
+    struct Entry
+    {
+        Run run;
+        std::pair<qint64, QString> key = {};
+        qint64 submittedMs = 0;
+        int parent = nobody;
+        int row = nobody; ///< While it is not shown.
+    };
+
+    /// The entries that are shown, by the entry that they are under.
+    using Rows = QHash<int, std::vector<int>>;
+
+    const std::vector<int> &rowsUnder(const QModelIndex &parent) const;
+    QModelIndex indexOf(int entry, int column) const;
+    QString textOf(const Run &run, int column) const;
+    void place(std::vector<int> changed);
+    void arrange();
+
+    std::deque<Entry> m_entries; ///< They never move, and indexes hold their positions.
+    QHash<QString, int> m_positions;
+    QHash<QString, QString> m_notes;
+    std::vector<int> m_sorted;
+    std::vector<int> m_top;
+    Rows m_children;
+    QSet<int> m_unfinished;
+    RunQuery m_query;
+    int m_sortColumn = Submitted;
+    Qt::SortOrder m_sortOrder = Qt::DescendingOrder;
 };
 
 } // namespace jobsmith

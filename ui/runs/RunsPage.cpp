@@ -4,47 +4,46 @@
 #include "ui/controls/Card.h"
 #include "ui/controls/EmptyState.h"
 #include "ui/controls/Label.h"
+#include "ui/metrics/ComparePane.h"
 #include "ui/runs/ClusterContact.h"
+#include "ui/runs/DiskButton.h"
 #include "ui/runs/FilterBar.h"
 #include "ui/runs/RunDetail.h"
-#include "ui/runs/RunsFilter.h"
 #include "ui/runs/RunsModel.h"
+#include "ui/runs/RunsTable.h"
 #include "ui/shell/Actions.h"
+#include "ui/sweeps/SweepPane.h"
 
+#include <QApplication>
 #include <QBoxLayout>
-#include <QHeaderView>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTreeView>
-
-using namespace std::chrono_literals;
 
 namespace jobsmith {
 
-RunsPage::RunsPage(Workspace &workspace, Prompts &prompts, const Actions &actions)
-    : m_workspace(workspace)
-    , m_tracker(new RunTracker(
-          workspace.runs(),
-          [this, &workspace](const Run &run) {
-              workspace.refresh(run, this, [](const Result<Run> &) {});
-          },
-          this))
+using namespace std::chrono_literals;
+
+RunsPage::RunsPage(const Services &services, const Actions &actions)
+    : m_services(services)
     , m_model(new RunsModel(this))
-    , m_filter(new RunsFilter(*m_model, this))
-    , m_contact(new ClusterContact(workspace))
-    , m_filterBar(new FilterBar(workspace))
+    , m_contact(new ClusterContact(services.workspace))
+    , m_filterBar(new FilterBar(services.workspace))
     , m_noMatch(new Label(tr("There are no such runs."), Tone::Muted))
     , m_more(new QPushButton)
     , m_emptyOrFilled(new QStackedWidget)
-    , m_table(new QTreeView)
-    , m_detail(new RunDetail(workspace, prompts))
+    , m_table(new RunsTable(*m_model))
+    , m_panes(new QStackedWidget)
+    , m_detail(new RunDetail(services.workspace, services.prompts))
 {
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeList());
-    splitter->addWidget(m_detail);
-    splitter->setSizes({1500, 2600});
+    splitter->addWidget(m_panes);
+    splitter->setSizes({1400, 2800});
+    m_panes->addWidget(m_detail);
+
     m_emptyOrFilled->addWidget(
         new EmptyState("jobs"_L1, tr("No runs yet"),
                        tr("Each job that you submit appears here, with its state and its log."),
@@ -58,30 +57,43 @@ RunsPage::RunsPage(Workspace &workspace, Prompts &prompts, const Actions &action
     layout->addWidget(m_contact);
     layout->addWidget(m_emptyOrFilled, 1);
 
-    connect(m_tracker, &RunTracker::runsChanged, this, &RunsPage::merge);
-    connect(m_tracker, &RunTracker::problemChanged, problem, [problem](const QString &message) {
-        if (message.isEmpty())
-            problem->hide();
-        else
-            problem->say(Tone::Error, message);
-    });
-    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            &RunsPage::showCurrent);
+    connect(&services.tracker, &RunTracker::problemChanged, problem,
+            [problem](const QString &message) {
+                message.isEmpty() ? problem->hide() : problem->say(Tone::Error, message);
+            });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &RunsPage::showChoice);
+    connect(m_table, &RunsTable::clicked, m_detail, &RunDetail::showFailure);
+    connect(m_table, &RunsTable::activated, m_detail, &RunDetail::showFailure);
     connect(m_filterBar, &FilterBar::queryChanged, this, &RunsPage::applyQuery);
     connect(m_more, &QPushButton::clicked, m_contact, &ClusterContact::askForMore);
     connect(m_more, &QPushButton::clicked, m_table, &QTreeView::scrollToBottom);
-    connect(m_contact, &ClusterContact::polled, m_tracker, &RunTracker::poll);
-    connect(m_contact, &ClusterContact::polled, this, &RunsPage::showList);
     connect(m_detail, &RunDetail::contactChanged, m_contact, &ClusterContact::setRunProblem);
-    connect(m_detail, &RunDetail::contactChanged, m_tracker, &RunTracker::poll,
-            Qt::QueuedConnection);
     connect(m_detail, &RunDetail::cloned, this, &RunsPage::cloned);
+    connectHistory();
     applyQuery();
+}
+
+void RunsPage::connectHistory()
+{
+    RunTracker *tracker = &m_services.tracker;
+    connect(tracker, &RunTracker::runsChanged, this,
+            [this](const QList<Run> &runs) { merge(runs, false); });
+    connect(tracker, &RunTracker::olderRunsRead, this,
+            [this](const QList<Run> &runs) { merge(runs, true); });
+    connect(m_contact, &ClusterContact::polled, tracker, &RunTracker::poll);
+    connect(m_contact, &ClusterContact::polled, this, &RunsPage::showList);
+    connect(m_detail, &RunDetail::contactChanged, tracker, &RunTracker::poll, Qt::QueuedConnection);
+    connect(&m_services.sweeps, &Sweeps::finished, this, &RunsPage::noteSweep);
+    m_sweepTimer.setSingleShot(true);
+    connect(&m_sweepTimer, &QTimer::timeout, this, &RunsPage::readSweeps);
 
     auto *clock = new QTimer(this);
-    connect(clock, &QTimer::timeout, m_model, &RunsModel::tick);
+    connect(clock, &QTimer::timeout, this, [this] {
+        if (isVisible())
+            m_model->tick();
+    });
     clock->start(1s);
-    QTimer::singleShot(0, m_tracker, &RunTracker::poll);
 }
 
 QWidget *RunsPage::makeList()
@@ -94,82 +106,153 @@ QWidget *RunsPage::makeList()
     layout->addLayout(header);
     header->addWidget(m_filterBar, 1);
     header->addWidget(m_more);
-    layout->addWidget(makeTable(), 1);
+    header->addWidget(new DiskButton(m_services.workspace.folders(), m_services.preferences));
+    layout->addWidget(new Card(m_table), 1);
     (new QVBoxLayout(m_table->viewport()))->addWidget(m_noMatch, 0, Qt::AlignCenter);
     return list;
 }
 
-QWidget *RunsPage::makeTable()
+void RunsPage::showEvent(QShowEvent * /*event*/)
 {
-    m_table->setAccessibleName(tr("Runs"));
-    m_table->setModel(m_filter);
-    m_table->setRootIsDecorated(false);
-    m_table->setUniformRowHeights(true);
-    m_table->setAllColumnsShowFocus(true);
-
-    // Widths come from samples, since measuring every row would not scale.
-    QHeaderView *header = m_table->header();
-    const auto fit = [&](RunsModel::Column column, const QString &sample) {
-        header->resizeSection(column, fontMetrics().horizontalAdvance(sample) + 3 * spacing);
-    };
-    fit(RunsModel::State, u"MM Succeeded"_s);
-    fit(RunsModel::Target, u"my-cluster"_s);
-    fit(RunsModel::User, u"someone-else"_s);
-    fit(RunsModel::Submitted, u"0000-00-00 00:00"_s);
-    fit(RunsModel::Duration, u"00 min 00 s"_s);
-    fit(RunsModel::ExitCode, tr("Exit code"));
-    fit(RunsModel::Id, u"wmbbbbbbbb"_s);
-    header->setStretchLastSection(false);
-    header->setSectionResizeMode(RunsModel::Name, QHeaderView::Stretch);
-    return new Card(m_table);
+    // No run tells of a sweep that has not sent any.
+    for (const QString &sweepId :
+         SweepStore(m_services.workspace.runs()).withoutRuns().value_or(QStringList()))
+        noteSweep(sweepId);
+    showList();
 }
 
-void RunsPage::selectRun(const QString &runId)
+void RunsPage::select(const QString &runId)
 {
-    m_tracker->poll();
-    if (!m_filter->mapFromSource(m_model->indexOf(runId)).isValid())
+    m_services.tracker.poll();
+    if (const Result<Run> run = m_services.workspace.runs().find(runId); !run)
+        m_outdatedSweeps.prepend(runId);
+    readSweeps();
+    if (!m_model->indexOf(runId).isValid())
         m_filterBar->clear();
-    m_table->setCurrentIndex(m_filter->mapFromSource(m_model->indexOf(runId)));
+    m_table->choose(m_model->indexOf(runId));
+    m_table->scrollTo(m_table->currentIndex());
+    m_table->expand(m_table->currentIndex());
     m_table->setFocus();
 }
 
-void RunsPage::merge(const QList<Run> &runs)
+void RunsPage::startSearch()
 {
-    m_model->merge(runs);
-    for (const Run &run : runs)
-        m_filterBar->offerQueue(run.queue);
+    m_detail->isAncestorOf(QApplication::focusWidget()) ? m_detail->searchLog()
+                                                        : m_filterBar->focusSearch();
+}
+
+void RunsPage::merge(const QList<Run> &runs, bool areOlder)
+{
+    QSet<QString> sweeps;
+    QSet<QString> queues;
+    for (const Run &run : runs) {
+        sweeps.insert(run.sweep);
+        queues.insert(run.queue);
+    }
+    sweeps.remove({});
+    std::ranges::for_each(queues, std::bind_front(&FilterBar::offerQueue, m_filterBar));
+    std::ranges::for_each(sweeps, std::bind_front(&RunsPage::noteSweep, this));
+    m_model->merge(runs, areOlder ? RunsModel::Known::Keep : RunsModel::Known::Replace);
+    if (!areOlder && !sweeps.isEmpty())
+        readSweeps();
+    showList();
+}
+
+void RunsPage::noteSweep(const QString &sweepId)
+{
+    if (!m_outdatedSweeps.contains(sweepId))
+        m_outdatedSweeps.append(sweepId);
+    if (!m_sweepTimer.isActive())
+        m_sweepTimer.start(50ms);
+}
+
+void RunsPage::readSweeps()
+{
+    QList<Run> rows;
+    for (const QDeadlineTimer turn(10ms); !m_outdatedSweeps.isEmpty() && !turn.hasExpired();) {
+        const Result<SweepProgress> progress =
+            SweepProgress::of(m_services.workspace.runs(), m_outdatedSweeps.takeFirst());
+        if (!progress)
+            continue;
+        rows.append(progress->asRun());
+        m_model->addNotes(progress->notes());
+        if (progress->sweep.id == m_shownSweep)
+            sweepPane().showSweep(*progress);
+    }
+    m_model->merge(rows);
+    if (!m_outdatedSweeps.isEmpty())
+        m_sweepTimer.start(10ms);
     showList();
 }
 
 void RunsPage::applyQuery()
 {
     const RunQuery query = m_filterBar->query();
-    m_filter->setQuery(query);
+    m_table->verticalScrollBar()->setValue(0);
+    m_model->setQuery(query);
     m_contact->setQuery(query);
     m_table->setColumnHidden(RunsModel::User, !query.isEveryones);
     m_table->setColumnHidden(RunsModel::Id, query.isEveryones);
     showList();
-    m_table->scrollToTop();
 }
 
 void RunsPage::showList()
 {
+    if (!isVisible())
+        return;
     m_emptyOrFilled->setCurrentIndex(
-        m_model->rowCount() > 0 || !m_workspace.clusters().isEmpty() ? 1 : 0);
-    m_noMatch->setHidden(m_filter->rowCount() > 0);
-    m_detail->setHidden(m_filter->rowCount() == 0);
+        m_model->hasRuns() || !m_services.workspace.clusters().isEmpty() ? 1 : 0);
+    m_noMatch->setHidden(m_model->rowCount() > 0);
+    m_panes->setHidden(m_model->rowCount() == 0);
     m_more->setText(tr("Load older (%1)").arg(m_contact->remaining()));
     m_more->setHidden(m_contact->remaining() == 0);
-    if (m_table->currentIndex().isValid())
-        showCurrent();
-    else
-        m_table->setCurrentIndex(m_filter->index(0, 0));
+    m_table->currentIndex().isValid() ? showChoice() : m_table->choose(m_model->index(0, 0));
 }
 
-void RunsPage::showCurrent()
+void RunsPage::showChoice()
 {
-    if (const QModelIndex current = m_table->currentIndex(); current.isValid())
-        m_detail->showRun(m_filter->runAt(current));
+    QList<Run> runs = m_table->chosenRuns();
+    if (const QModelIndex current = m_table->currentIndex(); runs.isEmpty() && current.isValid())
+        runs = {m_model->runAt(current)};
+    if (runs.isEmpty())
+        return;
+    const Run first = runs.first();
+    runs.removeIf(std::mem_fn(&Run::isSweep));
+    const QString sweepId = runs.isEmpty() ? first.id : QString();
+    const bool isAnotherSweep = std::exchange(m_shownSweep, sweepId) != sweepId;
+    if (runs.isEmpty()) {
+        if (isAnotherSweep)
+            SweepProgress::of(m_services.workspace.runs(), sweepId)
+                .map(std::bind_front(&SweepPane::showSweep, &sweepPane()));
+        m_panes->setCurrentWidget(&sweepPane());
+    } else if (runs.size() == 1) {
+        m_detail->showRun(runs.first());
+        m_panes->setCurrentWidget(m_detail);
+    } else {
+        comparePane().showRuns(runs);
+        m_panes->setCurrentWidget(m_comparison);
+    }
+}
+
+ComparePane &RunsPage::comparePane()
+{
+    if (!m_comparison) {
+        m_panes->addWidget(m_comparison =
+                               new ComparePane(m_services.workspace, m_services.prompts));
+        connect(m_comparison, &ComparePane::runChosen, this, &RunsPage::select);
+    }
+    return *m_comparison;
+}
+
+SweepPane &RunsPage::sweepPane()
+{
+    if (!m_sweep) {
+        m_panes->addWidget(
+            m_sweep = new SweepPane(m_services.workspace, m_services.sweeps, m_services.prompts));
+        connect(m_sweep, &SweepPane::runChosen, this, &RunsPage::select);
+        connect(m_sweep, &SweepPane::outdated, this, &RunsPage::noteSweep);
+    }
+    return *m_sweep;
 }
 
 } // namespace jobsmith

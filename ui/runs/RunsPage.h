@@ -1,57 +1,85 @@
 #pragma once
 
 #include "runs/RunTracker.h"
-#include "targets/Workspace.h"
+#include "sweeps/Sweeps.h"
+#include "targets/Reuse.h"
 
 #include <QWidget>
 
 class QPushButton;
 class QStackedWidget;
-class QTreeView;
 
 namespace jobsmith {
 
 struct Actions;
 class ClusterContact;
+class ComparePane;
 class FilterBar;
 class Label;
+class Preferences;
 class Prompts;
 class RunDetail;
-class RunsFilter;
 class RunsModel;
+class RunsTable;
+class SweepPane;
 
-/// The Jobs page: the history of runs above the detail of the chosen one.
+/// The Jobs page: the history above the chosen run, the chosen sweep, or a comparison of several.
 class RunsPage : public QWidget
 {
     Q_OBJECT
 
 public:
-    RunsPage(Workspace &workspace, Prompts &prompts, const Actions &actions);
+    /// All of it outlives the page.
+    struct Services
+    {
+        Workspace &workspace;
+        RunTracker &tracker;
+        Sweeps &sweeps;
+        Preferences &preferences;
+        Prompts &prompts;
+    };
 
-    void selectRun(const QString &runId);
+    RunsPage(const Services &services, const Actions &actions);
+
+    /// Or a sweep.
+    void select(const QString &runId);
+    /// Puts the caret into the search of the log if the user is there, or else into that of runs.
+    void startSearch();
 
 signals:
-    void cloned(const QByteArray &text, const QString &target);
+    void cloned(const QByteArray &text, const jobsmith::Clone &clone);
+
+protected:
+    void showEvent(QShowEvent *event) override;
 
 private:
     QWidget *makeList();
-    QWidget *makeTable();
-    void merge(const QList<Run> &runs);
+    void connectHistory();
+    void merge(const QList<Run> &runs, bool areOlder);
+    void noteSweep(const QString &sweepId);
+    void readSweeps();
     void applyQuery();
     void showList();
-    void showCurrent();
+    void showChoice();
+    ComparePane &comparePane();
+    SweepPane &sweepPane();
 
-    Workspace &m_workspace;
-    RunTracker *m_tracker;
+    Services m_services;
     RunsModel *m_model;
-    RunsFilter *m_filter;
+    QStringList m_outdatedSweeps;
+    QTimer m_sweepTimer;
+    QString m_shownSweep;
+
     ClusterContact *m_contact;
     FilterBar *m_filterBar;
     Label *m_noMatch;
     QPushButton *m_more;
     QStackedWidget *m_emptyOrFilled;
-    QTreeView *m_table;
+    RunsTable *m_table;
+    QStackedWidget *m_panes;
     RunDetail *m_detail;
+    ComparePane *m_comparison = nullptr; ///< This and the next are made when first needed.
+    SweepPane *m_sweep = nullptr;
 };
 
 } // namespace jobsmith

@@ -1,8 +1,10 @@
 #include "ui/runs/TaskPane.h"
 
+#include "analysis/Diagnosis.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/Label.h"
-#include "ui/runs/LogView.h"
+#include "ui/logs/LogBar.h"
+#include "ui/logs/LogView.h"
 #include "ui/runs/RunPresentation.h"
 #include "ui/runs/SshLine.h"
 
@@ -12,41 +14,57 @@
 
 namespace jobsmith {
 
-TaskPane::TaskPane(const RunStore &runs)
+TaskPane::TaskPane(const RunStore &runs, Prompts &prompts)
     : m_runs(runs)
     , m_tasks(new QListWidget)
     , m_place(Label::paragraph())
+    , m_attempt(new QComboBox)
     , m_stream(new QComboBox)
     , m_ssh(new SshLine)
     , m_log(new LogView)
+    , m_logBar(new LogBar(*m_log, prompts))
 {
     m_tasks->setAccessibleName(tr("Tasks"));
-    m_tasks->setFixedWidth(15 * fontMetrics().height());
+    m_tasks->setFixedWidth(13 * fontMetrics().height());
     m_tasks->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_tasks->setTextElideMode(Qt::ElideMiddle);
     m_tasks->setUniformItemSizes(true);
     m_place->setAccessibleName(tr("Task address"));
+    m_attempt->setAccessibleName(tr("Attempt"));
+    m_attempt->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_stream->setAccessibleName(tr("Stream"));
     m_stream->addItems(
         {tr("stdout and stderr"), streamName(LogStream::Out), streamName(LogStream::Err)});
 
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(new Card(m_tasks));
+    auto *choosers = new QVBoxLayout;
+    layout->addLayout(choosers);
+    choosers->addWidget(new Card(m_tasks), 1);
+    choosers->addWidget(m_attempt);
+    choosers->addWidget(m_stream);
     auto *column = new QVBoxLayout;
     layout->addLayout(column, 1);
-    auto *header = new QHBoxLayout;
-    column->addLayout(header);
-    header->addWidget(m_place, 1);
-    header->addWidget(m_stream);
+    column->addWidget(m_place);
     column->addWidget(m_ssh);
+    column->addWidget(m_logBar);
     column->addWidget(new Card(m_log), 1);
 
     const auto changeChoice = [this] {
         showChoice();
         emit choiceChanged();
     };
-    connect(m_tasks, &QListWidget::currentRowChanged, this, changeChoice);
+    connect(m_tasks, &QListWidget::currentRowChanged, this, [this, changeChoice] {
+        m_earlierAttempt.reset();
+        changeChoice();
+    });
+    connect(m_attempt, &QComboBox::activated, this, [this, changeChoice](int index) {
+        m_earlierAttempt = index + 1 < m_attempt->count() ? std::optional(index) : std::nullopt;
+        changeChoice();
+    });
+    connect(m_logBar, &LogBar::saved, this, &TaskPane::logSaved);
+    connect(m_log, &LogView::copyRefused, this,
+            [this](const QString &reason) { emit logSaved(fail("too-large"_L1, reason)); });
     connect(m_stream, &QComboBox::activated, this, changeChoice);
 }
 
@@ -57,17 +75,16 @@ void TaskPane::showRun(const Run &run)
     QSignalBlocker blocker(m_tasks);
     showTasks();
     // The reason for a failure is in the log of the task that failed.
-    const auto firstFailed = [](const Run &of) {
-        return int(std::ranges::find(of.tasks, RunState::Failed, &TaskStatus::state)
-                   - of.tasks.begin());
-    };
+
     const bool isNews =
         run.id != before.id || run.state != before.state || run.isSummary != before.isSummary;
-    if (isNews && firstFailed(run) < run.tasks.size())
-        m_tasks->setCurrentRow(firstFailed(run));
+    if (const std::optional<qsizetype> failed = run.firstFailedTask(); isNews && failed)
+        m_tasks->setCurrentRow(int(*failed));
     else if (run.id != before.id || rowBefore < 0)
         m_tasks->setCurrentRow(0);
     blocker.unblock();
+    if (run.id != before.id || m_tasks->currentRow() != rowBefore)
+        m_earlierAttempt.reset();
     showChoice();
     if (run.id == before.id && m_tasks->currentRow() != rowBefore)
         emit choiceChanged();
@@ -101,12 +118,47 @@ void TaskPane::showTasks()
     }
 }
 
-QList<LogRef> TaskPane::chosenLog(const Run &run) const
+QList<AttemptLog> TaskPane::attemptsIn(const Run &run) const
 {
     const int row = std::max(m_tasks->currentRow(), 0);
-    if (row >= run.tasks.size())
-        return {};
-    return {LogRef::of(run, run.tasks[row], LogStream(m_stream->currentIndex()))};
+    return row < run.tasks.size()
+               ? attemptsOf(m_runs, run, run.tasks[row], LogStream(m_stream->currentIndex()))
+               : QList<AttemptLog>();
+}
+
+AttemptLog TaskPane::chosenAttempt(const QList<AttemptLog> &attempts) const
+{
+    return attempts.value(
+        std::min<qsizetype>(m_earlierAttempt.value_or(INT_MAX), attempts.size() - 1));
+}
+
+QList<LogRef> TaskPane::chosenLog(const Run &run) const
+{
+    const QList<AttemptLog> attempts = attemptsIn(run);
+    return attempts.isEmpty() ? QList<LogRef>() : QList{chosenAttempt(attempts).ref};
+}
+
+bool TaskPane::showsFailure() const
+{
+    return chosenLog(m_run) == logToBlame(m_run) && !m_earlierAttempt;
+}
+
+void TaskPane::showFailure(std::optional<qint64> line)
+{
+    if (!showsFailure()) {
+        const QSignalBlocker blocker(m_tasks);
+        m_tasks->setCurrentRow(int(taskToBlame(m_run)));
+        m_stream->setCurrentIndex(0);
+        m_earlierAttempt.reset();
+        emit choiceChanged();
+    }
+    showChoice();
+    line ? m_log->markLine(*line, Tone::Error) : m_log->setFollowing(true);
+}
+
+void TaskPane::searchLog()
+{
+    m_logBar->focusSearch();
 }
 
 void TaskPane::setSplitsStreams(bool splits)
@@ -135,14 +187,28 @@ void TaskPane::showChoice()
 
     m_ssh->setCommand(sshCommand(m_job, task, m_keys));
 
-    const QList<LogRef> logs = chosenLog(m_run);
-    m_log->showLog(logs.isEmpty() ? QString() : m_runs.logPath(m_run, logs.first()),
-                   !m_run.isFinished() || m_isFetching);
+    const QList<AttemptLog> attempts = attemptsIn(m_run);
+    while (m_attempt->count() != attempts.size())
+        m_attempt->count() < attempts.size()
+            ? m_attempt->addItem(tr("Attempt %1").arg(m_attempt->count() + 1))
+            : m_attempt->removeItem(m_attempt->count() - 1);
+    m_attempt->setCurrentIndex(m_earlierAttempt.value_or(m_attempt->count() - 1));
+    m_attempt->setVisible(attempts.size() > 1);
+
+    const LogSpan log = chosenAttempt(attempts).span;
+    const bool isAnother = log != m_log->log();
+    m_log->showLog(log, !m_run.isFinished() || m_isFetching);
+    if (isAnother)
+        m_logBar->setLogName(u"%1-%2-%3"_s.arg(m_run.name, task.role, QString::number(task.index)));
     if (m_isFetching)
-        m_log->setPlaceholderText(tr("The log has not been fetched yet."));
-    else if (m_run.isFinished() && !m_run.remoteId.isEmpty())
-        m_log->setPlaceholderText(
-            tr("The task printed nothing, or the cluster no longer has its log."));
+        m_log->setPlaceholder(tr("The log has not been fetched yet."));
+    else if (!m_run.isFinished())
+        m_log->setPlaceholder(tr("Nothing has been printed yet."));
+    else
+        m_log->setPlaceholder(
+            m_run.remoteId.isEmpty()
+                ? tr("The task printed nothing.")
+                : tr("The task printed nothing, or the cluster no longer has its log."));
 }
 
 } // namespace jobsmith

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runs/Attempts.h"
 #include "runs/RunStore.h"
 #include "targets/TaskAccess.h"
 
@@ -11,7 +12,9 @@ class QListWidget;
 namespace jobsmith {
 
 class Label;
+class LogBar;
 class LogView;
+class Prompts;
 class SshLine;
 
 /// The tasks of a run, and where the chosen one is and what it has printed.
@@ -20,7 +23,7 @@ class TaskPane : public QWidget
     Q_OBJECT
 
 public:
-    explicit TaskPane(const RunStore &runs);
+    TaskPane(const RunStore &runs, Prompts &prompts);
 
     /// For news of the same run, the chosen task and the log's position stay.
     void showRun(const Run &run);
@@ -28,15 +31,23 @@ public:
     void setJob(const Job &job);
     /// The log that is in view, as `run` has it.
     QList<LogRef> chosenLog(const Run &run) const;
-    /// Whether the stored log is behind, because a fetch is under way or has failed.
     void setSplitsStreams(bool splits);
+    /// Whether the stored log is behind, because a fetch is under way or has failed.
     void setFetching(bool isFetching);
+    /// Goes to the task that failed first: to that line of its log, or else to its end.
+    void showFailure(std::optional<qint64> line);
+    /// Whether that task's latest log is the one in view.
+    bool showsFailure() const;
+    void searchLog();
 
 signals:
     void choiceChanged();
+    void logSaved(const jobsmith::Result<QString> &path);
 
 private:
     void showTasks();
+    QList<AttemptLog> attemptsIn(const Run &run) const;
+    AttemptLog chosenAttempt(const QList<AttemptLog> &attempts) const;
     void showChoice();
 
     const RunStore &m_runs;
@@ -44,11 +55,14 @@ private:
     Job m_job;
     QList<SshKey> m_keys;
     bool m_isFetching = false;
+    std::optional<int> m_earlierAttempt; ///< Unset while the latest is shown, whichever that is.
     QListWidget *m_tasks;
     Label *m_place;
+    QComboBox *m_attempt;
     QComboBox *m_stream;
     SshLine *m_ssh;
     LogView *m_log;
+    LogBar *m_logBar;
 };
 
 } // namespace jobsmith

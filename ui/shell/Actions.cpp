@@ -57,6 +57,7 @@ Actions::Actions(QWidget *window)
 
     preview = make(Tr::tr("&Preview"), u"Ctrl+Shift+Return"_s);
     submit = make(Tr::tr("&Submit"), u"Ctrl+Return"_s, "play"_L1);
+    sweep = make(Tr::tr("S&weep..."));
     helloWorld = make(Tr::tr("Submit &hello world"));
     addCluster = make(Tr::tr("&Add a cluster..."));
     for (const Format *format : allFormats())

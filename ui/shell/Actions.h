@@ -18,7 +18,7 @@ struct Actions
     QAction *undo, *redo, *find, *replace, *toggleComment, *quickFix;
     QAction *showHome, *showEditor, *showJobs, *showTemplates, *showTargets;
     QAction *showForm, *showYaml, *showSplit, *nextTab, *previousTab;
-    QAction *preview, *submit, *helloWorld, *addCluster;
+    QAction *preview, *submit, *sweep, *helloWorld, *addCluster;
     QList<QAction *> convert; ///< One for each format, whose id is its data.
 };
 

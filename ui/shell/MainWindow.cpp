@@ -14,6 +14,7 @@
 #include "ui/shell/HomePage.h"
 #include "ui/shell/Menus.h"
 #include "ui/shell/NavigationBar.h"
+#include "ui/shell/NewsBanner.h"
 #include "ui/shell/Prompts.h"
 #include "ui/targets/SignInDialog.h"
 #include "ui/targets/TargetsPage.h"
@@ -47,13 +48,18 @@ QStringList localFilesIn(const QMimeData &data)
 MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &prompts)
     : m_workspace(workspace)
     , m_preferences(preferences)
+    , m_prompts(prompts)
     , m_actions(this)
     , m_helloWorld(new Submitter(this))
+    , m_lookout(new Lookout(workspace, this))
+    , m_sweeps(new Sweeps(workspace, this))
+    , m_news(new NewsBanner(*m_lookout, *m_sweeps, preferences))
     , m_banner(new Banner(tr("Window message")))
     , m_pages(new QStackedWidget)
     , m_home(new HomePage(workspace, preferences, m_actions))
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
-    , m_runs(new RunsPage(workspace, prompts, m_actions))
+    , m_runs(new RunsPage({workspace, m_lookout->tracker(), *m_sweeps, preferences, prompts},
+                          m_actions))
     , m_templates(new TemplatesPage(workspace, preferences, prompts))
     , m_targets(new TargetsPage(workspace, preferences, prompts, m_actions))
 {
@@ -65,22 +71,17 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     if (!restoreGeometry(preferences.windowGeometry()))
         resize(QSize(1200, 780).boundedTo(screen()->availableSize()));
 
-    connectActions(prompts);
+    connectActions();
     connectDocumentActions();
     connectPages();
+    connectRuns();
     connectHelloWorld();
     workspace.setSignInPrompt(SignInDialog::promptOver(this, prompts));
     // The command line may add a target at any time.
     auto *reloading = new QTimer(this);
     connect(reloading, &QTimer::timeout, &workspace, &Workspace::reload);
     reloading->start(2s);
-    const auto keepLogs = [&workspace] {
-        std::ranges::for_each(workspace.clusters(), &Cluster::keepLogs);
-    };
-    auto *keeping = new QTimer(this);
-    connect(keeping, &QTimer::timeout, this, keepLogs);
-    keeping->start(15s);
-    QTimer::singleShot(1s, this, keepLogs);
+
     m_actions.showHome->trigger();
     m_editor->recoverDrafts();
 }
@@ -106,6 +107,7 @@ QWidget *MainWindow::makeContent()
     column->setContentsMargins(2 * spacing, spacing + spacing / 2, 2 * spacing,
                                spacing + spacing / 2);
     column->setSpacing(spacing);
+    column->addWidget(m_news);
     column->addWidget(m_banner);
     column->addWidget(m_pages, 1);
     return content;
@@ -134,10 +136,25 @@ void MainWindow::connectPages()
     connect(m_editor, &EditorPage::currentChanged, this, &MainWindow::followCurrentDocument);
     connect(m_editor, &EditorPage::openFailed, this,
             [this](const QString &message) { m_banner->say(Tone::Error, message); });
+
+    connect(m_templates, &TemplatesPage::opened, m_editor, &EditorPage::openText);
+}
+
+void MainWindow::connectRuns()
+{
     connect(m_editor, &EditorPage::submitted, this, &MainWindow::showRun);
-    connect(m_runs, &RunsPage::cloned, m_editor, &EditorPage::openText);
-    connect(m_templates, &TemplatesPage::opened, this,
-            [this](const QByteArray &text) { m_editor->openText(text); });
+    connect(m_editor, &EditorPage::sweepAgreed, this,
+            [this](const SweepPlan &plan, const Plan &first) {
+                m_sweeps->start(plan, first, [this, id = plan.sweep.id](const Result<> &started) {
+                    started ? showRun(id) : m_banner->say(Tone::Error, started.error().message);
+                });
+            });
+    connect(m_runs, &RunsPage::cloned, m_editor, &EditorPage::openClone);
+    connect(m_news, &NewsBanner::runChosen, this, [this](const QString &runId) {
+        showRun(runId);
+        raise();
+        activateWindow();
+    });
 }
 
 void MainWindow::connectHelloWorld()
@@ -166,15 +183,15 @@ void MainWindow::connectHelloWorld()
     });
 }
 
-void MainWindow::connectActions(Prompts &prompts)
+void MainWindow::connectActions()
 {
     connect(m_actions.newSingle, &QAction::triggered, this,
             [this] { m_editor->openTemplate(templates::single); });
     connect(m_actions.newDistributed, &QAction::triggered, this,
             [this] { m_editor->openTemplate(templates::distributed); });
     connect(m_actions.newFromClipboard, &QAction::triggered, m_editor, &EditorPage::openClipboard);
-    connect(m_actions.open, &QAction::triggered, this, [this, &prompts] {
-        prompts.chooseFilesToOpen(this, [this](const QStringList &paths) { openFiles(paths); });
+    connect(m_actions.open, &QAction::triggered, this, [this] {
+        m_prompts.chooseFilesToOpen(this, [this](const QStringList &paths) { openFiles(paths); });
     });
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
     connect(m_actions.addCluster, &QAction::triggered, this, [this] {
@@ -198,7 +215,10 @@ void MainWindow::connectDocumentActions()
                       [this](DocumentView &view) { m_editor->closeView(view); });
     connectToDocument(m_actions.undo, [](DocumentView &view) { view.document().undo(); });
     connectToDocument(m_actions.redo, [](DocumentView &view) { view.document().redo(); });
-    connectToDocument(m_actions.find, [](DocumentView &view) { view.showYaml().find(Find); });
+    connect(m_actions.find, &QAction::triggered, this, [this] {
+        m_pages->currentWidget() == m_runs ? m_runs->startSearch()
+                                           : m_editor->currentView()->showYaml().find(Find);
+    });
     connectToDocument(m_actions.replace, [](DocumentView &view) { view.showYaml().find(Replace); });
     connectToDocument(m_actions.quickFix, [](DocumentView &view) { view.offerFixes(); });
     connectToDocument(m_actions.toggleComment, [this](DocumentView &) {
@@ -212,6 +232,7 @@ void MainWindow::connectDocumentActions()
     connectToDocument(m_actions.previousTab, [this](DocumentView &) { m_editor->showNextTab(-1); });
     connectToDocument(m_actions.preview, [](DocumentView &view) { view.submitBar().preview(); });
     connectToDocument(m_actions.submit, [](DocumentView &view) { view.submitBar().submit(); });
+    connectToDocument(m_actions.sweep, [](DocumentView &view) { view.submitBar().sweep(); });
     for (QAction *action : std::as_const(m_actions.convert)) {
         connectToDocument(action, [this, format = findFormat(action->data().toString())](
                                       DocumentView &view) { m_editor->convertJob(view, *format); });
@@ -232,6 +253,7 @@ void MainWindow::followCurrentDocument()
         action->setEnabled(view && (action != m_actions.undo || view->document().canUndo())
                            && (action != m_actions.redo || view->document().canRedo()));
     }
+    m_actions.find->setEnabled(view || m_pages->currentWidget() == m_runs);
     setWindowTitle(view ? view->document().displayName() : QString());
 }
 
@@ -243,7 +265,7 @@ void MainWindow::openFiles(const QStringList &paths)
 void MainWindow::showRun(const QString &runId)
 {
     m_actions.showJobs->trigger();
-    m_runs->selectRun(runId);
+    m_runs->select(runId);
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
@@ -252,6 +274,15 @@ void MainWindow::closeEvent(QCloseEvent *event)
         m_banner->say(Tone::Warning,
                       tr("A job is on its way. Close the window once the target has answered."));
         return event->ignore();
+    }
+    if (m_sweeps->isSendingAny() && !m_mayInterruptSweeps) {
+        event->ignore();
+        return m_prompts.confirm(
+            this, tr("A sweep is still being sent. The rest can be resumed later."), tr("Close"),
+            [this] {
+                m_mayInterruptSweeps = true;
+                QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+            });
     }
     if (DocumentView *unsaved = m_editor->firstUnsavedView()) {
         event->ignore();

@@ -14,9 +14,12 @@ class Banner;
 class DocumentView;
 class EditorPage;
 class HomePage;
+class Lookout;
+class NewsBanner;
 class Prompts;
 class RunsPage;
 class Submitter;
+class Sweeps;
 class TargetsPage;
 class TemplatesPage;
 
@@ -40,7 +43,8 @@ protected:
 private:
     QWidget *makeContent();
     void connectPages();
-    void connectActions(Prompts &prompts);
+    void connectActions();
+    void connectRuns();
     void connectDocumentActions();
     /// `action` is enabled while a document is in view.
     void connectToDocument(QAction *action, const std::function<void(DocumentView &)> &act);
@@ -50,9 +54,14 @@ private:
 
     Workspace &m_workspace;
     Preferences &m_preferences;
+    Prompts &m_prompts;
     Actions m_actions;
     QList<QAction *> m_documentActions;
     Submitter *m_helloWorld;
+    Lookout *m_lookout;
+    Sweeps *m_sweeps;
+    bool m_mayInterruptSweeps = false;
+    NewsBanner *m_news;
     Banner *m_banner;
     QStackedWidget *m_pages;
     HomePage *m_home;

@@ -67,9 +67,15 @@ void fillMenuBar(QMenuBar &bar, const Actions &actions, Preferences &preferences
     view->addActions({actions.nextTab, actions.previousTab});
     view->addSeparator();
     addThemes(*view, preferences);
+    QAction *notifications = view->addAction(Tr::tr("Desktop Notifi&cations"));
+    notifications->setCheckable(true);
+    notifications->setChecked(preferences.wantsNotifications());
+    QObject::connect(notifications, &QAction::toggled, &preferences,
+                     &Preferences::setWantsNotifications);
 
     QMenu *job = bar.addMenu(Tr::tr("&Job"));
-    job->addActions({actions.preview, actions.submit, actions.helloWorld, actions.addCluster});
+    job->addActions(
+        {actions.preview, actions.submit, actions.sweep, actions.helloWorld, actions.addCluster});
     job->addSeparator();
     job->addActions(actions.convert);
 }

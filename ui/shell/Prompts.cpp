@@ -35,9 +35,14 @@ void Prompts::chooseFilesToOpen(QWidget *parent, const Then<QStringList> &then)
 void Prompts::choosePathToSave(QWidget *parent, const QString &suggestion,
                                const Then<QString> &then)
 {
-    QFileDialog *dialog = makeFileDialog(parent, Tr::tr("Save job file"), QFileDialog::AnyFile);
+    const QString suffix = QFileInfo(suggestion).suffix();
+    const bool isJob = !QStringList{u"log"_s, u"csv"_s, u"png"_s}.contains(suffix);
+    QFileDialog *dialog = makeFileDialog(
+        parent, isJob ? Tr::tr("Save job file") : Tr::tr("Save as"), QFileDialog::AnyFile);
+    if (!isJob)
+        dialog->setNameFilters({"*."_L1 + suffix, Tr::tr("All files (*)")});
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(u"yaml"_s);
+    dialog->setDefaultSuffix(isJob ? u"yaml"_s : suffix);
     dialog->selectFile(suggestion);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, then);
     dialog->open();

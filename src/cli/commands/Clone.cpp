@@ -29,9 +29,9 @@ Result<Exit> printClone(Session &session, const Redaction &clone)
 Result<Exit> clone(Session &session)
 {
     return session.withRun([&session](const Run &run) {
-        cloneRun(session.workspace(), run, &session, [&session](const Result<Redaction> &made) {
+        cloneRun(session.workspace(), run, &session, [&session](const Result<Clone> &made) {
             session.finish(
-                made.and_then([&](const Redaction &text) { return printClone(session, text); }));
+                made.and_then([&](const Clone &copy) { return printClone(session, copy.text); }));
         });
         return Exit::Later;
     });

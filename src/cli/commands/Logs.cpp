@@ -1,6 +1,8 @@
 #include "cli/RunFollower.h"
+#include "cli/RunLogs.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
+#include "runs/Attempts.h"
 
 namespace jobsmith::cli {
 namespace {
@@ -12,33 +14,59 @@ QStringList streamNames()
 
 Result<QList<LogRef>> chosenLog(const Session &session, const Run &run)
 {
-    bool isNumber = true;
-    const qint64 index =
-        session.has(u"--index"_s) ? session.value(u"--index"_s).toLongLong(&isNumber) : 0;
-    if (!isNumber)
-        return misuse(Tr::tr("--index takes a whole number, counted from 0."));
+
     const auto stream =
         LogStream(std::max<qsizetype>(streamNames().indexOf(session.value(u"--stream"_s)), 0));
     if (stream != LogStream::Both && run.remoteId.isEmpty())
         return fail("unknown-stream"_L1,
                     Tr::tr("On this computer, a task's stdout and stderr are one log."));
-    const QString role =
-        session.has(u"--role"_s) ? session.value(u"--role"_s) : run.tasks.value(0).role;
-
-    QStringList labels;
-    for (const TaskStatus &task : run.tasks) {
-        if (task.role == role && task.index == index)
-            return QList{LogRef::of(run, task, stream)};
-        labels.append(task.label());
-    }
-    if (labels.isEmpty()) // A cluster has not made them yet.
+    if (run.tasks.isEmpty()) // A cluster has not made them yet.
         return QList<LogRef>();
-    return fail("unknown-task"_L1, Tr::tr("The run has no task %1. Its tasks are: %2.")
-                                       .arg(TaskStatus{role, index}.label(), labels.join(u", ")));
+    return chosenTask(session, run).map([&](const TaskStatus &task) {
+        return QList{LogRef::of(run, task, stream)};
+    });
+}
+
+Result<AttemptLog> chosenAttempt(const Session &session, const Run &run)
+{
+    return chosenLog(session, run).and_then([&](const QList<LogRef> &latest) {
+        return chosenTask(session, run).and_then([&](const TaskStatus &task) -> Result<AttemptLog> {
+            const QList<AttemptLog> all =
+                attemptsOf(session.workspace().runs(), run, task, latest.first().stream);
+            if (const int number = session.value(u"--attempt"_s).toInt();
+                number >= 1 && number <= all.size())
+                return all[number - 1];
+            return fail(
+                "unknown-attempt"_L1,
+                Tr::tr("--attempt takes a number from 1 to %1 for this task.").arg(all.size()));
+        });
+    });
+}
+
+Result<Exit> printAttempt(Session &session, const Run &stored)
+{
+    const auto choose = [&session](const Run &run) {
+        return chosenAttempt(session, run)
+            .map([](const AttemptLog &log) { return QList{log.ref}; })
+            .value_or(QList<LogRef>());
+    };
+    return withFreshLogs(session, {stored}, choose, [&session](const QList<Run> &runs) {
+        return chosenAttempt(session, runs.first()).map([&](const AttemptLog &attempt) {
+            LogFile log(attempt.span);
+            for (qint64 at = log.begin(); at < log.end(); at += LogFile::blockSize)
+                session.print(log.read(at, std::min(at + LogFile::blockSize, log.end())));
+            return Exit::Success;
+        });
+    });
 }
 
 Result<Exit> logs(Session &session)
 {
+    if (session.has(u"--attempt"_s) && session.has(u"--follow"_s))
+        return misuse(
+            Tr::tr("Only the latest attempt can be followed. Leave out --attempt or --follow."));
+    if (session.has(u"--attempt"_s))
+        return session.withRun(std::bind_front(printAttempt, std::ref(session)));
     return session.withRun([&session](const Run &stored) {
         return RunFollower::follow(
             session, stored,
@@ -57,11 +85,14 @@ Command logsCommand()
     return {
         u"logs"_s, Tr::tr("Print one task's stdout and stderr."),
         withRunParameters(
-            {{u"--role"_s, Optional, Tr::tr("The task's role; by default the first."), u"NAME"_s},
-             {u"--index"_s, Optional, Tr::tr("Its index within the role; by default 0."), u"N"_s},
-             {u"--stream"_s, Optional, Tr::tr("Of a job on a cluster; by default both."),
-              u"STREAM"_s, streamNames()},
-             {u"--follow"_s, Flag, Tr::tr("Go on printing until the run ends.")}}),
+            taskParameters()
+            + QList<Parameter>{{u"--attempt"_s, Optional,
+                                Tr::tr("Only this attempt of the task, counted from 1."), u"N"_s},
+                               {u"--stream"_s, Optional,
+                                Tr::tr("Of a job on a cluster; by default both."), u"STREAM"_s,
+                                streamNames()},
+                               {u"--follow"_s, Flag,
+                                Tr::tr("Go on printing until the run ends.")}}),
         logs};
 }
 

@@ -3,7 +3,9 @@
 #include "cli/RunFollower.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
-#include "job/Fit.h"
+
+#include "cli/Review.h"
+#include "cli/SweepSubmission.h"
 #include "targets/Reuse.h"
 #include "templates/Templates.h"
 
@@ -54,18 +56,6 @@ QList<LogRef> allLogs(const Run &run)
     return logs;
 }
 
-void tellOf(const Plan &plan)
-{
-    for (const QString &line : QStringList{plan.summary} + plan.notes)
-        Session::tell(line);
-    constexpr qsizetype mostListed = 50;
-    for (const QString &file : plan.uploads.mid(0, mostListed))
-        Session::tell("  "_L1 + oneLine(file));
-    if (plan.uploads.size() > mostListed)
-        Session::tell(
-            Tr::tr("  and %1 more, which --dry-run lists").arg(plan.uploads.size() - mostListed));
-}
-
 Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
 {
     session.printLine(runId);
@@ -78,26 +68,6 @@ Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
             Tr::tr("Ctrl+C stops watching; \"jobsmith-cli stop %1\" stops the run.").arg(runId));
         return RunFollower::follow(session, run, {reportEnd, allLogs, run.tasks.size() > 1});
     });
-}
-
-/// A cluster takes a job that can never start, and lets it wait for ever.
-void warnOfFit(Session &session, Target &target, const Job &job, const std::function<void()> &next)
-{
-    if (&target == &session.workspace().defaultTarget())
-        return next();
-    const auto judge = [&session, &target, job, next](const Result<> &) {
-        const Fit fit = Fit::of(job, target.capacity());
-        if (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait)
-            Session::warn(fit.describe());
-        if (fit.verdict == Verdict::NeverFits
-            && session.meetsObjection(Tr::tr("Submit it anyway?")))
-            return session.finish(Exit::Failure);
-        next();
-    };
-    // Fitting a template, or a first try under another name, has only just asked.
-    if (target.capacity().problem.isEmpty())
-        return judge({});
-    target.refreshCapacity(&session, judge);
 }
 
 void carryOut(Session &session, Target &target, const Input &input, qsizetype job)
@@ -116,12 +86,8 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
             fail(error.code, Tr::tr("The job was not sent. With --yes it takes that name.")));
     };
     const auto send = [&session, &target, report](const Plan &plan) {
-        if (plan.needsReview())
-            tellOf(plan);
-        if (!plan.question.isEmpty() && !session.hasConsent(oneLine(plan.question)))
-            return session.finish(
-                fail("no-consent"_L1,
-                     Tr::tr("Nothing was sent. --yes agrees to this: %1").arg(plan.question)));
+        if (const Result<> agreed = review(session, plan); !agreed)
+            return session.finish(fail(agreed.error()));
         QObject::connect(&target, &Target::progressed, &session,
                          [last = QString()](const QObject *, const QString &text) mutable {
                              if (std::exchange(last, text) != text && !text.isEmpty())
@@ -141,6 +107,8 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
                          hasPath ? QFileInfo(input.name).absoluteFilePath() : QString()});
     if (!submission)
         return session.finish(fail(submission.error()));
+    if (session.has(u"--sweep"_s))
+        return submitSweep(session, target, *submission);
     target.plan(
         *submission, &session, onSuccess(report, [&session, &target, send](const Plan &plan) {
             if (!session.has(u"--dry-run"_s))
@@ -197,7 +165,7 @@ Command submitCommand(const Workspace &workspace)
         {u"--dry-run"_s, Flag, Tr::tr("Print what would be run, and run nothing.")},
         {u"--follow"_s, Flag, Tr::tr("Print the logs until the run ends, and exit as wait does.")},
         consentParameter()};
-    parameters << valueParameters();
+    parameters << valueParameters() << sweepParameters();
     for (const TargetOption &option : allOptions(workspace)) {
         Parameter &parameter =
             parameters.emplace_back(Parameter{"--"_L1 + option.name, Optional, option.help,

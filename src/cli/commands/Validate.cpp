@@ -72,7 +72,7 @@ void Validation::checkNext()
         if (plan) {
             Session::tell(Tr::tr("%1: If submitted: %2").arg(path, plan->summary));
             judge(plan->submission, findings);
-        } else if (plan.error().code == "input-missing"_L1) { // Submitting asks for it.
+        } else if (plan.error().code == inputMissingCode) { // Submitting asks for it.
             Session::tell(path + ": "_L1 + plan.error().message);
             judge(submission, findings);
         } else {

@@ -26,10 +26,9 @@ Error errorOf(const Api &api, const net::Response &response)
         return {signInFailedCode, Tr::tr("%1 refuses the credentials. They may have expired: renew "
                                          "those in your kubeconfig or in JOBSMITH_TOKEN.")
                                       .arg(api.name())};
-    static const QMap<int, QLatin1StringView> codes{{403, forbiddenCode},  {404, notFoundCode},
-                                                    {408, "no-answer"_L1}, {409, conflictCode},
-                                                    {410, expiredCode},    {429, "rate-limited"_L1},
-                                                    {502, "no-answer"_L1}, {504, "no-answer"_L1}};
+    static const QMap<int, QLatin1StringView> codes{
+        {403, forbiddenCode}, {404, notFoundCode},    {408, "no-answer"_L1}, {409, conflictCode},
+        {410, expiredCode},   {429, rateLimitedCode}, {502, "no-answer"_L1}, {504, "no-answer"_L1}};
     return {codes.value(response.status, response.status >= 500 ? "server"_L1 : "refused"_L1),
             message};
 }

@@ -5,10 +5,6 @@
 
 namespace jobsmith::kubernetes {
 
-constexpr auto nameTakenCode = "name-taken"_L1;
-/// The job was sent, and it is not known whether it has arrived.
-constexpr auto unconfirmedCode = "unconfirmed"_L1;
-
 /// A strict dry run of all objects, which makes nothing. It yields the labels of the objects that
 /// are there already, just as the file has them.
 void rehearse(const Api &api, const Payload &payload, const Callback<QStringList> &done);

@@ -4,6 +4,7 @@
 #include "formats/FieldPath.h"
 #include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/kubernetes/Names.h"
+#include "job/Names.h"
 #include "net/Address.h"
 #include "targets/kubernetes/CapacityReader.h"
 #include "targets/kubernetes/Delivery.h"
@@ -14,7 +15,6 @@
 #include "targets/kubernetes/ProfileSettings.h"
 #include "templates/Templates.h"
 
-#include <QRegularExpression>
 #include <QUuid>
 
 namespace jobsmith::kubernetes {
@@ -110,7 +110,7 @@ void KubernetesTarget::findFreeName(const QString &name, QObject *context,
 void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &name, bool isTaken,
                                       QObject *context, const Callback<QString> &done)
 {
-    static const QRegularExpression counter(uR"(-[1-9]\d{0,8}$)"_s);
+
     const auto taken = std::make_shared<QSet<QString>>();
     QList<Step> steps;
     for (const Kind kind : kinds()) {
@@ -125,12 +125,10 @@ void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &n
     }
     inSequence(steps, onSuccess(done, [=] {
                    // A conversion makes the name legal, so that form must be free too.
-                   QString free = name;
-                   for (int number = 2; (isTaken && free == name) || taken->contains(free)
-                                        || taken->contains(toLabel(free));
-                        ++number)
-                       free = QString(name).remove(counter) + u'-' + QString::number(number);
-                   done(free);
+                   const auto isUsed = [&](const QString &other) {
+                       return taken->contains(other) || taken->contains(toLabel(other));
+                   };
+                   done(isTaken || isUsed(name) ? nameAfter(name, isUsed) : name);
                }));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/Waiters.h"
+#include "logs/SecretMasker.h"
 #include "net/Backoff.h"
-#include "runs/SecretMasker.h"
 #include "targets/kubernetes/Api.h"
 #include "targets/kubernetes/LogCursor.h"
 

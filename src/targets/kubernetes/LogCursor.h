@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runs/LogMirror.h"
+#include "logs/LogMirror.h"
 
 #include <QDateTime>
 

@@ -165,6 +165,7 @@ QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> 
             && (status.state == RunState::Succeeded || status.state == RunState::Failed
                 || task.restarts > 0))
             status.exitCode = code.toInt();
+        status.ended = timeOf(task.termination().value("finishedAt"_L1));
         status.node = pod["spec"_L1]["nodeName"_L1].toString();
         status.address = pod["status"_L1]["podIP"_L1].toString();
         for (const QJsonValue port : pod["spec"_L1]["containers"_L1][0]["ports"_L1].toArray()) {

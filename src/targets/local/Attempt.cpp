@@ -146,6 +146,7 @@ void Attempt::handleEnd(qsizetype index, std::optional<int> exitCode)
     Task &task = m_tasks[index];
     TaskProcess *process = std::exchange(task.process, nullptr);
     process->deleteLater();
+    task.status.ended = QDateTime::currentDateTimeUtc();
     emit outputEnded(index);
 
     if (m_outcome) {

@@ -146,40 +146,31 @@ Plan makePlan(const Submission &submission, const Setup &setup)
 
 QByteArray Order::toJson() const
 {
-    QJsonObject options;
-    for (const auto &[name, value] : submission.options.asKeyValueRange())
-        options.insert(name, value);
-    QJsonObject inputs;
-    for (const auto &[name, paths] : submission.localInputs.asKeyValueRange())
-        inputs.insert(name, QJsonArray::fromStringList(paths));
-    return QJsonDocument(QJsonObject{{u"text"_s, QString::fromUtf8(submission.file.text())},
-                                     {u"written"_s, QString::fromUtf8(submission.written)},
-                                     {u"format"_s, submission.file.format().id()},
-                                     {u"job"_s, submission.jobIndex},
-                                     {u"options"_s, options},
-                                     {u"path"_s, submission.path},
-                                     {u"inputs"_s, inputs},
-                                     {u"settings"_s, folders.settings},
-                                     {u"data"_s, folders.data}})
-        .toJson();
+    const Origin origin{submission.jobIndex, submission.path, submission.options,
+                        submission.localInputs};
+    QJsonObject object{{u"text"_s, QString::fromUtf8(submission.file.text())},
+                       {u"written"_s, QString::fromUtf8(submission.written)},
+                       {u"format"_s, submission.file.format().id()},
+                       {u"origin"_s, origin.toJson()},
+                       {u"settings"_s, folders.settings},
+                       {u"data"_s, folders.data}};
+    if (const std::optional<SweepTicket> &ticket = submission.ticket)
+        object.insert("ticket"_L1, QJsonArray{ticket->sweepId, ticket->title, ticket->runId});
+    return QJsonDocument(object).toJson();
 }
 
 Result<Order> Order::fromJson(const QByteArray &json)
 {
     const QJsonObject object = QJsonDocument::fromJson(json).object();
-    Order order{{JobFile::read(object["text"_L1].toString().toUtf8(),
-                               findFormat(object["format"_L1].toString())),
-                 object["job"_L1].toInteger()},
+    const JobFile file = JobFile::read(object["text"_L1].toString().toUtf8(),
+                                       findFormat(object["format"_L1].toString()));
+    Order order{Submission::from(file, Origin::fromJson(object["origin"_L1].toObject())),
                 {object["settings"_L1].toString(), object["data"_L1].toString()}};
     order.submission.written = object["written"_L1].toString().toUtf8();
-    const QJsonObject options = object["options"_L1].toObject();
-    for (const QString &name : options.keys())
-        order.submission.options.insert(name, options[name].toString());
-    order.submission.path = object["path"_L1].toString();
-    const QJsonObject inputs = object["inputs"_L1].toObject();
-    for (const QString &name : inputs.keys())
-        order.submission.localInputs.insert(name, inputs[name].toVariant().toStringList());
-    const JobFile &file = order.submission.file;
+    if (const QJsonValue ticket = object["ticket"_L1]; ticket.isArray())
+        order.submission.ticket = {ticket[0].toString(), ticket[1].toString(),
+                                   ticket[2].toString()};
+
     if (file.firstError() || size_t(order.submission.jobIndex) >= size_t(file.jobs().size()))
         return fail("bad-order"_L1,
                     Tr::tr("The supervisor was not given a valid job. Use the submit command."));

@@ -3,6 +3,7 @@
 #include "core/Program.h"
 #include "core/Steps.h"
 #include "net/Download.h"
+#include "runs/DiskUse.h"
 #include "targets/CodeFolder.h"
 
 #include <QCryptographicHash>
@@ -26,7 +27,7 @@ QString inputFileOf(const Order &order, const QString &address)
 {
     if (!isFetchable(address))
         return address;
-    return order.folders.data + "/inputs/"_L1
+    return inputCacheOf(order.folders.data) + u'/'
            + QString::fromLatin1(
                QCryptographicHash::hash(address.toUtf8(), QCryptographicHash::Sha256).toHex());
 }

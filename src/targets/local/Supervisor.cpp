@@ -1,8 +1,16 @@
 #include "targets/local/Supervisor.h"
 
+#include "job/Resources.h"
+#include "logs/LogShortening.h"
+#include "runs/DiskUse.h"
+#include "settings/Preferences.h"
+#include "targets/local/CoreQueue.h"
+
 #include <QDir>
+#include <QThread>
 
 #include <algorithm>
+#include <cmath>
 
 namespace jobsmith::local {
 namespace {
@@ -23,8 +31,9 @@ Result<QString> Supervisor::begin()
 {
     const JobFile &file = m_order.submission.file;
     const Setup setup = Setup::fromOptions(m_order.submission.options);
-    m_run = {.id = Run::newId(),
-             .name = m_order.submission.job().name,
+    const std::optional<SweepTicket> &ticket = m_order.submission.ticket;
+    m_run = {.id = ticket ? ticket->runId : Run::newId(),
+             .name = ticket ? ticket->title : m_order.submission.job().name,
              .target = targetId,
              .submitted = QDateTime::currentDateTimeUtc(),
              .isolation = isolationName(setup.isolation),
@@ -41,18 +50,24 @@ Result<QString> Supervisor::begin()
         m_logs.emplace_back(m_store.logPath(m_run.id, task), masker);
 
     // The lock comes first: a run in the history without one counts as lost.
-    const Result<> recorded =
-        makePrivateFolder(folder).and_then([&] { return m_lock.acquire(folder); }).and_then([&] {
-            return m_store.add(m_run, {file.format().id(), m_order.submission.storableText()});
-        });
-    if (!recorded) {
+    if (const Result<> locked =
+            makePrivateFolder(folder).and_then([&] { return m_lock.acquire(folder); });
+        !locked)
+        return fail(locked.error());
+    // A sweep that was interrupted asks for the same id again.
+    if (ticket && m_store.find(m_run.id))
+        return fail("run-exists"_L1, tr("The run %1 has been started already.").arg(m_run.id));
+    if (const Result<> recorded = m_store.add(m_run, m_order.submission.source()); !recorded) {
         QDir(folder).removeRecursively();
         return fail(recorded.error());
     }
     m_reserve.setFileName(folder + "/reserved-space"_L1);
     if (m_reserve.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         m_reserve.write(QByteArray(reservedBytes, 'x'));
-    QMetaObject::invokeMethod(this, &Supervisor::provide, Qt::QueuedConnection);
+    if (ticket)
+        joinQueue();
+    QMetaObject::invokeMethod(this, ticket ? &Supervisor::awaitCores : &Supervisor::provide,
+                              Qt::QueuedConnection);
     return m_run.id;
 }
 
@@ -63,6 +78,24 @@ void Supervisor::stop()
     m_run.state = RunState::Stopping;
     delete std::exchange(m_provisions, nullptr);
     m_attempt->stop();
+}
+
+void Supervisor::joinQueue()
+{
+    const int cores = QThread::idealThreadCount();
+    const double wanted = std::ceil(Resources::of(m_order.submission.job()).cpu);
+    m_cores =
+        new CoreQueue(m_order.folders.data, cores, int(std::min<double>(wanted, cores)), this);
+    connect(m_cores, &CoreQueue::taken, this, &Supervisor::provide);
+}
+
+void Supervisor::awaitCores()
+{
+    if (!m_cores || m_cores->tryToTake())
+        return provide();
+    m_run.message = tr("It waits for free cores, behind earlier runs of a sweep.");
+    std::ignore = m_store.update(m_run);
+    m_cores->wait();
 }
 
 void Supervisor::provide()
@@ -94,7 +127,7 @@ void Supervisor::makeAttempt()
     connect(m_attempt, &Attempt::outputEnded, this,
             [this](qsizetype task) { noteProblem(m_logs[task].flush()); });
     connect(m_attempt, &Attempt::taskRetried, this, [this](qsizetype task, const QString &why) {
-        noteProblem(m_logs[task].note(tr("%1 It starts again.").arg(why)));
+        noteProblem(m_logs[task].startAgain(tr("%1 It starts again.").arg(why)));
     });
 }
 
@@ -104,7 +137,7 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     m_attempt->deleteLater();
     if (m_run.state != RunState::Stopping && m_retries.take(outcome.failure)) {
         for (LogWriter &log : m_logs)
-            noteProblem(log.note(tr("%1 All tasks start again.").arg(outcome.message)));
+            noteProblem(log.startAgain(tr("%1 All tasks start again.").arg(outcome.message)));
         makeAttempt();
         return m_attempt->start();
     }
@@ -118,7 +151,20 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     m_reserve.remove();
     // If even this cannot be stored, readers find the lock gone and report the run as lost.
     std::ignore = m_store.update(m_run);
+    if (m_cores)
+        std::exchange(m_cores, nullptr)->deleteLater();
+    applyLogCap();
     emit finished();
+}
+
+/// For those who never open the window. Short logs cannot have made the difference.
+void Supervisor::applyLogCap()
+{
+    qint64 bytes = 0;
+    for (qsizetype task = 0; task < m_run.tasks.size(); ++task)
+        bytes += QFileInfo(m_store.logPath(m_run.id, task)).size();
+    if (bytes > 16 * keptLogBytes)
+        std::ignore = cleanUp(m_order.folders.data, {Preferences(m_order.folders).logCap()});
 }
 
 void Supervisor::recordProgress()

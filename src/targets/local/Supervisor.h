@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runs/LogWriter.h"
+#include "logs/LogWriter.h"
 #include "runs/RunStore.h"
 #include "targets/local/Attempt.h"
 #include "targets/local/Provisions.h"
@@ -9,6 +9,8 @@
 #include <deque>
 
 namespace jobsmith::local {
+
+class CoreQueue;
 
 /// Owns one run from its entry in the history to its end: its attempts, state and logs.
 class Supervisor : public QObject
@@ -26,9 +28,12 @@ signals:
     void finished();
 
 private:
+    void joinQueue();
+    void awaitCores();
     void provide();
     void makeAttempt();
     void handleOutcome(const Outcome &outcome);
+    void applyLogCap();
     void recordProgress();
     void noteProblem(const Result<> &result);
 
@@ -38,6 +43,7 @@ private:
     QFile m_reserve; ///< Makes room for the result if the tasks fill the disk.
     Run m_run;
     Retries m_retries;
+    CoreQueue *m_cores = nullptr; ///< Only the runs of a sweep queue.
     Provisions *m_provisions = nullptr;
     Attempt *m_attempt = nullptr;
     std::deque<LogWriter> m_logs;

@@ -3,6 +3,7 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "net/Address.h"
+#include "targets/Account.h"
 #include "targets/openpai/Replies.h"
 
 #include <QDateTime>
@@ -119,7 +120,7 @@ void Connection::sendWithin(Limit limit, const net::Request &request, QObject *c
     const auto refuse = [this, limit, done] {
         const qint64 ms = std::max(m_holds[limit], m_holds[AnyRequest]).remainingTime();
         done(fail(
-            "rate-limited"_L1,
+            rateLimitedCode,
             Tr::tr("%1 has had too many requests, and takes more from %2 on (a pause of %3 s).")
                 .arg(m_name, QTime::currentTime().addMSecs(int(ms) + 999).toString(),
                      QString::number((ms + 999) / 1000))));

@@ -22,7 +22,7 @@ void refuseTakenName(const Api &api, const JobFile &file, const Callback<> &done
     const QString name = file.jobs().first().name;
     findNextName(api, name, [=](const Result<QString> &next) {
         Error error = errorAt(
-            file, {Field::Name}, "name-taken"_L1,
+            file, {Field::Name}, nameTakenCode,
             Tr::tr("You have a job named \"%1\" on %2 already, and a name can be used only once.")
                 .arg(name, api.name()));
         error.suggestion = next.value_or(QString());
@@ -129,25 +129,26 @@ void requireFreeName(const Api &api, const JobFile &file, const Callback<> &done
 
 void deliver(const Api &api, const Plan &plan, const Callback<> &done)
 {
-    api.send(
-        {u"/jobs"_s, "POST", plan.payload, "text/yaml"}, [=](const Result<net::Response> &reply) {
-            if (!reply) {
-                if (reply.error().code == signInCode || reply.error().code == "rate-limited"_L1)
-                    return done(fail(reply.error()));
-                return Inquiry{api, plan, reply.error(), false, done}.look();
-            }
-            if (reply->status == 202)
-                return done({});
-            if (reply->status == 409)
-                return refuseTakenName(api, plan.submission.file, done);
-            const Error refusal = explainRefusal(api.name(), *reply, plan.submission.file);
-            const bool isFromServer = !Complaint::of(*reply).message.isEmpty();
-            // Mistakes in a job come back as 500, but so does a failure after it has been stored.
-            if (reply->status >= 500 || reply->status == 408 || reply->isSuccess())
-                return Inquiry{api, plan, refusal, isFromServer && reply->status == 500, done}
-                    .look();
-            done(fail(refusal));
-        });
+    api.send({u"/jobs"_s, "POST", plan.payload, "text/yaml"},
+             [=](const Result<net::Response> &reply) {
+                 if (!reply) {
+                     if (reply.error().code == signInCode || reply.error().code == rateLimitedCode)
+                         return done(fail(reply.error()));
+                     return Inquiry{api, plan, reply.error(), false, done}.look();
+                 }
+                 if (reply->status == 202)
+                     return done({});
+                 if (reply->status == 409)
+                     return refuseTakenName(api, plan.submission.file, done);
+                 const Error refusal = explainRefusal(api.name(), *reply, plan.submission.file);
+                 const bool isFromServer = !Complaint::of(*reply).message.isEmpty();
+                 // Mistakes in a job come back as 500, but so does a failure after it has been
+                 // stored.
+                 if (reply->status >= 500 || reply->status == 408 || reply->isSuccess())
+                     return Inquiry{api, plan, refusal, isFromServer && reply->status == 500, done}
+                         .look();
+                 done(fail(refusal));
+             });
 }
 
 } // namespace jobsmith::openpai

@@ -5,8 +5,6 @@
 
 namespace jobsmith::openpai {
 
-constexpr auto unconfirmedCode = "submit-unconfirmed"_L1;
-
 /// Fails with `name-taken`, and a free name as the suggestion, if the job's name has been used.
 void requireFreeName(const Api &api, const JobFile &file, const Callback<> &done);
 

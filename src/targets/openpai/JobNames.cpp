@@ -1,17 +1,16 @@
 #include "targets/openpai/JobNames.h"
 
 #include "core/Steps.h"
+#include "job/Names.h"
 #include "net/Address.h"
 #include "targets/openpai/Replies.h"
 
 #include <QJsonArray>
-#include <QRegularExpression>
+
 #include <QSet>
 
 namespace jobsmith::openpai {
 namespace {
-
-constexpr qsizetype longestStem = 240; // A name may have 255 characters.
 
 /// Yields the names of the user's jobs that hold `part`, and perhaps some more.
 void findNamesWith(const Api &api, const QString &part, const Callback<QSet<QString>> &done)
@@ -61,18 +60,10 @@ void isNameTaken(const Api &api, const QString &name, const Callback<bool> &done
 
 void findNextName(const Api &api, const QString &taken, const Callback<QString> &done)
 {
-    static const QRegularExpression counter(uR"(-([1-9]\d{0,8})$)"_s);
-    const QString stem = QString(taken).remove(counter).left(longestStem);
-    const int first = std::max(counter.match(taken).captured(1).toInt(), 1) + 1;
-    findNamesWith(api, stem, onSuccess(done, [=](const QSet<QString> &names) {
-                      const auto numbered = [&](int number) {
-                          return stem + u'-' + QString::number(number);
-                      };
-                      int number = first;
-                      while (names.contains(numbered(number)))
-                          ++number;
-                      done(numbered(number));
-                  }));
+    findNamesWith(
+        api, stemOf(taken), onSuccess(done, [=](const QSet<QString> &names) {
+            done(nameAfter(taken, [&](const QString &name) { return names.contains(name); }));
+        }));
 }
 
 } // namespace jobsmith::openpai

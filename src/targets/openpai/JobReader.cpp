@@ -84,6 +84,7 @@ RunHistory::Attempt toAttempt(int jobAttempt, const QString &role, qint64 index,
         json["attemptId"_L1].toInt(),
         json["containerNodeName"_L1].toString(),
         json["containerIp"_L1].toString()};
+    task.ended = toTime(json["completedTime"_L1]);
     const QJsonObject ports = json["containerPorts"_L1].toObject();
     for (const QString &label : ports.keys())
         task.ports.insert(label, ports[label].toVariant().toString());

@@ -3,8 +3,8 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/Format.h"
+#include "logs/LogMirror.h"
 #include "net/Address.h"
-#include "runs/LogMirror.h"
 #include "targets/Masking.h"
 #include "targets/openpai/Replies.h"
 

@@ -66,7 +66,7 @@ Result<QJsonObject> jsonOf(const QString &target, const net::Response &response,
                              .simplified()
                              .left(1000);
     const QLatin1StringView code = response.status == 404   ? notFoundCode
-                                   : response.status == 429 ? "rate-limited"_L1
+                                   : response.status == 429 ? rateLimitedCode
                                    : response.status >= 500 ? "server"_L1
                                                             : "refused"_L1;
     return fail(code,

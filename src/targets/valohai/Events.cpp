@@ -3,7 +3,7 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/Format.h"
-#include "runs/LogMirror.h"
+#include "logs/LogMirror.h"
 #include "targets/Masking.h"
 
 #include <QCryptographicHash>

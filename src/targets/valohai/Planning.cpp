@@ -38,6 +38,8 @@ Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
 {
     QJsonObject request = startRequest(native.file, native.job(), committed);
     request.insert("project"_L1, project["id"_L1]);
+    if (submission.ticket)
+        request.insert("title"_L1, submission.ticket->title);
     request.insert("commit"_L1, commit.isEmpty() ? QJsonValue() : commit);
     const QByteArray shown =
         withSecretsMasked(QJsonDocument(request).toJson(),

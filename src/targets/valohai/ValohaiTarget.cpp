@@ -171,19 +171,24 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
                 started ? Error{"bad-reply"_L1, tr("%1 has named no execution.").arg(id())}
                         : started.error();
             if (!isPassing(error) || error.code == "unreachable"_L1
-                || error.code == "rate-limited"_L1)
+                || error.code == rateLimitedCode)
                 return done(fail(error));
-            done(fail("unconfirmed"_L1, tr("%1 The execution may have started. Look at the list of "
-                                           "runs before you submit it again.")
-                                            .arg(error.message)));
+            done(fail(unconfirmedCode, tr("%1 The execution may have started. Look at the list of "
+                                          "runs before you submit it again.")
+                                           .arg(error.message)));
         });
     };
     if (!start.package)
         return send(start.request["commit"_L1].toString());
+    // The runs of a sweep differ in their requests, and seldom in their files.
+    const std::optional<SweepTicket> &ticket = plan.submission.ticket;
+    const QString key = ticket ? ticket->sweepId + QString::fromUtf8(plan.payload) : QString();
+    if (ticket && m_sweepUploads.contains(key))
+        return send(m_sweepUploads[key]);
     upload(
         asked, net::escaped(start.request["project"_L1].toString()), *start.package,
         [this, context](const QString &text) { emit progressed(context, text); },
-        onSuccess(done, send));
+        onSuccess(done, [=, this](const QString &commit) { send(m_sweepUploads[key] = commit); }));
 }
 
 Run ValohaiTarget::claimed(const QJsonObject &execution) const

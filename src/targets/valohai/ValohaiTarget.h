@@ -19,7 +19,10 @@ public:
     Account &account() override { return m_account; }
     Traits traits() const override
     {
-        return {.queueWord = tr("environment"), .splitsStreams = true, .keepsOutputs = true};
+        return {.queueWord = tr("environment"),
+                .splitsStreams = true,
+                .keepsOutputs = true,
+                .needsNewNames = false};
     }
     QString server() const override;
     QList<TargetOption> options() const override;
@@ -57,6 +60,7 @@ private:
     ValohaiAccount m_account;
     QStringList m_privateFolders;
     QJsonObject m_project;
+    QHash<QString, QString> m_sweepUploads; ///< The commit that each became, by sweep and file.
 };
 
 } // namespace jobsmith::valohai

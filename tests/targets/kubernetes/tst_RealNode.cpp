@@ -71,6 +71,28 @@ private slots:
         QCOMPARE(test::filesHolding(cli.home(), "canary"), QStringList());
     }
 
+    void aSweepRunsIsRankedAndItsFailureExplained()
+    {
+        const test::Cli cli;
+        cluster::addTo(cli, "admin", withoutVolcano);
+        const QByteArray text =
+            test::parameterServerJob(
+                "swept",
+                "echo loss=<% $parameters.rate %>; test <% $parameters.rate %> = 1 || pyhton")
+            + "parameters: {rate: 1}\n";
+        const test::Cli::Outcome outcome = cli.run(
+            QByteArrayList{"submit", "-", "--sweep", "rate=1,0", "--follow"} + toCluster, text);
+        VERIFY_CONTAINS(outcome.err, "1 succeeded, 1 failed");
+        const QByteArrayList ids = outcome.out.trimmed().split('\n');
+        QCOMPARE(
+            cli.run({"sweep", "status", ids[0], "--json"}).json()["best"_L1].toString().toUtf8(),
+            ids[0]);
+        QCOMPARE(cli.run({"diagnose", ids[1], "--json"}).json()["rule"_L1], u"command"_s);
+        for (const QByteArray &id : ids)
+            QCOMPARE(cli.run({"delete", id}).status, 0);
+        QCOMPARE(cli.run({"metrics", ids[0]}).out, "{\"loss\":[1]}\n");
+    }
+
     void aFailedWorkerFailsIt()
     {
         const test::Cli cli;

@@ -1,0 +1,105 @@
+#include "analysis/Comparison.h"
+
+#include "core/Diff.h"
+#include "core/Steps.h"
+#include "core/Tr.h"
+#include "targets/Reuse.h"
+
+#include <cmath>
+
+namespace jobsmith {
+
+JobValues valuesOf(const JobFile &file, qsizetype job)
+{
+    JobValues values;
+    const auto addEntries = [&](Field field, qsizetype role, const QString &prefix) {
+        for (const QString &key : file.fieldKeys({field, role, {}, job}))
+            values.insert(prefix + key, file.fieldText({field, role, key, job}));
+    };
+    addEntries(Field::Parameter, 0, {});
+    addEntries(Field::Input, 0, u"inputs."_s);
+
+    const Job own = file.jobs().value(job);
+    values.insert({{u"queue"_s, own.queue}, {u"environment"_s, own.machineType}});
+    for (qsizetype index = 0; index < own.roles.size(); ++index) {
+        const Role &role = own.roles[index];
+        const QString prefix = own.roles.size() > 1 ? role.name + u'.' : QString();
+        const Resources size = Resources::of(role);
+        addEntries(Field::Variable, index, prefix + "env."_L1);
+        for (const auto &[name, value] : {std::pair("image"_L1, role.image),
+                                          {"instances"_L1, QString::number(role.taskCount())},
+                                          {"gpu"_L1, amountText(size.gpu)},
+                                          {"cpu"_L1, amountText(size.cpu)},
+                                          {"memoryMB"_L1, amountText(size.memoryMB)}}) {
+            // A parameter may have the same name.
+            values.insert(values.contains(prefix + name) ? role.name + u'.' + name : prefix + name,
+                          value);
+        }
+    }
+    return values;
+}
+
+QStringList differingNames(const QList<JobValues> &all)
+{
+    JobValues every;
+    for (const JobValues &values : all)
+        every.insert(values);
+    QStringList names = every.keys();
+    names.removeIf([&](const QString &name) {
+        return std::ranges::all_of(
+            all, [&](const JobValues &values) { return values[name] == every[name]; });
+    });
+    return names;
+}
+
+void findRunText(Workspace &workspace, const Run &run, QObject *context,
+                 const Callback<RunText> &done)
+{
+    const qsizetype job = workspace.runs().source(run.id).value_or(RunSource()).origin.jobIndex;
+    findJobText(workspace, run, Initiative::Background, context,
+                onSuccess(done, [=](const QByteArray &text) {
+                    done(RunText{text, valuesOf(JobFile::read(text), job)});
+                }));
+}
+
+bool Score::counts() const
+{
+    return value && std::isfinite(*value) && run.state != RunState::Failed;
+}
+
+void rank(QList<Score> &scores, bool isLowestBest)
+{
+    std::ranges::stable_sort(scores, {}, [isLowestBest](const Score &score) {
+        return score.counts() ? (isLowestBest ? 1 : -1) * *score.value
+                              : std::numeric_limits<double>::infinity();
+    });
+}
+
+std::optional<double> lastValueOf(const Metrics &metrics, const QString &name)
+{
+    const Series *series = metrics.find(name);
+    return series ? std::optional(series->values().last()) : std::nullopt;
+}
+
+std::optional<double> valueOf(const QList<Score> &scores, const QString &runId)
+{
+    const auto found =
+        std::ranges::find(scores, runId, [](const Score &score) { return score.run.id; });
+    return found == scores.end() ? std::nullopt : found->value;
+}
+
+QByteArray diffOf(const QList<Run> &runs, const QList<RunText> &texts)
+{
+    const auto heading = [&](qsizetype index) {
+        return u"%1 (%2)\n"_s.arg(runs[index].name.simplified(), runs[index].id).toUtf8();
+    };
+    QByteArrayList parts;
+    for (qsizetype index = 1; index < runs.size(); ++index) {
+        const QByteArray diff = lineDiff(texts.first().text, texts[index].text);
+        parts << "--- " + heading(0) + "+++ " + heading(index)
+                     + (diff.isEmpty() ? Tr::tr("The texts are the same.\n").toUtf8() : diff);
+    }
+    return parts.join('\n');
+}
+
+} // namespace jobsmith

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "analysis/MetricReader.h"
+#include "targets/LogRounds.h"
+
+namespace jobsmith {
+
+/// Keeps the metrics of some runs up to date. Another thread reads their logs, and those on a
+/// cluster are fetched in turn.
+class MetricFeed : public QObject
+{
+    Q_OBJECT
+
+public:
+    MetricFeed(Workspace &workspace, QObject *parent);
+
+    /// What has been read of a run that stays is kept.
+    void setRuns(const QList<Run> &runs);
+    /// While it is not, it reads and fetches nothing.
+    void setActive(bool isActive);
+
+    /// Valid until the next change.
+    const Metrics &metricsOf(const QString &runId) const;
+    /// Those of all runs.
+    QStringList names() const;
+    /// Whether some stored log has not been read to its end yet.
+    bool isBehind() const { return m_isBehind; }
+    /// Whether some log has more values than are kept.
+    bool isFull() const;
+
+signals:
+    void changed();
+
+private:
+    struct Source
+    {
+        Run run;
+        QList<MetricReader> readers;
+        QList<Metrics> metrics; ///< One for each reader.
+    };
+
+    Source sourceFor(const Run &run);
+    void read();
+    void take(const QList<Source> &news);
+
+    Workspace &m_workspace;
+    LogRounds m_rounds;
+    QStringList m_order;
+    QHash<QString, Source> m_sources;
+    std::unique_ptr<QObject> m_reading;
+    QTimer m_timer;
+    bool m_isActive = false;
+    bool m_isBehind = false;
+};
+
+} // namespace jobsmith

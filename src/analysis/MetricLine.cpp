@@ -1,0 +1,208 @@
+#include "analysis/MetricLine.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+namespace jobsmith {
+namespace {
+
+constexpr size_t longestName = 80;
+constexpr size_t mostReadings = 200;
+
+bool isLetter(char c)
+{
+    return (isWordCharacter(c) && !isDigit(c)) || static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> lowerCaseWords)
+{
+    return std::ranges::any_of(lowerCaseWords, [word](std::string_view known) {
+        return std::ranges::equal(word, known, {}, [](char c) { return c | 0x20; });
+    });
+}
+
+/// Takes a number off the front of `text`.
+std::optional<double> takeNumber(std::string_view &text)
+{
+    const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+    double value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc())
+        return std::nullopt;
+    text.remove_prefix(end - text.data());
+    return value;
+}
+
+void skipBlanksIn(std::string_view &text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+void note(std::vector<Reading> &readings, std::string name, double value)
+{
+    if (!name.empty() && name.size() <= longestName && readings.size() < mostReadings
+        && std::ranges::count(readings, name, &Reading::name) == 0)
+        readings.push_back({std::move(name), value});
+}
+
+/// Takes a quoted string off the front of `text`, and yields what is between its quotes.
+std::string_view takeString(std::string_view &text)
+{
+    size_t end = 1;
+    while (end < text.size() && text[end] != text.front())
+        end += text[end] == '\\' ? 2 : 1;
+    const std::string_view content = text.substr(1, end - 1);
+    text.remove_prefix(std::min(end + 1, text.size()));
+    return content;
+}
+
+/// A JSON parser would refuse Python's NaN and its dicts. Keys within keys are joined by dots.
+class ObjectReader
+{
+public:
+    std::vector<Reading> read(std::string_view rest)
+    {
+        while (!rest.empty()) {
+            const char c = rest.front();
+            if (c == '"' || c == '\'') {
+                readString(rest);
+                continue;
+            }
+            if (const std::optional<double> value =
+                    m_key.empty() ? std::nullopt : takeNumber(rest)) {
+                noteValue(*value);
+                continue;
+            }
+            rest.remove_prefix(1);
+            if (c == '{')
+                m_prefixes.push_back(
+                    m_key.empty() ? m_prefixes.back()
+                                  : (m_prefixes.back() + m_key + '.').substr(0, longestName));
+            else if (c == '}' && m_prefixes.size() > 1)
+                m_prefixes.pop_back();
+            m_openLists += int(c == '[') - int(c == ']');
+            if (!isBlank(c))
+                m_key.clear();
+        }
+        return std::move(m_readings);
+    }
+
+private:
+    void readString(std::string_view &rest)
+    {
+        const bool isPythons = rest.front() == '\'';
+        std::string_view content = takeString(rest);
+        skipBlanksIn(rest);
+        if (rest.starts_with(':')) {
+            rest.remove_prefix(1);
+            m_key = content;
+            return;
+        }
+        // JSON has no other way to say NaN, and Hugging Face's trainer quotes what it has rounded.
+        const std::optional<double> value = takeNumber(content);
+        if (value && content.empty() && !m_key.empty() && (isPythons || !std::isfinite(*value)))
+            noteValue(*value);
+        m_key.clear();
+    }
+
+    void noteValue(double value)
+    {
+        if (m_openLists == 0)
+            note(m_readings, m_prefixes.back() + m_key, value);
+        m_key.clear();
+    }
+
+    std::vector<Reading> m_readings;
+    std::vector<std::string> m_prefixes{1};
+    std::string m_key;
+    int m_openLists = 0;
+};
+
+/// The name that `text` ends with; empty if it is a flag, a path or a part of an address.
+std::string_view nameAtEndOf(std::string_view text)
+{
+    text = trimmed(text);
+    size_t start = text.size();
+    while (start > 0
+           && (isLetter(text[start - 1]) || isDigit(text[start - 1])
+               || isOneOf(text[start - 1], "/.@-")))
+        --start;
+    if (start == text.size() || !isLetter(text[start])
+        || (start > 0 && isOneOf(text[start - 1], "?&$%\\")))
+        return {};
+    // "train loss" and "val loss" are two metrics.
+    if (start > 1 && text[start - 1] == ' ') {
+        const size_t word = text.find_last_of(" \t,;:|[(", start - 2) + 1;
+        if (isAmong(text.substr(word, start - 1 - word),
+                    {"train", "training", "val", "valid", "validation", "test", "eval", "avg",
+                     "average", "mean", "best", "learning"}))
+            start = word;
+    }
+    return text.substr(start);
+}
+
+/// Whether a number ends before `rest`, and is not a time, an address, a size or a bar's share.
+bool endsANumber(std::string_view rest, std::string_view name)
+{
+    if (rest.starts_with('/'))
+        return isAmong(name, {"epoch", "step", "iter", "iteration"});
+    if (rest.starts_with('%') && !rest.starts_with("%|"))
+        rest.remove_prefix(1);
+    if (rest.starts_with('.'))
+        rest.remove_prefix(1);
+    return rest.empty() || isOneOf(rest.front(), " \t,;)]}|");
+}
+
+std::vector<Reading> pairsIn(std::string_view line)
+{
+    std::vector<Reading> readings;
+    for (size_t sign = 0; sign < line.size(); ++sign) {
+        if (line[sign] != '=' && line[sign] != ':')
+            continue;
+        std::string_view rest = line.substr(sign + 1);
+        skipBlanksIn(rest);
+        if (rest.starts_with("tensor("))
+            rest.remove_prefix(rest.find('(') + 1);
+        const std::string_view number = rest;
+        const std::optional<double> value = takeNumber(rest);
+        if (!value)
+            continue;
+        const size_t reach = std::min(sign, 2 * longestName);
+        const std::string_view name = nameAtEndOf(line.substr(sign - reach, reach));
+        // As in localhost:8080 and train.py:12.
+        const bool isPlace = line[sign] == ':' && !isBlank(line[sign + 1]) && std::isfinite(*value)
+                             && !containsAnyOf(number.substr(0, number.size() - rest.size()), ".e")
+                             && !isAmong(name, {"epoch", "step", "iter"});
+        if (!isPlace && endsANumber(rest, name))
+            note(readings, std::string(name), *value);
+    }
+    return readings;
+}
+
+} // namespace
+
+std::vector<Reading> readingsIn(std::string_view line)
+{
+    line = trimmed(line);
+    if (line.starts_with("[jobsmith] ") || line.starts_with("[valohai] "))
+        return {};
+    // A logger or a bar may have put something in front of it.
+    const size_t brace = line.ends_with('}') ? line.find('{') : nowhere;
+    if (brace != nowhere && isOneOf(trimmed(line.substr(brace + 1)).front(), "\"'"))
+        return ObjectReader().read(line.substr(brace));
+    return pairsIn(line);
+}
+
+bool isKerasBar(std::string_view line)
+{
+    line = trimmed(line);
+    const size_t slash = line.find_first_not_of("0123456789");
+    return slash != nowhere && slash > 0 && line[slash] == '/' && contains(line, " - ");
+}
+
+} // namespace jobsmith

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jobsmith {
+
+struct Reading
+{
+    std::string name;
+    double value = 0;
+};
+
+/// The numbers that a line names: as a JSON object or a Python dict, or as `name=1` or `name: 1`.
+/// `line` has no escape sequences. A name that it repeats counts once.
+std::vector<Reading> readingsIn(std::string_view line);
+/// Whether it is a state of Keras's bar, whose figures are final only at the end of its line.
+bool isKerasBar(std::string_view line);
+
+} // namespace jobsmith

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/MetricLine.h"
+#include "analysis/Series.h"
+#include "runs/Attempts.h"
+
+namespace jobsmith {
+
+/// Reads the metrics of one log as it grows. It is a value, and can be taken to another thread.
+class MetricReader
+{
+public:
+    static constexpr qint64 bytesAtOnce = 2 << 20;
+
+    explicit MetricReader(LogSpan log = {})
+        : m_log(std::move(log))
+        , m_offset(m_log.begin)
+    {
+    }
+
+    const LogSpan &log() const { return m_log; }
+    /// Those of the next part. A last line without a break waits, unless the log `isWhole`.
+    Metrics read(bool isWhole);
+    /// Whether the last read has stopped short of the end.
+    bool isBehind() const { return m_isBehind; }
+    /// Whether it has stopped for good, because its values would take too much memory.
+    bool isFull() const;
+
+private:
+    void take(std::string_view text, bool isOverwritten, Metrics &metrics);
+
+    LogSpan m_log;
+    qint64 m_offset;
+    qint64 m_count = 0;
+    bool m_isBehind = false;
+    std::vector<Reading> m_overwritten; ///< Those of the state of a bar before this one.
+};
+
+/// The tasks in which to look for a run's metrics: the first of each role.
+QList<TaskStatus> tasksWithMetrics(const Run &run);
+QList<LogRef> logsWithMetrics(const Run &run);
+/// From the stored log of the most telling of `tasks`, in its latest attempt.
+Metrics readMetrics(const RunStore &store, const Run &run, const QList<TaskStatus> &tasks);
+
+} // namespace jobsmith

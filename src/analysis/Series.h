@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+#include <limits>
+
+namespace jobsmith {
+
+/// The values of one metric, in the order in which they were printed.
+class Series
+{
+public:
+    /// One value, or many that are too close together to be drawn apart.
+    struct Sample
+    {
+        double x = 0;
+        double low = std::numeric_limits<double>::infinity();
+        double high = -std::numeric_limits<double>::infinity();
+        double sum = 0;
+        qsizetype count = 0; ///< Of the finite ones, of which the above tell.
+        bool hasNonFinite = false;
+
+        double mean() const { return std::clamp(sum / double(count), low, high); }
+    };
+
+    explicit Series(QString name = {})
+        : m_name(std::move(name))
+    {
+    }
+
+    const QString &name() const { return m_name; }
+    const QList<double> &values() const { return m_values; }
+    /// The counter, such as "epoch", that was printed with each value and has always risen. Empty
+    /// if there is none.
+    const QString &stepName() const { return m_stepName; }
+    const QList<double> &steps() const { return m_steps; }
+
+    void append(double value, const QString &stepName = {}, double step = 0);
+    void append(const Series &later);
+
+    /// At most `count` samples that lose no peak. Their x is the step, or else counts from 1.
+    QList<Sample> outline(qsizetype count, bool byStep) const;
+
+private:
+    QString m_name;
+    QString m_stepName;
+    QList<double> m_values;
+    QList<double> m_steps;
+    QList<Sample> m_blocks; ///< Sums of runs of values, so that an outline need not read them all.
+};
+
+/// In the order of their first values.
+struct Metrics
+{
+    static constexpr qsizetype mostSeries = 200;
+
+    QList<Series> series;
+
+    /// Null if there is none.
+    const Series *find(const QString &name) const;
+    void append(const Metrics &later);
+    QStringList names() const;
+};
+
+/// The index of the first that has a loss or an accuracy, or else of the first that has anything.
+qsizetype mostTellingOf(const QList<Metrics> &ofTasks);
+/// Whether it counts progress, as "epoch" does. Finer ones rank higher; others have 0.
+int rankAsStep(const QString &name);
+/// The one that most likely tells whether a model learns.
+QString mainMetricOf(const QStringList &names);
+/// A guess from its name.
+bool isLowerBetter(const QString &metric);
+/// As short as keeps its value, or `digits` of it.
+QString numberText(double value, int digits = 0);
+
+} // namespace jobsmith

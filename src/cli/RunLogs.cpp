@@ -1,0 +1,86 @@
+#include "cli/RunLogs.h"
+
+#include "core/Tr.h"
+#include "targets/LogRounds.h"
+
+namespace jobsmith::cli {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Errand
+{
+    Session &session;
+    QList<Run> runs;
+    RunWatcher::LogChoice choose;
+    std::function<Result<Exit>(const QList<Run> &)> use;
+    qsizetype next = 0;
+    std::optional<Error> problem = {};
+};
+
+void proceed(const std::shared_ptr<Errand> &errand)
+{
+    Session &session = errand->session;
+    if (errand->next == errand->runs.size()) {
+        return session.finish(errand->use(errand->runs).and_then([&](Exit exit) {
+            return errand->problem && exit != Exit::Later ? Result<Exit>(fail(*errand->problem))
+                                                          : exit;
+        }));
+    }
+    const Run &stored = errand->runs[errand->next];
+    const bool costsRequests = !stored.remoteId.isEmpty() && errand->runs.size() > 1
+                               && !isSettled(session.workspace().runs(), stored, errand->choose);
+    lookOnce(session.workspace(), stored, errand->choose, &session,
+             [errand, costsRequests](const Result<RunWatcher::Round> &round) {
+                 Run &run = errand->runs[errand->next++];
+                 run = round ? round->run : run;
+                 if (!round || round->logProblem)
+                     errand->problem = errand->session.asStale(
+                         round ? *round->logProblem : round.error(), run.target);
+                 if (!round && round.error().code != "unknown-target"_L1)
+                     errand->next = errand->runs.size();
+                 QTimer::singleShot(costsRequests ? 400ms : 0ms, &errand->session,
+                                    [errand] { proceed(errand); });
+             });
+}
+
+} // namespace
+
+QList<Parameter> taskParameters()
+{
+    return {{u"--role"_s, Parameter::Kind::Optional,
+             Tr::tr("The task's role; by default the first."), u"NAME"_s},
+            {u"--index"_s, Parameter::Kind::Optional,
+             Tr::tr("Its index within the role; by default 0."), u"N"_s}};
+}
+
+Result<TaskStatus> chosenTask(const Session &session, const Run &run)
+{
+    bool isNumber = true;
+    const qint64 index =
+        session.has(u"--index"_s) ? session.value(u"--index"_s).toLongLong(&isNumber) : 0;
+    if (!isNumber)
+        return misuse(Tr::tr("--index takes a whole number, counted from 0."));
+    const QString role =
+        session.has(u"--role"_s) ? session.value(u"--role"_s) : run.tasks.value(0).role;
+    QStringList labels;
+    for (const TaskStatus &task : run.tasks) {
+        if (task.role == role && task.index == index)
+            return task;
+        labels.append(task.label());
+    }
+    return fail("unknown-task"_L1,
+                labels.isEmpty() ? Tr::tr("The run has no tasks yet.")
+                                 : Tr::tr("The run has no task %1. Its tasks are: %2.")
+                                       .arg(TaskStatus{role, index}.label(), labels.join(u", ")));
+}
+
+Exit withFreshLogs(Session &session, const QList<Run> &runs, const RunWatcher::LogChoice &choose,
+                   const std::function<Result<Exit>(const QList<Run> &)> &use)
+{
+    proceed(std::make_shared<Errand>(Errand{session, runs, choose, use}));
+    return Exit::Later;
+}
+
+} // namespace jobsmith::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/Session.h"
+#include "targets/RunWatcher.h"
+
+namespace jobsmith::cli {
+
+/// --role and --index.
+QList<Parameter> taskParameters();
+/// The task that these name; by default the first.
+[[nodiscard]] Result<TaskStatus> chosenTask(const Session &session, const Run &run);
+
+/// Brings `runs` and the chosen logs up to date, and ends as `use` says. If a cluster does not
+/// answer, `use` gets what is stored, and the command fails afterwards.
+Exit withFreshLogs(Session &session, const QList<Run> &runs, const RunWatcher::LogChoice &choose,
+                   const std::function<Result<Exit>(const QList<Run> &)> &use);
+
+} // namespace jobsmith::cli

@@ -1,0 +1,143 @@
+#include "cli/SweepSubmission.h"
+
+#include "cli/Review.h"
+#include "core/Steps.h"
+#include "core/Tr.h"
+#include "sweeps/SweepValues.h"
+#include "targets/RunWatcher.h"
+
+#include <cmath>
+
+namespace jobsmith::cli {
+namespace {
+
+Result<QList<SweepAxis>> givenAxes(const Session &session)
+{
+    QList<SweepAxis> axes;
+    for (const QString &assignment : session.values(u"--sweep"_s)) {
+        const QString key = assignment.section(u'=', 0, 0);
+        const Result<QStringList> values = parseSweepValues(assignment.section(u'=', 1));
+        if (!assignment.contains(u'=') || key.isEmpty())
+            return misuse(Tr::tr("--sweep takes KEY=A,B or KEY=FROM..TO."));
+        if (!values)
+            return misuse(key + ": "_L1 + values.error().message);
+        axes.append({key, *values});
+    }
+    return axes;
+}
+
+void printDryRun(Session &session, const SweepPlan &plan, const QString &summary, const Plan &first)
+{
+    session.printLine(summary);
+    for (qsizetype position = 0; position < plan.sweep.size(); ++position)
+        session.printLine("  "_L1 + oneLine(plan.sweep.describe(position)));
+    session.printLine(u'\n' + Tr::tr("The first of them:"));
+    session.print(first.description().toUtf8());
+    session.finish(Exit::Success);
+}
+
+void startSweep(Session &session, const SweepPlan &plan, const Plan &first)
+{
+    if (const Result<> agreed = review(session, first); !agreed)
+        return session.finish(fail(agreed.error()));
+    reportingSweeps(session).start(
+        plan, first, onSuccess(session.finisher(), [id = plan.sweep.id] {
+            Session::tell(Tr::tr("\"jobsmith-cli sweep status %1\" shows how it goes.").arg(id));
+        }));
+}
+
+} // namespace
+
+QList<Parameter> sweepParameters()
+{
+    return {{u"--sweep"_s, Parameter::Kind::Repeated,
+             Tr::tr("One run for each value of a parameter, or of a field of set. Ranges are 1..5, "
+                    "0..1:0.25 and 0.001..1:x10."),
+             u"KEY=A,B"_s},
+            {u"--hours"_s, Parameter::Kind::Optional,
+             Tr::tr("How long one run of a sweep takes, for its cost; by default 1."), u"H"_s}};
+}
+
+void submitSweep(Session &session, Target &target, const Submission &base)
+{
+    const Result<QList<SweepAxis>> axes = givenAxes(session);
+    const double hours = session.has(u"--hours"_s) ? session.value(u"--hours"_s).toDouble() : 1;
+    if (!axes || !std::isfinite(hours) || hours <= 0)
+        return session.finish(axes ? misuse(Tr::tr("--hours takes a number above 0."))
+                                   : fail(axes.error()));
+    // Without figures there is no price, and nothing else is missing.
+    target.refreshCapacity(&session, [=, &session, &target](const Result<> &) {
+        const Result<SweepPlan> plan = SweepPlan::make(target.id(), target.capacity(), base, *axes);
+        if (!plan)
+            return session.finish(fail(plan.error()));
+        plan->planFirst(target, &session,
+                        onSuccess(session.finisher(), [=, &session, &target](const Plan &first) {
+                            if (session.has(u"--dry-run"_s))
+                                return printDryRun(session, *plan, plan->describe(hours), first);
+                            Session::tell(plan->describe(hours));
+                            warnOfFit(session, target, first.submission.job(),
+                                      [=, &session] { startSweep(session, *plan, first); });
+                        }));
+    });
+}
+
+Sweeps &reportingSweeps(Session &session)
+{
+    auto *sweeps = new Sweeps(session.workspace(), &session);
+    QObject::connect(
+        sweeps, &Sweeps::sent, &session,
+        [&session](const QString &, const QString &runId) { session.printLine(runId); });
+    QObject::connect(sweeps, &Sweeps::hindered, &session,
+                     [](const QString &, const QString &message) { Session::warn(message); });
+    QObject::connect(
+        sweeps, &Sweeps::finished, &session,
+        [&session](const QString &sweepId, const std::optional<Error> &problem) {
+            if (problem) {
+                Session::tell(
+                    Tr::tr("\"jobsmith-cli sweep resume %1\" sends the rest.").arg(sweepId));
+                return session.finish(fail(*problem));
+            }
+            if (session.has(u"--follow"_s))
+                return awaitSweep(session, sweepId, reportSweep);
+            session.finish(
+                SweepStore(session.workspace().runs())
+                    .trialsOf(sweepId)
+                    .map([](const QList<Trial> &trials) {
+                        return std::ranges::count(trials, Trial::State::Refused, &Trial::state) == 0
+                                   ? Exit::Success
+                                   : Exit::Failure;
+                    }));
+        });
+    return *sweeps;
+}
+
+void awaitSweep(Session &session, const QString &sweepId,
+                const std::function<Result<Exit>(const SweepProgress &)> &ending)
+{
+    const Result<SweepProgress> progress = SweepProgress::of(session.workspace().runs(), sweepId);
+    if (!progress || progress->open() == 0)
+        return session.finish(progress.and_then(ending));
+    // One at a time, so that a large sweep costs a cluster no more than a single run.
+    const Run open = *std::ranges::find_if(progress->members, &SweepProgress::Member::isOpen)->run;
+    auto *watcher = new RunWatcher(
+        session.workspace(), open, [](const Run &) { return QList<LogRef>(); }, &session);
+    QObject::connect(watcher, &RunWatcher::updated, &session,
+                     [=, &session](const RunWatcher::Round &round) {
+                         if (!round.isLast)
+                             return;
+                         watcher->deleteLater();
+                         awaitSweep(session, sweepId, ending);
+                     });
+    QObject::connect(watcher, &RunWatcher::failed, &session, [&session](const Error &error) {
+        isPassing(error) ? Session::warn(error.message) : session.finish(fail(error));
+    });
+    watcher->start();
+}
+
+Result<Exit> reportSweep(const SweepProgress &progress)
+{
+    Session::tell(Tr::tr("Sweep %1: %2.").arg(progress.sweep.id, progress.describe()));
+    return progress.asRun().state == RunState::Succeeded ? Exit::Success : Exit::Failure;
+}
+
+} // namespace jobsmith::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QFutureWatcher>
+#include <QPromise>
+#include <QThreadPool>
+
+#include <functional>
+#include <memory>
+
+namespace jobsmith {
+
+/// Lets long work see that nobody waits for it any more.
+using IsCancelled = std::function<bool()>;
+
+inline bool neverCancelled()
+{
+    return false;
+}
+
+/// Runs `work(IsCancelled)` on another thread, where it may touch only its own copies, and gives
+/// its value to `done` on this one. Destroying `context` cancels it.
+template <typename Work, typename Done>
+void inBackground(QObject *context, Work work, Done done)
+{
+    using Value = std::invoke_result_t<Work, const IsCancelled &>;
+    const auto promise = std::make_shared<QPromise<Value>>();
+    auto *watcher = new QFutureWatcher<Value>(context);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, context, [watcher, done] {
+        watcher->deleteLater();
+        done(watcher->future().takeResult());
+    });
+    QObject::connect(watcher, &QObject::destroyed, [promise] { promise->future().cancel(); });
+    watcher->setFuture(promise->future());
+    promise->start();
+    QThreadPool::globalInstance()->start([promise, work]() mutable {
+        promise->addResult(work([&promise] { return promise->isCanceled(); }));
+        promise->finish();
+    });
+}
+
+} // namespace jobsmith

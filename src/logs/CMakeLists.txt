@@ -1,0 +1,13 @@
+jobsmith_add_layer(logs
+    SOURCES
+        LogFile.cpp LogFile.h
+        LogMirror.cpp LogMirror.h
+        LogReader.cpp LogReader.h
+        LogRows.cpp LogRows.h
+        LogSearch.cpp LogSearch.h
+        LogShortening.cpp LogShortening.h
+        LogWriter.cpp LogWriter.h
+        SecretMasker.cpp SecretMasker.h
+        TerminalText.cpp TerminalText.h
+    PUBLIC jobsmith_core
+    PRIVATE jobsmith_settings)

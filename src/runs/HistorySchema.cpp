@@ -1,0 +1,43 @@
+#include "runs/HistorySchema.h"
+
+namespace jobsmith {
+
+using namespace Qt::StringLiterals;
+
+Database::Migrations historySchema()
+{
+    return {
+        {
+            uR"(CREATE TABLE runs (
+            id TEXT PRIMARY KEY, name TEXT, target TEXT, submitted_ms INTEGER,
+            isolation TEXT, work_folder TEXT,
+            state TEXT, exit_code INTEGER, message TEXT, retries INTEGER, finished_ms INTEGER,
+            tasks TEXT, revision INTEGER))"_s,
+            u"CREATE INDEX runs_by_revision ON runs (revision)"_s,
+            u"CREATE TABLE sources (run_id TEXT PRIMARY KEY REFERENCES runs, format TEXT, text BLOB)"_s,
+        },
+        {
+            u"ALTER TABLE runs ADD remote_id TEXT"_s,
+            u"ALTER TABLE runs ADD server TEXT"_s,
+            u"ALTER TABLE runs ADD cluster_facts TEXT"_s,
+            u"CREATE UNIQUE INDEX runs_by_remote_id ON runs (target, server, remote_id)"_s,
+        },
+        {
+            u"ALTER TABLE sources ADD origin TEXT"_s,
+            u"CREATE INDEX runs_by_time ON runs (submitted_ms)"_s,
+            u"CREATE INDEX unfinished_runs ON runs (target) WHERE finished_ms IS NULL"_s,
+            u"ALTER TABLE runs ADD announced INTEGER DEFAULT 2"_s,
+            u"UPDATE runs SET announced = state IN ('running', 'stopping') WHERE finished_ms IS NULL"_s,
+            u"CREATE INDEX runs_to_announce ON runs (announced) WHERE announced < 2"_s,
+            u"ALTER TABLE runs ADD sweep_id TEXT"_s,
+            u"CREATE INDEX runs_by_sweep ON runs (sweep_id) WHERE sweep_id IS NOT NULL"_s,
+            uR"(CREATE TABLE sweeps (
+                id TEXT PRIMARY KEY, name TEXT, target TEXT, created_ms INTEGER, axes TEXT,
+                format TEXT, text BLOB, origin TEXT, has_consent INTEGER, is_stopped INTEGER))"_s,
+            uR"(CREATE TABLE trials (
+                sweep_id TEXT REFERENCES sweeps, position INTEGER, attempt INTEGER, state TEXT,
+                run_id TEXT, problem TEXT, PRIMARY KEY (sweep_id, position)))"_s,
+        }};
+}
+
+} // namespace jobsmith

@@ -1,0 +1,177 @@
+#include "sweeps/SweepSender.h"
+
+#include "sweeps/SweepPlan.h"
+
+namespace jobsmith {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+/// A submission takes two or three requests, and OpenPAI allows 600 a minute.
+constexpr auto pauseOnACluster = 500ms;
+/// Then the cause is hardly in the values of one run.
+constexpr int mostFailuresInARow = 3;
+constexpr int runsLookedThrough = 500;
+
+QString senderLockOf(const RunStore &runs, const QString &sweepId)
+{
+    return runs.dataFolder() + u"/sweep-%1.lock"_s.arg(sweepId);
+}
+
+/// A target may put a title into lower case, and add a number of its own.
+bool bearsTitle(const Run &run, const QString &mark)
+{
+    return !run.isForeign && run.state != RunState::Unknown
+           && run.name.section(" #"_L1, 0, 0).endsWith(mark);
+}
+
+} // namespace
+
+SweepSender::SweepSender(Workspace &workspace, Sweep sweep, QObject *parent)
+    : QObject(parent)
+    , m_workspace(workspace)
+    , m_store(workspace.runs())
+    , m_sweep(std::move(sweep))
+    , m_lock(senderLockOf(workspace.runs(), m_sweep.id))
+    , m_pauses(1s, 60s)
+{
+    m_lock.setStaleLockTime(0);
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &SweepSender::sendNext);
+}
+
+bool SweepSender::isBusy(const RunStore &runs, const QString &sweepId)
+{
+    QLockFile lock(senderLockOf(runs, sweepId));
+    lock.setStaleLockTime(0);
+    return QFile::exists(lock.fileName()) && !lock.tryLock();
+}
+
+Result<> SweepSender::start(const Submission &base)
+{
+    return m_workspace.target(m_sweep.target).and_then([&](Target *target) -> Result<> {
+        if (!m_lock.tryLock(200))
+            return fail("sweep-busy"_L1, m_lock.error() == QLockFile::LockFailedError
+                                             ? tr("The sweep is being sent already.")
+                                             : tr("Cannot make %1.").arg(m_lock.fileName()));
+        m_target = target;
+        m_base = base;
+        m_timer.start(0ms);
+        return {};
+    });
+}
+
+void SweepSender::sendNext()
+{
+    const Result<Sweep> sweep = m_store.find(m_sweep.id);
+    const Result<QList<Trial>> trials =
+        sweep.and_then([this](const Sweep &) { return m_store.trialsOf(m_sweep.id); });
+    if (!trials)
+        return finish(fail(trials.error()));
+    const auto next = std::ranges::find_if(*trials, [&](const Trial &trial) {
+        return trial.state == Trial::State::Sending
+               || (trial.state == Trial::State::Unsent && !sweep->isStopped);
+    });
+    if (next == trials->end())
+        return finish({});
+    if (next->state == Trial::State::Unsent)
+        return send(*next);
+    lookFor(*next, [this, trial = *next, isStopped = sweep->isStopped] {
+        isStopped ? finish({}) : send(trial);
+    });
+}
+
+void SweepSender::lookFor(const Trial &trial, const std::function<void()> &ifAbsent)
+{
+    auto *cluster = qobject_cast<Cluster *>(m_target);
+    if (!cluster)
+        return m_workspace.runs().find(trial.runId) ? conclude(trial, trial.runId) : ifAbsent();
+
+    const QString mark = titleOf({.id = m_sweep.id}, trial);
+    cluster->listRuns({.target = cluster->id(), .text = mark, .limit = runsLookedThrough}, this,
+                      [=, this](const Result<qint64> &listed) {
+                          const Result<QList<Run>> named = listed.and_then(
+                              [&](qint64) { return m_workspace.runs().withInName(mark); });
+                          if (!named)
+                              return isPassing(named.error()) ? handleFailure(trial, named.error())
+                                                              : finish(fail(named.error()));
+                          const auto found = std::ranges::find_if(*named, [&](const Run &run) {
+                              return run.target == cluster->id() && bearsTitle(run, mark);
+                          });
+                          found == named->end() ? ifAbsent() : conclude(trial, found->id);
+                      });
+}
+
+void SweepSender::send(Trial trial)
+{
+    if (trial.runId.isEmpty())
+        trial.runId = Run::newId();
+    const Result<Submission> submission = submissionOf(m_sweep, *m_base, trial, *m_target);
+    if (!submission)
+        return handleFailure(trial, submission.error());
+    m_target->plan(*submission, this, [this, trial](const Result<Plan> &plan) mutable {
+        if (!plan)
+            return handleFailure(trial, plan.error());
+        if (!plan->question.isEmpty() && !m_sweep.hasConsent)
+            return handleFailure(
+                trial, {"no-consent"_L1, tr("Nobody has agreed to this: %1").arg(plan->question)});
+        trial.state = Trial::State::Sending;
+        if (const Result<> noted = m_store.update(m_sweep.id, {trial}); !noted)
+            return finish(noted);
+        m_target->submit(*plan, this, [this, trial](const Result<QString> &runId) {
+            runId ? conclude(trial, *runId) : handleFailure(trial, runId.error());
+        });
+    });
+}
+
+void SweepSender::conclude(Trial trial, const QString &runId)
+{
+    trial.runId = runId;
+    const RunSource source = submissionOf(m_sweep, *m_base, trial, *m_target)
+                                 .map(&Submission::source)
+                                 .value_or(m_sweep.source);
+    if (const Result<> attached = m_store.attach(m_sweep.id, trial, source); !attached)
+        return finish(attached);
+    m_failuresInARow = 0;
+    m_pauses.reset();
+    emit sent(runId);
+
+    // Whoever has stopped the sweep meanwhile did not know of this run.
+    const Result<Run> run = m_workspace.runs().find(runId);
+    if (run && m_store.find(m_sweep.id).value_or(m_sweep).isStopped)
+        return m_workspace.stop(*run, this, std::bind_front(&SweepSender::finish, this));
+    m_timer.start(qobject_cast<Cluster *>(m_target) ? pauseOnACluster : 0ms);
+}
+
+void SweepSender::handleFailure(Trial trial, const Error &error)
+{
+    // An earlier try may turn up late. The next turn looks for it before it sends anything.
+    const bool mayBeThere = trial.state == Trial::State::Sending
+                            && QList{nameTakenCode, "no-supervisor"_L1}.contains(error.code);
+    const bool isWorthRepeating = isPassing(error) || mayBeThere;
+    const bool concernsAll =
+        QList{unconfirmedCode, signInCode, signInFailedCode, "database"_L1, "secret-masked"_L1}
+            .contains(error.code);
+    m_failuresInARow += error.code == rateLimitedCode ? 0 : 1;
+    if (!isWorthRepeating && !concernsAll) {
+        trial.state = Trial::State::Refused;
+        trial.problem = error.message;
+        if (const Result<> noted = m_store.update(m_sweep.id, {trial}); !noted)
+            return finish(noted);
+    }
+    if (concernsAll || m_failuresInARow >= mostFailuresInARow)
+        return finish(fail(error));
+    m_timer.start(isWorthRepeating ? m_pauses.next() : pauseOnACluster);
+    emit hindered(isWorthRepeating
+                      ? tr("%1 Jobsmith keeps trying.").arg(error.message)
+                      : tr("With %1: %2").arg(m_sweep.describe(trial.position), error.message));
+}
+
+void SweepSender::finish(const Result<> &outcome)
+{
+    m_lock.unlock();
+    emit finished(problemOf(outcome));
+}
+
+} // namespace jobsmith

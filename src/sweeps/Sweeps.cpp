@@ -1,0 +1,130 @@
+#include "sweeps/Sweeps.h"
+
+#include "core/Steps.h"
+#include "formats/Registry.h"
+#include "settings/Vault.h"
+#include "sweeps/SweepSender.h"
+
+namespace jobsmith {
+
+using namespace std::chrono_literals;
+
+Sweeps::Sweeps(Workspace &workspace, QObject *parent)
+    : QObject(parent)
+    , m_workspace(workspace)
+    , m_store(workspace.runs())
+{
+}
+
+void Sweeps::start(const SweepPlan &plan, const Plan &previewed, const Callback<> &done)
+{
+    Sweep sweep = plan.sweep;
+    sweep.hasConsent = !previewed.question.isEmpty();
+    const auto begin = [this, sweep, base = plan.base, done] {
+        done(m_store.add(sweep).and_then([&] { return send(sweep, base); }));
+    };
+    if (plan.base.file.secrets().isEmpty())
+        return begin();
+    m_workspace.vault().write(jobTextKey(sweep.id), QString::fromUtf8(plan.base.file.text()), this,
+                              [begin](Vault::Place) { begin(); });
+}
+
+void Sweeps::findBase(const Sweep &sweep, const Callback<Submission> &done)
+{
+    const auto baseOf = [source = sweep.source](const QByteArray &text) {
+        return Submission::from(JobFile::read(text, findFormat(source.format)), source.origin);
+    };
+    if (const Submission stored = baseOf(sweep.source.text); stored.file.secrets().isEmpty())
+        return done(stored);
+    m_workspace.vault().read(jobTextKey(sweep.id), this, [=](const Vault::Entry &whole) {
+        if (whole.value.isEmpty())
+            return done(fail("secret-masked"_L1,
+                             tr("The job's secrets are not in the keychain. Clone one of its runs, "
+                                "enter them, and sweep the values that are left.")));
+        done(baseOf(whole.value.toUtf8()));
+    });
+}
+
+Result<> Sweeps::send(const Sweep &sweep, const Submission &base)
+{
+    auto *sender = new SweepSender(m_workspace, sweep, this);
+    connect(sender, &SweepSender::sent, this,
+            [this, id = sweep.id](const QString &runId) { emit sent(id, runId); });
+    connect(sender, &SweepSender::hindered, this,
+            [this, id = sweep.id](const QString &message) { emit hindered(id, message); });
+    connect(sender, &SweepSender::finished, this,
+            [this, sender, id = sweep.id](const std::optional<Error> &problem) {
+                sender->setParent(nullptr);
+                sender->deleteLater();
+                emit finished(id, problem);
+            });
+    return sender->start(base).or_else([sender](const Error &) { delete sender; });
+}
+
+void Sweeps::resume(const QString &sweepId, const Callback<> &done)
+{
+    const Result<Sweep> sweep = m_store.find(sweepId);
+    if (!sweep)
+        return done(fail(sweep.error()));
+    findBase(*sweep, onSuccess(done, [this, sweep, done](const Submission &base) {
+        done(send(*sweep, base).and_then([&] { return m_store.setStopped(sweep->id, false); }));
+    }));
+}
+
+void Sweeps::resubmitFailed(const QString &sweepId, const Callback<> &done)
+{
+    // By now this process has the sweep to itself, and its sender has not had its first turn.
+    resume(sweepId, onSuccess(done, [this, sweepId, done] {
+               done(SweepProgress::of(m_workspace.runs(), sweepId)
+                        .and_then([&](const SweepProgress &progress) {
+                            QList<Trial> again;
+                            for (const SweepProgress::Member &member : progress.members) {
+                                if (member.hasFailed())
+                                    again.append({member.trial.position, member.trial.attempt + 1});
+                            }
+                            return m_store.update(sweepId, again);
+                        }));
+           }));
+}
+
+void Sweeps::stop(const QString &sweepId, const Callback<> &done)
+{
+    Result<QList<Run>> runs =
+        m_store.find(sweepId)
+            .and_then([&](const Sweep &) { return m_store.setStopped(sweepId, true); })
+            .and_then([&] { return m_workspace.runs().ofSweep(sweepId); });
+    if (!runs)
+        return done(fail(runs.error()));
+    runs->removeIf([](const Run &run) { return run.isFinished(); });
+    stopEach(*runs, {}, done);
+}
+
+/// The latest first, or each would start as the one before it ends.
+void Sweeps::stopEach(const QList<Run> &runs, const Result<> &soFar, const Callback<> &done)
+{
+    if (runs.isEmpty())
+        return done(soFar);
+    m_workspace.stop(runs.last(), this, [=, this](const Result<> &asked) {
+        const bool isTooSoon = !asked && asked.error().code == rateLimitedCode;
+        const auto pause = isTooSoon ? 5000ms : runs.last().remoteId.isEmpty() ? 0ms : 250ms;
+        QTimer::singleShot(pause, this, [=, this] {
+            stopEach(runs.first(runs.size() - (isTooSoon ? 0 : 1)),
+                     asked || isTooSoon ? soFar : asked, done);
+        });
+    });
+}
+
+bool Sweeps::isSendingAny() const
+{
+    return findChild<SweepSender *>() != nullptr;
+}
+
+QList<Sweep> Sweeps::interrupted() const
+{
+    QList<Sweep> sweeps = SweepStore(m_workspace.runs()).incomplete().value_or(QList<Sweep>());
+    sweeps.removeIf(
+        [this](const Sweep &sweep) { return SweepSender::isBusy(m_workspace.runs(), sweep.id); });
+    return sweeps;
+}
+
+} // namespace jobsmith

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sweeps/SweepPlan.h"
+#include "sweeps/SweepProgress.h"
+
+namespace jobsmith {
+
+class SweepSender;
+
+/// What can be done with sweeps. Those that it sends stop being sent when it is destroyed.
+class Sweeps : public QObject
+{
+    Q_OBJECT
+
+public:
+    Sweeps(Workspace &workspace, QObject *parent);
+
+    // These three are done once sending has begun. Its end is told by finished().
+
+    /// The user has agreed to any question of `previewed`.
+    void start(const SweepPlan &plan, const Plan &previewed, const Callback<> &done);
+    /// Sends what has not been sent, after an interruption or a stop.
+    void resume(const QString &sweepId, const Callback<> &done);
+    /// The same, and each failed run once more.
+    void resubmitFailed(const QString &sweepId, const Callback<> &done);
+
+    /// Sends no more, and asks each unfinished run to stop. Yields the last failure.
+    void stop(const QString &sweepId, const Callback<> &done);
+
+    bool isSendingAny() const;
+    /// Those that have runs left to send, and that no process is sending.
+    QList<Sweep> interrupted() const;
+
+signals:
+    void sent(const QString &sweepId, const QString &runId);
+    void hindered(const QString &sweepId, const QString &message);
+    void finished(const QString &sweepId, const std::optional<jobsmith::Error> &problem);
+
+private:
+    void findBase(const Sweep &sweep, const Callback<Submission> &done);
+    Result<> send(const Sweep &sweep, const Submission &base);
+    void stopEach(const QList<Run> &runs, const Result<> &soFar, const Callback<> &done);
+
+    Workspace &m_workspace;
+    SweepStore m_store;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runs/RunTracker.h"
+#include "targets/LogRounds.h"
+
+namespace jobsmith {
+
+/// What goes on while the window is open, whichever page it shows: it hears of the user's runs on
+/// all targets, saves their logs before a cluster drops them, and finds what is news.
+class Lookout : public QObject
+{
+    Q_OBJECT
+
+public:
+    Lookout(Workspace &workspace, QObject *parent);
+
+    RunTracker &tracker() { return m_tracker; }
+    /// Asks each cluster on which the user has unfinished runs for one list.
+    void askClusters();
+
+signals:
+    /// Runs have started or ended. Of all open windows, one hears of each, once.
+    void newsArrived(const QList<jobsmith::Run> &runs);
+    /// The same, for what had happened before this was made.
+    void oldNewsArrived(const QList<jobsmith::Run> &runs);
+
+private:
+    void takeNews();
+
+    Workspace &m_workspace;
+    RunTracker m_tracker;
+    LogRounds m_logs;
+    QDateTime m_since = QDateTime::currentDateTimeUtc();
+    bool m_hasLooked = false;
+    QSet<const Cluster *> m_beingAsked;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,202 @@
+#include "analysis/Comparison.h"
+#include "analysis/MetricCsv.h"
+#include "analysis/MetricReader.h"
+#include "support/Checks.h"
+#include "support/Cli.h"
+#include "support/FakeValohai.h"
+#include "support/Files.h"
+#include "support/SampleJobs.h"
+
+#include <QRandomGenerator>
+
+#include <cmath>
+
+using namespace jobsmith;
+
+namespace {
+
+QString textOf(const Metrics &metrics)
+{
+    QStringList parts;
+    for (const Series &series : metrics.series) {
+        QStringList values;
+        for (const double value : series.values())
+            values << numberText(value);
+        parts << series.name() + u'=' + values.join(u',');
+    }
+    return parts.join(u' ');
+}
+
+} // namespace
+
+class TestMetrics : public QObject
+{
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    LogSpan logOf(const QByteArray &content)
+    {
+        return {test::writeFile(m_folder.filePath(u"log"_s), content)};
+    }
+
+private slots:
+    void aLogIsReadTheSameHoweverItArrives_data()
+    {
+        QTest::addColumn<QByteArray>("log");
+        QTest::addColumn<QString>("metrics");
+        const auto row = [](const char *name, const char *log, const char *metrics) {
+            QTest::newRow(name) << QByteArray(log) << QString::fromUtf8(metrics);
+        };
+        row("pairs", "loss=0.3 val/acc = 95.5%\r\nloss: 1e-3, lr:0.1.\nloss=nan\nloss: -inf",
+            "loss=0.3,0.001,NaN,-inf val/acc=95.5 lr=0.1");
+        row("two words", "Epoch: 3/10 train loss: 1, Test loss: tensor(2.5, grad_fn=<A>)\n",
+            "Epoch=3 train loss=1 Test loss=2.5");
+        row("JSON",
+            "{\"loss\": NaN, \"note\": \"x=1\", \"id\": \"7\", \"val\": {\"acc\": 1}, \"all\": "
+            "[2], \"ok\": true}\n",
+            "loss=NaN val.acc=1");
+        row("dict", "INFO {'loss': '0.5', 'epoch': 1.0}\n", "loss=0.5 epoch=1");
+        row("Keras 2",
+            "Epoch 1/2\n\r 1/2 [=>.] - ETA: 3s - loss: 9.0\b\b\r2/2 [===] - 1s 2ms/step - loss: "
+            "0.5 - val_loss: 0.6\n",
+            "loss=0.5 val_loss=0.6");
+        row("Keras 3",
+            "\r\x1b[1m2/2\x1b[0m ━ \x1b[1m0s\x1b[0m 1ms/step - loss: 0.7\b\b\r\x1b[1m2/2\x1b[0m ━ "
+            "1s - loss: 0.5\n",
+            "loss=0.5");
+        row("tqdm",
+            "\rTrain: 50%|█ | 1/2 [00:01<00:01, 1.0it/s, loss=0.9]\rTrain: 50%|█ | 1/2 "
+            "[00:01<00:01, 1.0it/s, loss=0.9]\rTrain: 100%|██| 2/2 [00:02<00:00, loss=0.4]\n",
+            "loss=0.9,0.4");
+        row("equal lines", "loss=1\nloss=1\n", "loss=1,1");
+        row("no metrics",
+            "12:30:45 localhost:8080 a.py:12 ip=10.0.0.1 --lr=0.1 size: 3GB level=info ?page=2 "
+            "/x/y: 3\n[jobsmith] code: 3\n",
+            "");
+    }
+
+    void aLogIsReadTheSameHoweverItArrives()
+    {
+        QFETCH(QByteArray, log);
+        QTEST(textOf(MetricReader(logOf(log)).read(true)), "metrics");
+        MetricReader reader(logOf({}));
+        Metrics metrics;
+        for (qsizetype size = 1; size <= log.size(); ++size) {
+            logOf(log.first(size));
+            metrics.append(reader.read(size == log.size()));
+        }
+        QTEST(textOf(metrics), "metrics");
+    }
+
+    void stepsAreUsedOnlyWhileTheyRise()
+    {
+        const Metrics metrics =
+            MetricReader(
+                logOf("epoch=1 step=10 a=1\nepoch=1 step=20 a=2\nepoch=1 b=1\nepoch=1 b=2\n"))
+                .read(true);
+        QCOMPARE(metrics.find(u"a"_s)->outline(10, true).last().x, 20);
+        QCOMPARE(metrics.find(u"b"_s)->stepName(), QString());
+        QCOMPARE(metrics.find(u"b"_s)->outline(10, true).last().x, 2);
+    }
+
+    void anOutlineLosesNoPeakAndNoNaN()
+    {
+        QRandomGenerator random(3);
+        for (const int size : {5, 401, 30'000, 200'003}) {
+            Series series;
+            const int peak = random.bounded(size - 1);
+            for (int index = 0; index < size; ++index)
+                series.append(index == peak       ? 9
+                              : index == size - 1 ? NAN
+                                                  : random.generateDouble());
+            const QList<Series::Sample> outline = series.outline(400, false);
+            QVERIFY(outline.size() <= 400);
+            QCOMPARE(std::ranges::max(outline, {}, &Series::Sample::high).high, 9);
+            QCOMPARE(std::ranges::count_if(outline, &Series::Sample::hasNonFinite), 1);
+        }
+    }
+
+    void cellsStayText()
+    {
+        Series series(u"@SUM(1)"_s);
+        series.append(-0.5);
+        series.append(-INFINITY);
+        const QByteArrayList rows =
+            toCsv({{{.id = u"id"_s, .name = u"=cmd|\"x\",y"_s}, {{series}}}}).split('\n');
+        QCOMPARE(rows[1], "\"id\",\"'=cmd|\"\"x\"\",y\",\"'@SUM(1)\",1,,-0.5\r");
+        QVERIFY(rows[2].endsWith(",\"'-inf\"\r"));
+    }
+
+    void neitherAFailureNorNaNIsTheBest()
+    {
+        QList<Score> scores{{{u"nan"_s}, NAN},
+                            {{.id = u"failed"_s, .state = RunState::Failed}, 0},
+                            {{u"two"_s}, 2},
+                            {{u"none"_s}, {}},
+                            {{u"one"_s}, 1}};
+        rank(scores, isLowerBetter(u"val_loss"_s));
+        QCOMPARE(scores.first().run.id, u"one"_s);
+        rank(scores, isLowerBetter(u"answer_accuracy"_s));
+        QCOMPARE(scores.first().run.id, u"two"_s);
+    }
+
+    void theCommandPrintsTheTaskThatLearns()
+    {
+        const test::Cli cli;
+        const QByteArray id =
+            cli.submit(test::job(test::role("ps", {"echo port=1"})
+                                 + test::role("worker", {"echo loss=0.5", "echo loss=nan"})));
+        cli.wait(id);
+        QCOMPARE(cli.run({"metrics", id}).out, "{\"loss\":[0.5,null]}\n");
+        QCOMPARE(cli.run({"metrics", id, "--role", "ps"}).out, "{\"port\":[1]}\n");
+        QVERIFY(cli.run({"metrics", id, "--csv"}).out.endsWith("\"loss\",2,,\"NaN\"\r\n"));
+    }
+
+    void onlyTheLatestAttemptCounts()
+    {
+        const test::Cli cli;
+        const QByteArray id =
+            cli.submit(test::job(test::role("main", {"echo x >> tries",
+                                                     "echo loss=$(wc -l < tries)", "exit 1"}),
+                                 "jobRetryCount: 1\n"),
+                       {"--isolation", "none", "--workdir", "bin"});
+        cli.wait(id);
+        QCOMPARE(cli.run({"metrics", id}).out, "{\"loss\":[2]}\n");
+        QVERIFY(cli.run({"logs", id, "--attempt", "1"}).out.startsWith("loss=1\n[jobsmith] "));
+        QCOMPARE(cli.run({"logs", id, "--attempt", "2"}).out, "loss=2\n");
+        VERIFY_CONTAINS(cli.run({"logs", id, "--attempt", "3"}).err, "from 1 to 2");
+    }
+
+    void aClustersLogIsFetchedForThem()
+    {
+        const test::Cli cli;
+        test::FakeValohai server;
+        server.addTo(cli);
+        server.say(u"{\"loss\": 0.25}"_s);
+        const QByteArray id =
+            cli.submit("- step: {name: a, image: b, command: c}\n", {"--target", "vh", "--yes"});
+        QCOMPARE(cli.run({"metrics", id}).out, "{\"loss\":[0.25]}\n");
+    }
+
+    void runsAreComparedByWhatDiffers()
+    {
+        const test::Cli cli;
+        const QByteArray text = test::job(test::role("main", {"echo loss=<% $parameters.rate %>"}),
+                                          "parameters:\n  rate: 1\n  same: 2\n");
+        const QByteArray first = cli.submit(text);
+        const QByteArray clone = cli.run({"clone", first}).out;
+        QCOMPARE(clone, QByteArray(text).replace("sample", "sample-2"));
+        const QByteArray second = cli.submit(clone, {"--isolation", "none", "--param", "rate=3"});
+        VERIFY_CONTAINS(cli.run({"clone", first}).out, "name: sample-3");
+        cli.wait(first);
+        cli.wait(second);
+        QCOMPARE(cli.run({"compare", first, second}).out.simplified(),
+                 "RUN " + first + ' ' + second + " rate 1 3 last.loss 1 3");
+        VERIFY_CONTAINS(cli.run({"compare", first, second, "--diff"}).out,
+                        "-  rate: 1\n+  rate: 3\n");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestMetrics)
+#include "tst_Metrics.moc"

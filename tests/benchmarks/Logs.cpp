@@ -1,0 +1,142 @@
+#include "benchmarks/Measure.h"
+#include "logs/LogSearch.h"
+#include "support/Files.h"
+#include "support/SampleJobs.h"
+#include "support/TestWindow.h"
+#include "ui/metrics/ChartView.h"
+
+#include <QProcess>
+#include <QRandomGenerator>
+
+namespace jobsmith {
+namespace {
+
+/// A finished run whose log is then filled with lines like those of a training.
+QString makeLog(const test::Cli &cli, qint64 bytes, qint64 lines)
+{
+    const QByteArray id = cli.submit(test::job());
+    cli.wait(id);
+    QFile file(cli.home() + "/runs/"_L1 + QString::fromLatin1(id) + "/task-0.log"_L1);
+    file.open(QIODevice::WriteOnly);
+    QRandomGenerator random(1);
+    for (qint64 step = 1; step <= lines && file.pos() < bytes; ++step) {
+        file.write((step % 100 == 0 ? "\x1b[33mWARNING\x1b[0m" : "INFO")
+                   + " trainer.py, rank 0 of 8, has finished a batch of the training set, step="_qba
+                   + QByteArray::number(step) + " loss=0." + QByteArray::number(random.generate())
+                   + '\n');
+    }
+    file.write("Training finished\n");
+    return file.fileName();
+}
+
+double idleStall()
+{
+    const QDeadlineTimer end(1000);
+    return longestStall([&] { return end.hasExpired(); });
+}
+
+void benchLargeLog()
+{
+    const test::Cli cli;
+    const QString path = makeLog(cli, 1'000'000'000, INT_MAX);
+    test::TestWindow ui(cli);
+    ui.window().resize(1400, 900);
+    idleStall();
+    const double before = test::memoryMiB(QCoreApplication::applicationPid(), "VmRSS");
+    const double shown = millisecondsOf([&] {
+        ui.click("Jobs");
+        waitUntil([&] { return ui.textOf("Log").endsWith("Training finished\n"_L1); });
+    });
+    const double tail = millisecondsOf(
+        [&] { QProcess::execute(u"sh"_s, {u"-c"_s, u"tail \"$0\" >/dev/null"_s, path}); });
+    reportLimit("1 GB: its end is shown", shown, 200, "ms", "tail", tail);
+
+    ui.fill("Search the log", "finished a batch");
+    waitUntil([&] { return ui.textOf("Matches").endsWith("lines"_L1); });
+    ui.click("Log");
+    ui.press(Qt::Key_Home);
+    idleStall();
+    reportLimit("1 GB: memory, after a search",
+                test::memoryMiB(QCoreApplication::applicationPid(), "VmHWM") - before, 64, "MiB");
+
+    for (const QString &text : {u"out of memory"_s, u"WARNING"_s}) {
+        QByteArray counted;
+        qint64 found = 0;
+        const auto grep = [&] {
+            QProcess process;
+            process.start(u"grep"_s, {u"-cF"_s, text, path});
+            process.waitForFinished();
+            counted = process.readAll().trimmed();
+        };
+        const QList<double> times =
+            measure(3, {grep, [&] { found = countMatchingLines({path}, {text}, neverCancelled); }});
+        if (QByteArray::number(found) != counted)
+            qFatal("The search and grep disagree.");
+        reportRatio(qPrintable(u"1 GB: search for \"%1\""_s.arg(text)), times[1], "grep -cF",
+                    times[0], 2);
+    }
+}
+
+void benchFlood()
+{
+    const test::Cli cli;
+    test::TestWindow ui(cli);
+    ui.window().resize(1400, 900);
+    ui.click("Jobs");
+    const double idle = idleStall();
+    cli.submit(test::job(test::role("main", {"for i in $(seq 1000); do seq -f 'step=%.0f loss=0.5' "
+                                             "${i}0000 ${i}9999; sleep 0.08; done"})));
+    waitUntil([&] { return !ui.textOf("Log").isEmpty(); });
+    const auto step = [&] {
+        return ui.textOf("Log").section(u'=', 1, 1).section(u' ', 0, 0).toDouble();
+    };
+    const double first = step();
+    const QDeadlineTimer end(4000);
+    const double stall = longestStall([&] { return end.hasExpired(); });
+    if (const double rate = (step() - first) / 4; rate < 100'000)
+        std::printf("  The job has printed only %.0f lines a second.\n", rate);
+    reportLimit("100,000 lines a second: log held", stall, 50, "ms", "an idle window", idle);
+    ui.clickTab("Run views", 1);
+    const QDeadlineTimer later(4000);
+    reportLimit("100,000 lines a second: chart held",
+                longestStall([&] { return later.hasExpired(); }), 50, "ms", "an idle window", idle);
+}
+
+void benchLongCurve()
+{
+    constexpr int points = 1'000'000;
+    const test::Cli cli;
+    makeLog(cli, INT_MAX, points);
+    test::TestWindow ui(cli);
+    ui.window().resize(1400, 900);
+    ui.click("Jobs");
+    const double idle = idleStall();
+    ui.clickTab("Run views", 1);
+    auto &view = ui.get<ChartView>("Chart");
+    const double stall = longestStall([&] {
+        qsizetype count = 0;
+        for (const Series::Sample &sample : view.chart().curves.value(0).samples)
+            count += sample.count;
+        return count == points;
+    });
+    reportLimit("A million points: held while read", stall, 50, "ms", "an idle window", idle);
+    reportLimit("A million points: drawn anew",
+                measure(21, {[&] {
+                            ui.click("Logarithmic scale");
+                            view.repaint();
+                        }})
+                    .first(),
+                50);
+}
+
+} // namespace
+
+void benchLogs()
+{
+    std::puts("Logs and metrics");
+    benchLargeLog();
+    benchFlood();
+    benchLongCurve();
+}
+
+} // namespace jobsmith

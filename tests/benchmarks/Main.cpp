@@ -1,0 +1,22 @@
+// Prints each figure beside its baseline and its goal, and exits with 1 if a goal is missed.
+
+#include "benchmarks/Measure.h"
+
+#include <QApplication>
+
+using namespace jobsmith;
+
+int main(int argc, char *argv[])
+{
+    const QApplication application(argc, argv);
+    const QStringList wanted = QApplication::arguments().mid(1);
+    // Logs come first, while the process has no freed memory to hide their own in.
+    for (const auto &[name, bench] : {std::pair("logs", &benchLogs),
+                                      {"editing", benchEditing},
+                                      {"history", benchHistory},
+                                      {"programs", benchPrograms}}) {
+        if (wanted.isEmpty() || wanted.contains(QLatin1StringView(name)))
+            bench();
+    }
+    return areGoalsMet() ? 0 : 1;
+}

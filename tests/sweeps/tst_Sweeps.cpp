@@ -1,0 +1,251 @@
+#include "support/Checks.h"
+#include "support/Cli.h"
+#include "support/FakePai.h"
+#include "support/FakeValohai.h"
+#include "support/Files.h"
+#include "support/SampleJobs.h"
+#include "sweeps/SweepValues.h"
+#include "targets/local/CoreQueue.h"
+
+#include <QJsonArray>
+
+using namespace jobsmith;
+
+namespace {
+
+using test::Cli;
+
+QByteArray jobWith(const QByteArrayList &commands, const QByteArray &extra = {})
+{
+    return test::job(test::role("main", commands), "parameters:\n  rate: 1\n  batch: 1\n" + extra);
+}
+
+QByteArrayList sweepOf(const QByteArrayList &options)
+{
+    return QByteArrayList{"submit", "-"} + options
+           + (options.contains("--target")
+                  ? QByteArrayList()
+                  : QByteArrayList{"--isolation", "none", "--workdir", "bin"});
+}
+
+QByteArray onlySweep(const Cli &cli)
+{
+    return cli.run({"sweep", "list", "--json"}).json()[0]["id"_L1].toString().toUtf8();
+}
+
+QString statesIn(const Cli &cli)
+{
+    QStringList states;
+    for (const QJsonValue run : cli.run({"sweep", "list", "--json"}).json()[0]["runs"_L1].toArray())
+        states << run["state"_L1].toString();
+    return states.join(u' ');
+}
+
+} // namespace
+
+class TestSweeps : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void valuesAreListsOrRanges_data()
+    {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("values");
+        const auto row = [](const char *text, const char *values) {
+            QTest::newRow(text) << QString::fromUtf8(text) << QString::fromUtf8(values);
+        };
+        row("a, b ,a,", "a|b");
+        row("\"1,2\", \"say \"\"x\"\"\",\"1..2\"", "1,2|say \"x\"|1..2");
+        row("0,3..1", "0|3|2|1");
+        row("-0.3..0.1:0.1", "-0.3|-0.2|-0.1|0|0.1");
+        row("1e-5..1e-3:x10", "0.00001|0.0001|0.001");
+        row("../data,1.10", "../data|1.10");
+        row("0.1..0.5", "needs a step");
+        row("1..5:0", "never gets");
+        row("0..1:x2", "never gets");
+        row("1..1e300", "up to 1000");
+        row("\"open", "must end with a quote");
+        row(" , ", "Give values");
+    }
+
+    void valuesAreListsOrRanges()
+    {
+        QFETCH(QString, text);
+        QFETCH(QString, values);
+        if (const Result<QStringList> parsed = parseSweepValues(text))
+            QCOMPARE(parsed->join(u'|'), values);
+        else
+            VERIFY_CONTAINS(parsed.error().message, values);
+    }
+
+    void coresAreGivenInTheOrderOfArrival()
+    {
+        const QTemporaryDir folder;
+        auto first = std::make_unique<local::CoreQueue>(folder.path(), 4, 3);
+        auto large = std::make_unique<local::CoreQueue>(folder.path(), 4, 99);
+        local::CoreQueue small(folder.path(), 4, 1);
+        QVERIFY(first->tryToTake());
+        QVERIFY(!large->tryToTake() && !small.tryToTake());
+        first.reset();
+        QVERIFY(large->tryToTake() && !small.tryToTake());
+        large.reset();
+        QVERIFY(small.tryToTake());
+    }
+
+    void aDryRunCountsAndSendsNothing()
+    {
+        const Cli cli;
+        const QByteArray out =
+            cli.run(sweepOf({"--sweep", "rate=1,2", "--sweep", "roles.main.gpu=1..3", "--dry-run"}),
+                    jobWith({"ls"}))
+                .out;
+        QVERIFY2(
+            out.startsWith(
+                "6 runs, 12 GPUs in all.\n  rate=1 roles.main.gpu=1\n  rate=1 roles.main.gpu=2\n"),
+            out);
+        QCOMPARE(cli.run({"sweep", "list", "--json"}).out, "[]\n");
+    }
+
+    void aBadSweepStartsNothing_data()
+    {
+        QTest::addColumn<QByteArray>("sweep");
+        QTest::addColumn<QByteArray>("message");
+        QTest::newRow("typo") << "rat=1"_qba << "\"rate\""_qba;
+        QTest::newRow("new parameter") << "parameters.other=1"_qba << "has no parameter"_qba;
+        QTest::newRow("twice") << "parameters.batch=1"_qba << "swept twice"_qba;
+        QTest::newRow("secret") << "secrets.key=a,b"_qba << "cannot be swept"_qba;
+        QTest::newRow("last value") << "roles.main.cpu=1,many"_qba << "roles.main.cpu=many"_qba;
+        QTest::newRow("size") << "rate=1..600"_qba << "1200 runs"_qba;
+    }
+
+    void aBadSweepStartsNothing()
+    {
+        QFETCH(QByteArray, sweep);
+        QFETCH(QByteArray, message);
+        const Cli cli;
+        VERIFY_CONTAINS(
+            cli.run(sweepOf({"--sweep", "batch=1,2", "--sweep", sweep}), jobWith({"ls"})).err,
+            message);
+        QCOMPARE(cli.run({"list", "--json"}).out, "[]\n");
+    }
+
+    void localRunsTakeTurnsAndTheBestIsFound()
+    {
+        const Cli cli;
+        // Each wants all cores, and fails if it finds another at work.
+        const QByteArray text = jobWith({"mkdir busy", "sleep 0.2", "rmdir busy",
+                                         "echo loss=<% $parameters.rate %> <% $secrets.key %>"},
+                                        "secrets:\n  key: CANARY\n")
+                                    .replace("cpu: 1", "cpu: 9999");
+        const Cli::Outcome outcome = cli.run(sweepOf({"--sweep", "rate=3,1,2", "--follow"}), text);
+        QVERIFY2(outcome.status == 0, outcome.err);
+        const QByteArrayList ids = outcome.out.trimmed().split('\n');
+        QCOMPARE(ids.size(), 3);
+        QCOMPARE(cli.log(ids[2]), "loss=2 ******\n");
+        QCOMPARE(
+            cli.run({"sweep", "status", ids[0], "--json"}).json()["best"_L1].toString().toUtf8(),
+            ids[1]);
+        VERIFY_CONTAINS(cli.run({"sweep", "status", ids[0], "--best", "highest"}).out,
+                        "with rate=3.");
+        QCOMPARE(test::filesHolding(cli.home(), "CANARY"), QStringList());
+    }
+
+    void onlyTheFailedAreResubmitted()
+    {
+        const Cli cli;
+        QCOMPARE(cli.run(sweepOf({"--sweep", "rate=1..3", "--follow"}),
+                         jobWith({"test -e mended -o <% $parameters.rate %> != 2"}))
+                     .status,
+                 1);
+        QCOMPARE(statesIn(cli), u"succeeded failed succeeded"_s);
+        test::writeFile(cli.path(u"bin/mended"_s), {});
+        const Cli::Outcome again = cli.run({"sweep", "resubmit", onlySweep(cli), "--follow"});
+        QVERIFY2(again.status == 0, again.err);
+        QVERIFY(cli.status(again.out.trimmed())["name"_L1].toString().endsWith("-2-r2"_L1));
+        QCOMPARE(cli.run({"list", "--json"}).json().array().size(), 4);
+    }
+
+    void stoppingAllStartsNoneOfThoseThatWait()
+    {
+        const Cli cli;
+        cli.run(sweepOf({"--sweep", "rate=1..3"}),
+                jobWith({"echo x >> started", "sleep 600"}).replace("cpu: 1", "cpu: 9999"));
+        QTRY_COMPARE(test::contentOf(cli.path(u"bin/started"_s)), "x\n");
+        QCOMPARE(statesIn(cli), u"running waiting waiting"_s);
+        QCOMPARE(cli.run({"sweep", "stop", onlySweep(cli)}).status, 0);
+        QCOMPARE(statesIn(cli), u"stopped stopped stopped"_s);
+        QCOMPARE(test::contentOf(cli.path(u"bin/started"_s)), "x\n");
+    }
+
+    void aJobThatArrivedBeforeTheKillIsNotSentAgain()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Cli cli;
+        test::FakePai pai;
+        pai.addTo(cli);
+
+        pai.intercept(
+            "POST /jobs",
+            [&](const test::Request &request) {
+                if (pai.jobCount() == 1)
+                    cli.kill();
+                return pai.answer(request);
+            },
+            2);
+        cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1..3"}), jobWith({"ls"}));
+        QCOMPARE(statesIn(cli), u"waiting unsent unsent"_s);
+        const Cli::Outcome resumed = cli.run({"sweep", "resume", onlySweep(cli)});
+        QVERIFY2(resumed.status == 0, resumed.err);
+        QCOMPARE(statesIn(cli), u"waiting waiting waiting"_s);
+        QCOMPARE(pai.received("POST /jobs").size(), 3);
+        VERIFY_CONTAINS(cli.run({"clone", resumed.out.split('\n').first()}).out, "rate: 2\n");
+    }
+
+    void aRateLimitIsWaitedOut()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Cli cli;
+        test::FakePai pai;
+        pai.addTo(cli);
+        pai.intercept("POST /jobs", {429, "Too many requests", {{"Retry-After", "2"}}});
+        const Cli::Outcome outcome =
+            cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1,2"}), jobWith({"ls"}));
+        QVERIFY2(outcome.status == 0, outcome.err);
+        VERIFY_CONTAINS(outcome.err, "too many requests");
+        QCOMPARE(pai.jobCount(), 2);
+        QCOMPARE(pai.received("POST /jobs").size(), 3);
+    }
+
+    void aStepIsPricedUploadedOnceAndFoundByItsTitle()
+    {
+        const Cli cli;
+        test::FakeValohai server;
+        server.addTo(cli);
+        const QByteArray step =
+            "- step:\n    name: a\n    image: b\n    command: c\n    environment: gpu-one\n    "
+            "parameters: [{name: rate, type: float, default: 1}]\n";
+
+        const QByteArrayList command =
+            sweepOf({"--target", "vh", "--sweep", "rate=0.5,2", "--hours", "2"});
+        VERIFY_CONTAINS(cli.run(command, step).err, "2 runs, about 5.00 USD if each takes 2 h.");
+        QCOMPARE(server.received("POST", "/").size(), 0);
+
+        server.intercept = [&](const test::Request &) {
+            if (server.received("POST", "/executions/").size() == 2)
+                cli.kill();
+            return std::nullopt;
+        };
+        cli.run(command + QByteArrayList{"--yes"}, step);
+        QCOMPARE(statesIn(cli), u"running unsent"_s);
+        server.intercept = {};
+        QCOMPARE(cli.run({"sweep", "resume", onlySweep(cli)}).status, 0);
+        QCOMPARE(statesIn(cli), u"running running"_s);
+        QCOMPARE(server.received("POST", "/import-package/").size(), 1);
+        QCOMPARE(server.received("POST", "/executions/").size(), 2);
+        VERIFY_CONTAINS(server.received("POST", "/executions/").first().body, "\"rate\":0.5");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestSweeps)
+#include "tst_Sweeps.moc"

@@ -1,0 +1,52 @@
+#include "ui/shell/DesktopNotifier.h"
+
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusPendingReply>
+#include <QGuiApplication>
+
+namespace jobsmith {
+namespace {
+
+constexpr auto notifyService = "org.freedesktop.Notifications"_L1;
+constexpr auto notifyPath = "/org/freedesktop/Notifications"_L1;
+constexpr qsizetype mostRemembered = 100;
+
+} // namespace
+
+void DesktopNotifier::show(const Notice &notice)
+{
+    QDBusConnection bus = QDBusConnection::sessionBus();
+    if (!bus.isConnected())
+        return;
+    if (!std::exchange(m_isListening, true))
+        bus.connect(notifyService, notifyPath, notifyService, u"ActionInvoked"_s, this,
+                    SLOT(handleAction(uint)));
+
+    const qsizetype earlier =
+        std::ranges::find(m_shown, notice.thread,
+                          [](const Shown &shown) { return shown.notice.thread; })
+        - m_shown.begin();
+    const uint replaced = earlier < m_shown.size() ? m_shown.takeAt(earlier).id : 0;
+    QDBusMessage call =
+        QDBusMessage::createMethodCall(notifyService, notifyPath, notifyService, u"Notify"_s);
+    // A service takes the body for markup, and the title for text.
+    call << u"Jobsmith"_s << replaced << u"jobsmith"_s << notice.title
+         << notice.text.toHtmlEscaped() << QStringList{u"default"_s, tr("Show")}
+         << QVariantMap{{u"desktop-entry"_s, QGuiApplication::desktopFileName()}} << -1;
+    auto *reply = new QDBusPendingCallWatcher(bus.asyncCall(call), this);
+    connect(reply, &QDBusPendingCallWatcher::finished, this, [this, reply, notice] {
+        reply->deleteLater();
+        if (const QDBusPendingReply<uint> id = *reply; id.isValid())
+            m_shown.prepend({id.value(), notice});
+        m_shown = m_shown.mid(0, mostRemembered);
+    });
+}
+
+void DesktopNotifier::handleAction(uint id)
+{
+    if (const auto shown = std::ranges::find(m_shown, id, &Shown::id); shown != m_shown.end())
+        emit runChosen(shown->notice.runId);
+}
+
+} // namespace jobsmith

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runs/News.h"
+
+#include <QObject>
+
+namespace jobsmith {
+
+/// Shows notices through the desktop's notification service. Without one, it does nothing.
+class DesktopNotifier : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    void show(const Notice &notice);
+
+signals:
+    void runChosen(const QString &runId);
+
+private slots:
+    void handleAction(uint id);
+
+private:
+    struct Shown
+    {
+        uint id;
+        Notice notice;
+    };
+
+    QList<Shown> m_shown; ///< The latest ones.
+    bool m_isListening = false;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,48 @@
+#include "ui/shell/NewsBanner.h"
+
+#include "settings/Preferences.h"
+#include "ui/shell/DesktopNotifier.h"
+
+namespace jobsmith {
+
+NewsBanner::NewsBanner(Lookout &lookout, Sweeps &sweeps, Preferences &preferences)
+    : Banner(tr("News"))
+{
+    auto *notifier = new DesktopNotifier(this);
+    connect(notifier, &DesktopNotifier::runChosen, this, &NewsBanner::runChosen);
+    connect(&lookout, &Lookout::newsArrived, notifier,
+            [notifier, &preferences](const QList<Run> &runs) {
+                for (const Notice &notice :
+                     preferences.wantsNotifications() ? noticesOf(runs) : QList<Notice>())
+                    notifier->show(notice);
+            });
+    // Clusters tell of their runs a little later than the history does.
+    connect(&lookout, &Lookout::oldNewsArrived, this, [this](const QList<Run> &runs) {
+        m_news.removeIf([&](const Run &told) {
+            return isHidden() || std::ranges::count(runs, told.id, &Run::id) > 0;
+        });
+        m_news += runs;
+        tell();
+    });
+    QTimer::singleShot(0, this, [this, &sweeps] {
+        m_interrupted = sweeps.interrupted();
+        if (!m_interrupted.isEmpty())
+            tell();
+    });
+}
+
+void NewsBanner::tell()
+{
+    QStringList lines;
+    if (!m_news.isEmpty())
+        lines << tr("While Jobsmith was closed: %1.").arg(summaryOf(m_news));
+    if (!m_interrupted.isEmpty())
+        lines << tr("The sweep of %1 has runs left to send.").arg(m_interrupted.first().name);
+    const bool hasFailure = std::ranges::count(m_news, RunState::Failed, &Run::state) > 0;
+    const QString id =
+        m_interrupted.isEmpty() ? mostNotableOf(m_news).id : m_interrupted.first().id;
+    say(hasFailure || !m_interrupted.isEmpty() ? Tone::Warning : Tone::Accent, lines.join(u' '),
+        {{tr("Show"), [this, id] { emit runChosen(id); }}});
+}
+
+} // namespace jobsmith

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sweeps/Sweeps.h"
+#include "targets/Lookout.h"
+#include "ui/controls/Banner.h"
+
+namespace jobsmith {
+
+class Preferences;
+
+/// Tells of runs: what happened while the window was closed here, and later news on the desktop.
+class NewsBanner : public Banner
+{
+    Q_OBJECT
+
+public:
+    NewsBanner(Lookout &lookout, Sweeps &sweeps, Preferences &preferences);
+
+signals:
+    /// Or a sweep.
+    void runChosen(const QString &runId);
+
+private:
+    void tell();
+
+    QList<Run> m_news;
+    QList<Sweep> m_interrupted;
+};
+
+} // namespace jobsmith

@@ -1,0 +1,162 @@
+#include "ui/sweeps/SweepDialog.h"
+
+#include "core/Background.h"
+#include "sweeps/SweepValues.h"
+#include "targets/Overrides.h"
+
+#include "ui/controls/IconButton.h"
+#include "ui/controls/Label.h"
+#include "ui/controls/LineEdit.h"
+#include "ui/editor/PreviewDialog.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace jobsmith {
+
+SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
+    : FormDialog(tr("Sweep %1").arg(base.job().name.left(40)), tr("Start the sweep"), parent)
+    , m_target(target)
+    , m_base(std::move(base))
+    , m_keys(sweepableKeys(m_base))
+    , m_add(textButton(tr("Add a parameter"), "plus"_L1))
+    , m_hours(new QDoubleSpinBox)
+{
+    setNote(addNote(tr("Advice")),
+            tr("One run for each combination. Give a list such as 16, 32 or a range: 1..5, "
+               "0..1:0.25 in steps, or 0.001..1:x10 by a factor. Your file stays as it is."));
+    form().addRow(m_add);
+    form().setAlignment(m_add, Qt::AlignLeft);
+    m_hours->setRange(0.1, 10'000);
+    m_hours->setDecimals(1);
+    m_hours->setValue(1);
+    m_hours->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    addField(tr("Hours a run"), m_hours);
+    m_preview = addNote(tr("Sweep preview"), Tone::Text);
+
+    connect(m_add, &QToolButton::clicked, this, &SweepDialog::addRow);
+    connect(m_hours, &QDoubleSpinBox::valueChanged, this, &SweepDialog::showPlan);
+    connect(&target, &Target::capacityChanged, this, &SweepDialog::makePlan);
+    addRow();
+    showPlan();
+}
+
+void SweepDialog::addRow()
+{
+    constexpr qsizetype mostRows = 8;
+    const Row row{new QComboBox, lineEdit(tr("Values %1").arg(m_rows.size() + 1))};
+    row.key->setAccessibleName(tr("Parameter %1").arg(m_rows.size() + 1));
+    row.key->setEditable(true);
+    row.key->setInsertPolicy(QComboBox::NoInsert);
+    row.key->setFixedWidth(11 * fontMetrics().height());
+    row.key->addItems(m_keys);
+    const auto showPresentValue = [this, row] {
+        const Result<FieldRef> field = findParameterOrField(m_base, row.key->currentText());
+        const bool isShown =
+            field && field->field != Field::Secret && field->field != Field::RegistryPassword;
+        row.values->setPlaceholderText(
+            isShown ? tr("now %1").arg(m_base.file.fieldText(*field).simplified()) : QString());
+    };
+    QStringList unused = m_keys;
+    for (const Row &other : std::as_const(m_rows))
+        unused.removeAll(other.key->currentText());
+    row.key->setCurrentText(unused.value(0));
+    showPresentValue();
+    connect(row.key, &QComboBox::currentTextChanged, this, showPresentValue);
+    connect(row.key, &QComboBox::currentTextChanged, this, &SweepDialog::makePlan);
+    connect(row.values, &QLineEdit::textChanged, this, &SweepDialog::makePlan);
+
+    m_rows.append(row);
+    form().insertRow(int(m_rows.size()), row.key, row.values);
+    QWidget *before = m_add->previousInFocusChain();
+    setTabOrder(before, row.key);
+    setTabOrder(row.key, row.values);
+    m_add->setEnabled(m_rows.size() < mostRows);
+    row.key->show();
+    row.values->show();
+    row.values->setFocus();
+    fit();
+}
+
+Result<QList<SweepAxis>> SweepDialog::axes() const
+{
+    QList<SweepAxis> all;
+    for (const Row &row : m_rows) {
+        if (row.values->text().trimmed().isEmpty())
+            continue;
+        const QString key = row.key->currentText().trimmed();
+        const Result<QStringList> values = parseSweepValues(row.values->text());
+        if (!values)
+            return fail(values.error().code, key + ": "_L1 + values.error().message);
+        all.append({key, *values});
+    }
+    return all;
+}
+
+void SweepDialog::makePlan()
+{
+    m_plan.reset();
+    confirmButton().setEnabled(false);
+    m_planning = std::make_unique<QObject>();
+    const Result<QList<SweepAxis>> given = axes();
+    if (!given || given->isEmpty()) {
+        report(Tone::Error, given ? QString() : given.error().message);
+        return showPlan();
+    }
+    inBackground(
+        m_planning.get(),
+        [target = m_target.id(), capacity = m_target.capacity(), base = m_base,
+         given](const IsCancelled &isCancelled) {
+            return SweepPlan::make(target, capacity, base, *given, isCancelled);
+        },
+        [this](const Result<SweepPlan> &plan) {
+            m_plan = plan ? std::optional(*plan) : std::nullopt;
+            report(Tone::Error, plan ? QString() : plan.error().message);
+            showPlan();
+        });
+}
+
+void SweepDialog::showPlan()
+{
+    confirmButton().setEnabled(m_plan.has_value());
+    form().setRowVisible(m_hours, m_plan && m_plan->dollarsAnHour);
+    QStringList lines;
+    if (m_plan) {
+        lines << m_plan->describe(m_hours->value());
+        for (const SweepAxis &axis : std::as_const(m_plan->sweep.axes))
+            lines << fontMetrics().elidedText(axis.key + ": "_L1 + axis.values.join(u", "),
+                                              Qt::ElideMiddle, width() - 8 * spacing);
+    }
+    setNote(m_preview, lines.join(u'\n'));
+}
+
+void SweepDialog::confirm()
+{
+    confirmButton().setEnabled(false);
+    m_planning = std::make_unique<QObject>();
+    report(Tone::Muted, tr("Checking the target…"));
+    m_plan->planFirst(
+        m_target, m_planning.get(), [this, plan = *m_plan](const Result<Plan> &first) {
+            confirmButton().setEnabled(true);
+            report(Tone::Error, first ? QString() : first.error().message);
+            if (!first)
+                return;
+            const auto agree = [this, plan, first] {
+                accept();
+                emit agreed(plan, *first);
+            };
+            if (!first->needsReview())
+                return agree();
+            Plan shown = *first;
+            shown.summary = tr("The first of %1 runs. %2")
+                                .arg(QString::number(plan.sweep.size()), first->summary);
+            auto *review = new PreviewDialog(shown, this);
+            connect(review, &QDialog::accepted, this, agree);
+            review->open();
+        });
+}
+
+} // namespace jobsmith

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sweeps/SweepPlan.h"
+#include "ui/controls/FormDialog.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QToolButton;
+
+namespace jobsmith {
+
+/// Asks which values to sweep, and says what that will take. It sends nothing itself.
+class SweepDialog : public FormDialog
+{
+    Q_OBJECT
+
+public:
+    SweepDialog(Target &target, Submission base, QWidget *parent);
+
+signals:
+    /// `first` is the plan of its first run, which the user has seen if it needs review.
+    void agreed(const jobsmith::SweepPlan &plan, const jobsmith::Plan &first);
+
+private:
+    struct Row
+    {
+        QComboBox *key;
+        QLineEdit *values;
+    };
+
+    void addRow();
+    Result<QList<SweepAxis>> axes() const;
+    void makePlan();
+    void showPlan();
+    void confirm() override;
+
+    Target &m_target;
+    Submission m_base;
+    QStringList m_keys;
+    QList<Row> m_rows;
+    QToolButton *m_add;
+    QDoubleSpinBox *m_hours;
+    Label *m_preview = nullptr;
+    std::optional<SweepPlan> m_plan;
+    std::unique_ptr<QObject> m_planning;
+};
+
+} // namespace jobsmith
