@@ -9,6 +9,7 @@ jobsmith_add_layer(formats
         Import.h
         JobFile.cpp JobFile.h
         KeyLikeText.cpp KeyLikeText.h
+        PastedText.cpp PastedText.h
         Redaction.cpp Redaction.h
         Registry.cpp Registry.h
         Runtime.cpp Runtime.h

@@ -6,6 +6,15 @@
 
 namespace jobsmith {
 
+/// The `spec` of each entry in a format's table of fields.
+template <typename Home>
+QList<FieldSpec> specsOf(const QList<Home> &homes)
+{
+    QList<FieldSpec> specs;
+    std::ranges::transform(homes, std::back_inserter(specs), &Home::spec);
+    return specs;
+}
+
 class Runtime;
 struct Conversion;
 struct Original;

@@ -5,6 +5,7 @@
 #include "formats/Registry.h"
 #include "formats/TemplateText.h"
 
+#include "formats/PastedText.h"
 #include <QRegularExpression>
 #include <algorithm>
 
@@ -95,6 +96,7 @@ JobFile::JobFile(QByteArray text, const Format &format, const Result<yaml::Tree>
     if (tree) {
         m_tree = *tree;
         m_jobs = format.read(*tree, report);
+        warnOfPastedText(*tree, format, report);
     }
     m_diagnostics = report.diagnostics(viewOf(m_text));
 }

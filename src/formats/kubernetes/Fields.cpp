@@ -1,6 +1,7 @@
 #include "formats/kubernetes/Fields.h"
 
 #include "core/Tr.h"
+#include "formats/Format.h"
 #include "formats/kubernetes/Command.h"
 #include "formats/kubernetes/Description.h"
 #include "formats/kubernetes/Entries.h"
@@ -219,13 +220,7 @@ const Node &nodeOf(const Manifest &manifest, const FieldRef &field)
 
 const QList<FieldSpec> &fieldSpecs(Kind kind)
 {
-    const auto make = [](Kind of) {
-        QList<FieldSpec> list;
-        for (const Home &home : homes(of))
-            list.append(home.spec);
-        return list;
-    };
-    static const std::array all{make(Kind::Volcano), make(Kind::Batch)};
+    static const std::array all{specsOf(homes(Kind::Volcano)), specsOf(homes(Kind::Batch))};
     return all.at(size_t(kind));
 }
 

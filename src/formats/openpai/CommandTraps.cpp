@@ -92,18 +92,6 @@ void warnOfCommandTraps(const yaml::Tree &tree, const Node &commands,
                                "$BASHPID for the process id."),
                         placeOf("$$"), field);
         }
-        if (!contains(command->text, "\xC2") && !contains(command->text, "\xE2"))
-            continue;
-        for (const std::string_view pasted : {"\u00A0", "“", "‘", " –"}) {
-            if (contains(command->text, pasted)) {
-                report.warn(
-                    "command-typography"_L1,
-                    Tr::tr(
-                        "The shell does not take a non-breaking space, a curly quote or a long "
-                        "dash for the plain one. If this was pasted from a page, type it again."),
-                    placeOf(pasted), field);
-            }
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include "formats/openpai/Fields.h"
 
 #include "core/Tr.h"
+#include "formats/Format.h"
 #include "formats/openpai/Protocol.h"
 
 #include <QRegularExpression>
@@ -287,12 +288,7 @@ Path basePath(const Outline &outline, Base base, qsizetype role)
 
 const QList<FieldSpec> &fieldSpecs()
 {
-    static const QList<FieldSpec> specs = [] {
-        QList<FieldSpec> list;
-        for (const Home &home : homes())
-            list.append(home.spec);
-        return list;
-    }();
+    static const QList<FieldSpec> specs = specsOf(homes());
     return specs;
 }
 

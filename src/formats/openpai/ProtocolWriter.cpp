@@ -237,10 +237,9 @@ QString ProtocolWriter::imageName(const QString &image)
 
 QString ProtocolWriter::spellParameter(const QString &name, const QString &value)
 {
-    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
     if (!m_parameterKeys.contains(name)) {
         const QString key = *m_parameterKeys.insert(
-            name, freeName(QString(name).replace(illegal, u"_"_s), m_parameterKeys.values()));
+            name, freeName(withWordCharacters(name), m_parameterKeys.values()));
         m_parameters.add(key.toStdString(), Value::string(value));
     }
     return toQString(spellTag("$parameters." + m_parameterKeys[name].toStdString()));
@@ -250,12 +249,11 @@ QString ProtocolWriter::spellParameter(const QString &name, const QString &value
 /// it as HTML, so one with special characters travels in base64.
 QString ProtocolWriter::spellSecret(const QString &hole, const QString &value)
 {
-    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
     const bool isMissing = value == toQString(secretMask);
     const bool isPlain = isMissing || shellWord(value) == value;
     if (!m_secretKeys.contains(hole)) {
-        const QString key = *m_secretKeys.insert(
-            hole, freeName(QString(hole).replace(illegal, u"_"_s), m_secretKeys.values()));
+        const QString key =
+            *m_secretKeys.insert(hole, freeName(withWordCharacters(hole), m_secretKeys.values()));
         m_secrets.add(
             key.toStdString(),
             Value::string(isPlain ? value : QString::fromLatin1(value.toUtf8().toBase64())));

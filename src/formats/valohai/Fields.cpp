@@ -2,6 +2,7 @@
 
 #include "core/Tr.h"
 #include "formats/CommandList.h"
+#include "formats/Format.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Description.h"
 #include "formats/valohai/Reader.h"
@@ -132,12 +133,7 @@ const Home *homeOf(Field field)
 
 const QList<FieldSpec> &fieldSpecs()
 {
-    static const QList<FieldSpec> specs = [] {
-        QList<FieldSpec> list;
-        for (const Home &home : homes())
-            list.append(home.spec);
-        return list;
-    }();
+    static const QList<FieldSpec> specs = specsOf(homes());
     return specs;
 }
 

@@ -1,12 +1,11 @@
 #include "formats/valohai/StepWriter.h"
 
+#include "core/Shell.h"
 #include "core/Tr.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Python.h"
 #include "formats/valohai/ValohaiFormat.h"
 #include "yaml/BlockStyle.h"
-
-#include <QRegularExpression>
 
 namespace jobsmith::valohai {
 namespace {
@@ -47,8 +46,7 @@ Value parameterOf(const QString &name, const QString &text)
 
 QString variableOf(QString secret)
 {
-    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
-    return "SECRET_"_L1 + secret.replace(illegal, u"_"_s);
+    return "SECRET_"_L1 + withWordCharacters(secret);
 }
 
 /// Declares the variables that are plain text, and returns the lines of the command.

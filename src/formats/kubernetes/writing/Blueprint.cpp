@@ -1,11 +1,10 @@
 #include "formats/kubernetes/writing/Blueprint.h"
 
+#include "core/Shell.h"
 #include "core/Spelling.h"
 #include "core/Tr.h"
 #include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/kubernetes/Names.h"
-
-#include <QRegularExpression>
 
 namespace jobsmith::kubernetes {
 namespace {
@@ -71,7 +70,6 @@ void chooseNames(Blueprint &plan)
 
 Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
 {
-    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
     Blueprint plan{original, kind};
     if (isManifestFormat(original.file.format()))
         plan.source = Manifest::of(original.file.tree(), original.jobIndex);
@@ -87,7 +85,7 @@ Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
                 plan.notes << launch.notes;
                 for (const QString &key : launch.secrets.keys()) {
                     if (!plan.secretKeys.contains(key))
-                        plan.secretKeys.insert(key, freeName(key.left(200).replace(illegal, u"_"_s),
+                        plan.secretKeys.insert(key, freeName(withWordCharacters(key.left(200)),
                                                              plan.secretKeys.values()));
                 }
             }

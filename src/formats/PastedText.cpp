@@ -1,0 +1,80 @@
+#include "formats/PastedText.h"
+
+#include "core/Tr.h"
+
+namespace jobsmith {
+namespace {
+
+struct PastedTextFinder
+{
+    const yaml::Tree &tree;
+    const Format &format;
+    Report &report;
+
+    void warn(QLatin1StringView code, const QString &message, const yaml::Node &scalar,
+              std::string_view part) const
+    {
+        const size_t found = tree.source(scalar).find(part);
+        const qsizetype begin = scalar.range.begin + qsizetype(found);
+        const TextRange range =
+            found == nowhere ? scalar.range : TextRange{begin, begin + std::ssize(part)};
+        report.warn(code, message, range, format.fieldAt(tree, range.begin));
+    }
+
+    void checkCommand(const yaml::Node &command) const
+    {
+        for (const std::string_view pasted : {"\u00A0", "“", "‘", " –"}) {
+            if (contains(command.text, pasted))
+                warn("command-typography"_L1,
+                     Tr::tr(
+                         "The shell does not take a non-breaking space, a curly quote or a long "
+                         "dash for the plain one. If this was pasted from a page, type it again."),
+                     command, pasted);
+        }
+    }
+
+    void checkUnquoted(const yaml::Node &scalar) const
+    {
+        if (contains(scalar.text, "\u00A0"))
+            warn("pasted-text"_L1,
+                 Tr::tr("This is a non-breaking space, which YAML takes for a letter. Replace it "
+                        "with an ordinary space."),
+                 scalar, "\u00A0");
+        for (const std::string_view quote : {"“", "‘"}) {
+            if (scalar.text.starts_with(quote))
+                warn("pasted-text"_L1,
+                     Tr::tr("This is a curly quote, which YAML takes for a part of the value. "
+                            "Replace it with a straight one."),
+                     scalar, quote);
+        }
+    }
+
+    /// `key` is the nearest one above the node.
+    void check(const yaml::Node &node, std::string_view key) const
+    {
+        if (report.isFull(Severity::Warning) || key == "description" || key == "annotations")
+            return;
+        if (key == "command" || key == "args" || key == "commands" || key.ends_with("Commands"))
+            checkCommand(node);
+        else if (node.isScalar() && node.style == yaml::Style::Plain)
+            checkUnquoted(node);
+
+        for (size_t i = 0; i < node.children.size(); ++i) {
+            const bool isValue = node.isMap() && i % 2 == 1;
+            check(*node.children[i], isValue ? node.children[i - 1]->text : key);
+        }
+    }
+};
+
+} // namespace
+
+void warnOfPastedText(const yaml::Tree &tree, const Format &format, Report &report)
+{
+    // Each of them starts with one of these bytes.
+    if (!tree.text().contains('\xC2') && !tree.text().contains('\xE2'))
+        return;
+    for (const yaml::Node *document : tree.documents())
+        PastedTextFinder{tree, format, report}.check(*document, {});
+}
+
+} // namespace jobsmith
