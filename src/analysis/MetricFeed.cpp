@@ -21,7 +21,9 @@ MetricFeed::MetricFeed(Workspace &workspace, QObject *parent)
 MetricFeed::Source MetricFeed::sourceFor(const Run &run)
 {
     Source old = m_sources.take(run.id);
-    if (old.run == run)
+    // Until a cluster's log has been fetched, it is not settled where its copy lies.
+    const auto isEmpty = [](const Metrics &metrics) { return metrics.series.isEmpty(); };
+    if (old.run == run && (run.remoteId.isEmpty() || !std::ranges::all_of(old.metrics, isEmpty)))
         return old;
     Source source{run};
     for (const TaskStatus &task : tasksWithMetrics(run)) {
@@ -94,8 +96,11 @@ bool MetricFeed::isFull() const
 void MetricFeed::read()
 {
     QList<Source> orders;
-    for (const QString &runId : std::as_const(m_order))
-        orders.append({m_sources[runId].run, m_sources[runId].readers});
+    for (const QString &runId : std::as_const(m_order)) {
+        const Source source = sourceFor(m_sources.value(runId).run);
+        m_sources.insert(runId, source);
+        orders.append({source.run, source.readers});
+    }
     m_reading = std::make_unique<QObject>();
     const auto readOn = [orders](const IsCancelled &isCancelled) {
         // A turn is short, so that curves grow in view and taking them up is quick.

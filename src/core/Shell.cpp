@@ -46,4 +46,10 @@ bool isShellName(const QString &name)
     return name.contains(identifier);
 }
 
+QString withWordCharacters(QString name)
+{
+    static const QRegularExpression illegal(u"[^A-Za-z0-9_]"_s);
+    return name.replace(illegal, u"_"_s);
+}
+
 } // namespace jobsmith

@@ -11,6 +11,8 @@ QString shellWord(const QString &text);
 QString shellLine(const QStringList &words);
 /// Whether a shell can have a variable of that name.
 bool isShellName(const QString &name);
+/// With an underscore for each character that such a name cannot have.
+QString withWordCharacters(QString name);
 /// The reverse. Unset if a shell would do more with `line` than split it and take off its quotes.
 std::optional<QStringList> shellWords(const QString &line);
 

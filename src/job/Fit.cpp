@@ -425,8 +425,9 @@ Fit Fit::of(const Job &job, const Capacity &capacity, qsizetype jobIndex)
     Judge judge(job, capacity, jobIndex);
     Fit fit = judge.verdict();
     fit.demand = judge.demand();
-    if (!capacity.reserves
-        && (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait))
+    fit.startsAnyway = !capacity.reserves
+                       && (fit.verdict == Verdict::NeverFits || fit.verdict == Verdict::MustWait);
+    if (fit.startsAnyway)
         fit.reason += u' ' + Tr::tr("Nothing is reserved here, so it would start anyway.");
     return fit;
 }
@@ -435,7 +436,8 @@ QString Fit::describe() const
 {
     const std::array words{Tr::tr("Fits now"), Tr::tr("Must wait"), Tr::tr("Never fits"),
                            Tr::tr("Unknown")};
-    return Tr::tr("%1: %2").arg(words.at(size_t(verdict)), reason);
+    return Tr::tr("%1: %2").arg(startsAnyway ? Tr::tr("Short of room") : words.at(size_t(verdict)),
+                                reason);
 }
 
 } // namespace jobsmith

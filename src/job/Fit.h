@@ -17,6 +17,7 @@ struct Fit
     std::optional<Fix> fix = {};
     std::optional<FieldRef> field = {}; ///< The one that keeps it from ever fitting.
     Resources demand = {};              ///< Of all tasks, as the scheduler rounds it.
+    bool startsAnyway = false;          ///< The target reserves nothing, and so refuses nothing.
 
     /// Old figures can rule a job out, but never say that it fits.
     static Fit of(const Job &job, const Capacity &capacity, qsizetype jobIndex = 0);

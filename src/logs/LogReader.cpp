@@ -19,11 +19,4 @@ QByteArray LogReader::read(qint64 limit)
     return bytes;
 }
 
-qint64 LogReader::skipToLast(qint64 size)
-{
-    const qint64 skipped = std::max<qint64>(QFile(m_path).size() - size - m_offset, 0);
-    m_offset += skipped;
-    return skipped;
-}
-
 } // namespace jobsmith

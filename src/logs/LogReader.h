@@ -13,8 +13,6 @@ public:
     const QString &path() const { return m_path; }
     /// Up to `limit` of the bytes that have not been read yet.
     QByteArray read(qint64 limit);
-    /// Moves on so that at most `size` bytes are left, and returns how many were passed over.
-    qint64 skipToLast(qint64 size);
 
 private:
     QString m_path;

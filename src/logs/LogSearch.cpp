@@ -2,6 +2,7 @@
 
 #include "logs/TerminalText.h"
 
+#include <array>
 #include <cstring>
 
 namespace jobsmith {
@@ -21,6 +22,19 @@ void lowerAscii(QByteArray &bytes)
             lower(data[i]);
     }
     std::for_each(data, end, lower);
+}
+
+/// The index of the byte of `needle` that is rarest in `sample`, if that is rare at all.
+std::optional<size_t> rareByteOf(std::string_view needle, std::string_view sample)
+{
+    std::array<size_t, 256> counts = {};
+    for (const char c : sample)
+        ++counts.at(uchar(c));
+    const auto countOf = [&](char c) { return counts.at(uchar(c)); };
+    const auto *rarest = std::ranges::min_element(needle, {}, countOf);
+    if (rarest == needle.end() || countOf(*rarest) > sample.size() / 256)
+        return std::nullopt;
+    return rarest - needle.begin();
 }
 
 /// Goes through a log in chunks of whole lines.
@@ -64,8 +78,17 @@ public:
 private:
     size_t find(std::string_view text) const
     {
-        const void *found = ::memmem(text.data(), text.size(), m_needle.data(), m_needle.size());
-        return found ? static_cast<const char *>(found) - text.data() : nowhere;
+        const std::string_view needle = viewOf(m_needle);
+        if (!m_rareByte) {
+            const void *found = ::memmem(text.data(), text.size(), needle.data(), needle.size());
+            return found ? static_cast<const char *>(found) - text.data() : nowhere;
+        }
+        // Looking for one byte is several times faster than looking for a word.
+        for (size_t at = *m_rareByte; (at = text.find(needle[*m_rareByte], at)) != nowhere; ++at) {
+            if (text.substr(at - *m_rareByte).starts_with(needle))
+                return at - *m_rareByte;
+        }
+        return nowhere;
     }
 
     qint64 search(qint64 from, qint64 to, const OnMatch &onMatch)
@@ -74,6 +97,7 @@ private:
         if (m_lowersText)
             lowerAscii(m_chunk);
         const std::string_view chunk = viewOf(m_chunk);
+        m_rareByte = rareByteOf(viewOf(m_needle), chunk.substr(0, 2048));
         size_t escape = chunk.find('\x1b');
         size_t carriageReturn = chunk.find('\r');
         size_t hit = m_isByBytes ? find(chunk) : 0;
@@ -106,6 +130,7 @@ private:
     bool m_isByBytes;
     bool m_lowersText;
     QByteArray m_chunk;
+    std::optional<size_t> m_rareByte; ///< In the needle, for this chunk.
     std::string m_plain;
 };
 

@@ -10,6 +10,20 @@
 
 namespace jobsmith {
 
+namespace {
+
+/// Needs no free space. An interruption would spoil only the start, which is to go anyway.
+Result<> overwrite(const QString &path, const QByteArray &bytes)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly)
+        || file.write(bytes) != bytes.size() || !file.resize(bytes.size()))
+        return fail("unwritable"_L1, Tr::tr("Cannot write %1: %2.").arg(path, file.errorString()));
+    return {};
+}
+
+} // namespace
+
 Result<> shortenLog(const QString &path)
 {
     constexpr qint64 roomForNote = 512;
@@ -24,7 +38,10 @@ Result<> shortenLog(const QString &path)
     tail.prepend(
         LogMirror::note(Tr::tr("A clean-up has removed the first %1 of this log.").arg(removed)));
 
-    return writeAtomically(path, tail, Readers::OwnerOnly).and_then([&] {
+    Result<> written = writeAtomically(path, tail, Readers::OwnerOnly);
+    if (!written)
+        written = overwrite(path, tail);
+    return written.and_then([&] {
         LogWriter::forgetAttempts(path);
         return LogMirror(path).acceptSize(tail.size());
     });

@@ -1,8 +1,10 @@
 #include "runs/Database.h"
 
+#include "core/AtomicFile.h"
 #include "core/Tr.h"
 #include "settings/Folders.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QLockFile>
 #include <QSqlDatabase>
@@ -14,6 +16,21 @@ namespace jobsmith {
 namespace {
 
 constexpr int busyTimeoutMs = 10'000;
+constexpr auto reportSuffix = ".was-damaged"_L1;
+
+/// Unset where the file system does not tell.
+QDateTime birthOf(const QString &path)
+{
+    return QFileInfo(path).birthTime();
+}
+
+bool meansDamage(const QSqlError &error)
+{
+    constexpr int corrupt = 11;
+    constexpr int notADatabase = 26;
+    const int code = error.nativeErrorCode().toInt() & 0xff;
+    return code == corrupt || code == notADatabase;
+}
 
 } // namespace
 
@@ -37,8 +54,53 @@ Error Database::failure(const QString &cause) const
 
 Result<> Database::open()
 {
-    if (m_isOpen)
+    if (m_isOpen && birthOf(m_path) == m_birth)
         return {};
+    const Result<> connected = openAnew();
+    if (connected || !m_isDamaged)
+        return connected;
+    const Result<> moved = afterSettingAside(connected);
+    return QFile::exists(m_path) && birthOf(m_path) == m_birth ? moved : openAnew();
+}
+
+void Database::close()
+{
+    m_isOpen = false;
+    if (QSqlDatabase::contains(m_connection))
+        QSqlDatabase::database(m_connection, false).close();
+}
+
+Result<> Database::afterSettingAside(Result<> outcome)
+{
+    if (!std::exchange(m_isDamaged, false) || outcome)
+        return outcome;
+    QLockFile lock(m_path + ".lock"_L1);
+    lock.tryLock(busyTimeoutMs);
+    const QString aside =
+        m_path + ".damaged-"_L1 + QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmss-zzz");
+    // Another process may have been quicker. Closing comes last, since it would write to the file.
+    if (birthOf(m_path) == m_birth) {
+        for (const auto part : {"-wal"_L1, "-shm"_L1, ""_L1})
+            QDir().rename(m_path + part, aside + part);
+        if (QFile::exists(aside))
+            std::ignore = writeAtomically(m_path + reportSuffix, aside.toUtf8());
+    }
+    close();
+    return outcome;
+}
+
+std::optional<QString> Database::takeDamageReport() const
+{
+    QFile report(m_path + reportSuffix);
+    if (!report.open(QIODevice::ReadOnly))
+        return std::nullopt;
+    const QString aside = QString::fromUtf8(report.readAll());
+    return report.remove() ? std::optional(aside) : std::nullopt;
+}
+
+Result<> Database::openAnew()
+{
+    close();
     if (const Result<> folder = makePrivateFolder(QFileInfo(m_path).path()); !folder)
         return folder;
     QSqlDatabase database = QSqlDatabase::contains(m_connection)
@@ -50,9 +112,8 @@ Result<> Database::open()
         return fail(failure(database.lastError().text()));
 
     m_isOpen = true;
-    // With a write-ahead log, this can lose the last change in a power cut but not the file.
-    Result<> ready =
-        migrate().and_then([this] { return execute(u"PRAGMA synchronous = NORMAL"_s); });
+    m_birth = birthOf(m_path);
+    Result<> ready = migrate();
     m_isOpen = ready.has_value();
     return ready;
 }
@@ -95,15 +156,20 @@ Result<> Database::migrate()
 
 Result<> Database::transaction(Access access, const std::function<Result<>()> &work)
 {
-    // A writer takes its lock first: one that upgraded a read lock could not wait for it.
-    if (Result<> begun = open().and_then(
-            [&] { return execute(access == Access::Write ? u"BEGIN IMMEDIATE"_s : u"BEGIN"_s); });
-        !begun)
+    const auto begin = [&] {
+        if (access == Access::Read)
+            return execute(u"BEGIN"_s);
+        // A writer takes its lock first: one that upgraded a read lock could not wait for it.
+        return execute(access == Access::Write ? u"PRAGMA synchronous = NORMAL"_s
+                                               : u"PRAGMA synchronous = FULL"_s)
+            .and_then([this] { return execute(u"BEGIN IMMEDIATE"_s); });
+    };
+    if (Result<> begun = open().and_then(begin); !begun)
         return begun;
     Result<> done = work().and_then([this] { return execute(u"COMMIT"_s); });
     if (!done)
         std::ignore = execute(u"ROLLBACK"_s); // After some errors SQLite has done so itself.
-    return done;
+    return afterSettingAside(done);
 }
 
 Result<> Database::execute(const QString &sql, const QVariantList &values, const RowReader &readRow)
@@ -117,14 +183,16 @@ Result<> Database::execute(const QString &sql, const QVariantList &values, const
     }
     while (readRow && query.isActive() && query.next())
         readRow(query);
-    if (const QSqlError error = query.lastError(); error.isValid())
+    const QSqlError error = query.lastError();
+    m_isDamaged = m_isDamaged || meansDamage(error);
+    if (error.isValid())
         return fail(failure(error.databaseText().isEmpty() ? error.text() : error.databaseText()));
     return {};
 }
 
 Result<> Database::read(const QString &sql, const QVariantList &values, const RowReader &readRow)
 {
-    return open().and_then([&] { return execute(sql, values, readRow); });
+    return open().and_then([&] { return afterSettingAside(execute(sql, values, readRow)); });
 }
 
 } // namespace jobsmith

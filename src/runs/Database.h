@@ -2,6 +2,7 @@
 
 #include "core/Result.h"
 
+#include <QDateTime>
 #include <QVariantList>
 
 class QSqlQuery;
@@ -9,14 +10,15 @@ class QSqlQuery;
 namespace jobsmith {
 
 /// A connection to an SQLite file that other processes use too. It opens on first use, and must
-/// stay on one thread.
+/// stay on one thread. A file that proves damaged is set aside, and a new one is started.
 class Database
 {
 public:
     /// The statements that take the schema from one version to the next, starting from nothing.
     using Migrations = QList<QStringList>;
     using RowReader = std::function<void(const QSqlQuery &)>;
-    enum class Access { Read, Write };
+    /// A power cut can undo the last writes, but not one that is lasting: that waits for the disk.
+    enum class Access { Read, Write, LastingWrite };
 
     Database(QString path, Migrations migrations);
     ~Database();
@@ -31,8 +33,15 @@ public:
     [[nodiscard]] Result<> execute(const QString &sql, const QVariantList &values = {},
                                    const RowReader &readRow = {});
 
+    /// Where a damaged file has been moved to, if no process has taken that news yet.
+    std::optional<QString> takeDamageReport() const;
+
 private:
     Result<> open();
+    Result<> openAnew();
+    void close();
+    /// If `outcome` has shown the file to be damaged.
+    Result<> afterSettingAside(Result<> outcome);
     Result<> migrate();
     Result<qsizetype> version();
     Error failure(const QString &cause) const;
@@ -41,6 +50,9 @@ private:
     Migrations m_migrations;
     QString m_connection;
     bool m_isOpen = false;
+    bool m_isDamaged = false;
+    /// Of the file that is open, by which to see that another has taken its place.
+    QDateTime m_birth;
 };
 
 } // namespace jobsmith

@@ -12,6 +12,12 @@ RunState eventOf(const Run &run)
     return run.isFinished() ? run.state : RunState::Running;
 }
 
+/// A sweep's notices replace each other, but none replaces that of a failure.
+QString threadOf(const Run &run)
+{
+    return run.sweep.isEmpty() || run.state == RunState::Failed ? run.id : run.sweep;
+}
+
 Notice noticeOf(const Run &run)
 {
     const QString title = run.state == RunState::Failed ? Tr::tr("%1 has failed")
@@ -19,7 +25,7 @@ Notice noticeOf(const Run &run)
                                                         : Tr::tr("%1 has started");
     const QString reason = run.state == RunState::Failed ? run.message.left(200) : QString();
     return {title.arg(run.name.left(80)), Tr::tr("On %1. %2").arg(run.target, reason).trimmed(),
-            run.id, run.sweep.isEmpty() ? run.id : run.sweep};
+            run.id, threadOf(run)};
 }
 
 } // namespace
@@ -31,7 +37,7 @@ QList<Notice> noticesOf(QList<Run> news)
     });
     if (news.size() > mostNamed)
         return {{Tr::tr("News of %1 runs").arg(news.size()), summaryOf(news) + u'.',
-                 mostNotableOf(news).id, news.last().sweep}};
+                 mostNotableOf(news).id, threadOf(mostNotableOf(news))}};
     QList<Notice> notices;
     std::ranges::transform(news, std::back_inserter(notices), noticeOf);
     return notices;

@@ -91,13 +91,12 @@ QString RunStore::logPath(const Run &run, const LogRef &log) const
 
 Result<> RunStore::keepOffDisk(const Run &run, const LogRef &log)
 {
-    if (!m_passingFolder)
-        m_passingFolder.emplace(qEnvironmentVariable("XDG_RUNTIME_DIR", u"/dev/shm"_s)
-                                + "/jobsmith-XXXXXX"_L1);
+    for (const QString &inMemory : {qEnvironmentVariable("XDG_RUNTIME_DIR"), u"/dev/shm"_s}) {
+        if (!inMemory.isEmpty() && !(m_passingFolder && m_passingFolder->isValid()))
+            m_passingFolder.emplace(inMemory + "/jobsmith-XXXXXX"_L1);
+    }
     if (!m_passingFolder->isValid())
-        m_passingFolder.emplace();
-    if (!m_passingFolder->isValid())
-        return fail("log"_L1, Tr::tr("There is no temporary folder for the log: %1.")
+        return fail("log"_L1, Tr::tr("There is no folder in memory for the log: %1.")
                                   .arg(m_passingFolder->errorString()));
     m_passingLogs.insert(folderOf(run.id) + u'/' + copyName(log),
                          m_passingFolder->filePath(run.id + copyName(log)));
@@ -259,9 +258,12 @@ Result<Run> RunStore::find(const QString &runId)
 
 Result<RunStore::Changes> RunStore::changesSince(qint64 revision)
 {
-    return read(u"revision > ?"_s, {revision}).map([&](const Changes &found) {
-        return Changes{found.runs, std::max(found.revision, revision)};
-    });
+    // A history that has been started anew counts from 1 again.
+    return read(u"revision > iif(? > (SELECT max(revision) FROM runs), 0, ?)"_s,
+                {revision, revision})
+        .map([&](const Changes &found) {
+            return Changes{found.runs, found.runs.isEmpty() ? revision : found.revision};
+        });
 }
 
 Result<RunStore::Changes> RunStore::latest(int count)
@@ -309,6 +311,16 @@ Result<QList<Run>> RunStore::withInName(const QString &part)
     return read(u"instr(name, ?) > 0"_s, {part}).map([](const Changes &found) {
         return found.runs;
     });
+}
+
+std::optional<QString> RunStore::takeDamageNotice() const
+{
+    const std::optional<QString> aside = m_database.takeDamageReport();
+    if (!aside)
+        return std::nullopt;
+    return Tr::tr("The run history was damaged, so a new one has been started. The old one is now "
+                  "%1, and the logs of its runs are still in %2.")
+        .arg(*aside, folderOf({}));
 }
 
 } // namespace jobsmith

@@ -55,6 +55,9 @@ public:
     /// The user's runs that have started or ended since any process last took the news.
     [[nodiscard]] Result<QList<Run>> takeNews();
 
+    /// What to tell the user, once, after a damaged history has been set aside.
+    std::optional<QString> takeDamageNotice() const;
+
     /// For the other tables of the same file.
     Database &database() { return m_database; }
     /// For use inside a transaction. A run that has a source keeps that.

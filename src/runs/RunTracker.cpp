@@ -33,6 +33,8 @@ void RunTracker::poll()
         isFirst ? m_store.latest(runsOfFirstLook) : m_store.changesSince(m_revision);
     if (const QString problem = changes ? QString() : changes.error().message; problem != m_problem)
         emit problemChanged(m_problem = problem);
+    if (const std::optional<QString> notice = m_store.takeDamageNotice())
+        emit historyReplaced(*notice);
     if (changes && !changes->runs.isEmpty()) {
         m_revision = changes->revision;
         for (const Run &run : changes->runs) {

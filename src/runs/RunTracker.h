@@ -29,6 +29,7 @@ signals:
     void olderRunsRead(const QList<jobsmith::Run> &runs);
     /// The history could not be read, or, with an empty message, can be read again.
     void problemChanged(const QString &message);
+    void historyReplaced(const QString &message);
 
 private:
     void readOlderRuns();

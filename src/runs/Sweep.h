@@ -27,6 +27,8 @@ struct Sweep
     bool isStopped = false;
 
     qsizetype size() const;
+    /// What the name of each of its runs has before the run's number.
+    QString mark() const { return u'-' + id.left(5) + u'-'; }
     /// One for each axis. The last axis changes fastest.
     QStringList valuesAt(qsizetype position) const;
     /// As in "rate=0.1 batch=16".

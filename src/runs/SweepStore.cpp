@@ -69,7 +69,8 @@ Result<> SweepStore::setStopped(const QString &sweepId, bool isStopped)
 
 Result<> SweepStore::update(const QString &sweepId, const QList<Trial> &trials)
 {
-    return m_runs.database().transaction(Need::Write, [&] { return write(sweepId, trials); });
+    return m_runs.database().transaction(Need::LastingWrite,
+                                         [&] { return write(sweepId, trials); });
 }
 
 Result<> SweepStore::attach(const QString &sweepId, Trial trial, const RunSource &source)
@@ -117,6 +118,11 @@ Result<QList<Sweep>> SweepStore::incomplete()
 {
     return select(
         u"NOT is_stopped AND id IN (SELECT sweep_id FROM trials WHERE state IN ('unsent', 'sending'))"_s);
+}
+
+Result<QList<Sweep>> SweepStore::inDoubt()
+{
+    return select(u"id IN (SELECT sweep_id FROM trials WHERE state = 'sending')"_s);
 }
 
 Result<QList<Sweep>> SweepStore::select(const QString &condition, const QVariantList &values)

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Result<QList<Sweep>> all();
     /// Those that have trials to send, and have not been stopped.
     [[nodiscard]] Result<QList<Sweep>> incomplete();
+    /// Those with a trial that may have arrived, or not.
+    [[nodiscard]] Result<QList<Sweep>> inDoubt();
     /// The ids of those that have not sent a run.
     [[nodiscard]] Result<QStringList> withoutRuns();
     [[nodiscard]] Result<QList<Trial>> trialsOf(const QString &sweepId);

@@ -121,8 +121,8 @@ QString titleOf(const Sweep &sweep, const Trial &trial)
 {
     // Kubernetes adds a task's name and index, and allows 63 characters.
     static const QRegularExpression looseEnd(u"[-_. ]+$"_s);
-    const QString title = u"%1-%2-%3"_s.arg(sweep.name.left(20).remove(looseEnd), sweep.id.left(5),
-                                            QString::number(trial.position + 1));
+    const QString title =
+        sweep.name.left(20).remove(looseEnd) + sweep.mark() + QString::number(trial.position + 1);
     return trial.attempt == 0 ? title : title + "-r"_L1 + QString::number(trial.attempt + 1);
 }
 

@@ -9,6 +9,16 @@ namespace jobsmith {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+Submission baseOf(const Sweep &sweep, const QByteArray &text)
+{
+    return Submission::from(JobFile::read(text, findFormat(sweep.source.format)),
+                            sweep.source.origin);
+}
+
+} // namespace
+
 Sweeps::Sweeps(Workspace &workspace, QObject *parent)
     : QObject(parent)
     , m_workspace(workspace)
@@ -31,21 +41,19 @@ void Sweeps::start(const SweepPlan &plan, const Plan &previewed, const Callback<
 
 void Sweeps::findBase(const Sweep &sweep, const Callback<Submission> &done)
 {
-    const auto baseOf = [source = sweep.source](const QByteArray &text) {
-        return Submission::from(JobFile::read(text, findFormat(source.format)), source.origin);
-    };
-    if (const Submission stored = baseOf(sweep.source.text); stored.file.secrets().isEmpty())
+
+    if (const Submission stored = baseOf(sweep, sweep.source.text); stored.file.secrets().isEmpty())
         return done(stored);
     m_workspace.vault().read(jobTextKey(sweep.id), this, [=](const Vault::Entry &whole) {
         if (whole.value.isEmpty())
             return done(fail("secret-masked"_L1,
                              tr("The job's secrets are not in the keychain. Clone one of its runs, "
                                 "enter them, and sweep the values that are left.")));
-        done(baseOf(whole.value.toUtf8()));
+        done(baseOf(sweep, whole.value.toUtf8()));
     });
 }
 
-Result<> Sweeps::send(const Sweep &sweep, const Submission &base)
+Result<> Sweeps::send(const Sweep &sweep, const Submission &base, const Callback<> &ended)
 {
     auto *sender = new SweepSender(m_workspace, sweep, this);
     connect(sender, &SweepSender::sent, this,
@@ -53,10 +61,12 @@ Result<> Sweeps::send(const Sweep &sweep, const Submission &base)
     connect(sender, &SweepSender::hindered, this,
             [this, id = sweep.id](const QString &message) { emit hindered(id, message); });
     connect(sender, &SweepSender::finished, this,
-            [this, sender, id = sweep.id](const std::optional<Error> &problem) {
+            [this, sender, ended, id = sweep.id](const std::optional<Error> &problem) {
                 sender->setParent(nullptr);
                 sender->deleteLater();
                 emit finished(id, problem);
+                if (ended)
+                    ended(problem ? fail(*problem) : Result<>());
             });
     return sender->start(base).or_else([sender](const Error &) { delete sender; });
 }
@@ -96,7 +106,18 @@ void Sweeps::stop(const QString &sweepId, const Callback<> &done)
     if (!runs)
         return done(fail(runs.error()));
     runs->removeIf([](const Run &run) { return run.isFinished(); });
-    stopEach(*runs, {}, done);
+    stopEach(*runs, {}, onSuccess(done, [=, this] { stopRunInDoubt(sweepId, done); }));
+}
+
+/// The sender of a stopped sweep only looks for that run, and stops it.
+void Sweeps::stopRunInDoubt(const QString &sweepId, const Callback<> &done)
+{
+    const QList<Sweep> doubtful = m_store.inDoubt().value_or(QList<Sweep>());
+    const auto sweep = std::ranges::find(doubtful, sweepId, &Sweep::id);
+    if (sweep == doubtful.end() || SweepSender::isBusy(m_workspace.runs(), sweepId))
+        return done({});
+    if (const Result<> started = send(*sweep, baseOf(*sweep, sweep->source.text), done); !started)
+        done(started);
 }
 
 /// The latest first, or each would start as the one before it ends.

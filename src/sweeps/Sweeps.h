@@ -38,7 +38,8 @@ signals:
 
 private:
     void findBase(const Sweep &sweep, const Callback<Submission> &done);
-    Result<> send(const Sweep &sweep, const Submission &base);
+    Result<> send(const Sweep &sweep, const Submission &base, const Callback<> &ended = {});
+    void stopRunInDoubt(const QString &sweepId, const Callback<> &done);
     void stopEach(const QList<Run> &runs, const Result<> &soFar, const Callback<> &done);
 
     Workspace &m_workspace;

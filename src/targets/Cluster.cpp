@@ -7,6 +7,7 @@
 #include "formats/Runtime.h"
 #include "logs/LogMirror.h"
 
+#include "runs/SweepStore.h"
 #include <QFileInfo>
 #include <QSet>
 
@@ -27,13 +28,16 @@ QString lastUpdated(const QDateTime &time)
     return u' ' + Cluster::tr("Last updated %1.").arg(timeText(time));
 }
 
-/// `stored` is a text from the history.
-bool hadSecrets(const QByteArray &stored)
+/// Also for the run of a sweep whose sender was killed before it could store that.
+QByteArray storedTextOf(RunStore &runs, const Run &run)
 {
-    if (!contains(viewOf(stored), secretMask) && !stored.contains(keychainPrefix.data()))
-        return false;
-    const JobFile file = JobFile::read(stored);
-    return !file.secrets().isEmpty() || !file.keptSecrets().isEmpty();
+    if (QByteArray own = runs.source(run.id).value_or(RunSource()).text; !own.isEmpty())
+        return own;
+    for (const Sweep &sweep : SweepStore(runs).inDoubt().value_or(QList<Sweep>())) {
+        if (sweep.target == run.target && run.name.contains(sweep.mark()))
+            return sweep.source.text;
+    }
+    return {};
 }
 
 } // namespace
@@ -43,6 +47,14 @@ bool isPassing(const Error &error)
     return QList{"unreachable"_L1, "no-answer"_L1,       "server"_L1,
                  "bad-reply"_L1,   "reply-too-large"_L1, rateLimitedCode}
         .contains(error.code);
+}
+
+bool hadSecrets(const QByteArray &stored)
+{
+    if (!contains(viewOf(stored), secretMask) && !stored.contains(keychainPrefix.data()))
+        return false;
+    const JobFile file = JobFile::read(stored);
+    return !file.secrets().isEmpty() || !file.keptSecrets().isEmpty();
 }
 
 QString jobTextKey(const QString &runId)
@@ -145,7 +157,7 @@ void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
 {
     if (m_secrets.contains(run.id))
         return done(m_secrets.value(run.id));
-    const QByteArray source = runs().source(run.id).value_or(RunSource()).text;
+    const QByteArray source = storedTextOf(runs(), run);
     // Where logs stream, a task that is started anew may add to a copy that was complete.
     if (!hadSecrets(source)
         || (!traits().streamsLogs && LogMirror(runs().logPath(run, log)).mark().isComplete))

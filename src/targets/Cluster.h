@@ -62,7 +62,11 @@ struct Storage
 /// Whether an error is one of contact, which trying again later may cure.
 bool isPassing(const Error &error);
 
-/// The key of a run's whole text in the vault. There is one only if the text has secrets.
+/// `stored` is a text from the history.
+bool hadSecrets(const QByteArray &stored);
+
+/// The key of a run's or sweep's whole text in the vault. There is one only if the text has
+/// secrets.
 QString jobTextKey(const QString &runId);
 
 /// A target that other people and programs submit to as well. The history mirrors its jobs.

@@ -26,7 +26,8 @@ const QList<ClusterKind> &clusterKinds()
         {u"valohai"_s, u"Valohai"_s, makeCluster<valohai::ValohaiTarget>,
          valohai::ValohaiTarget::settings(), nullptr, u"https://app.valohai.com"_s,
          Tr::tr("This target has been checked against the official client's traffic, not against "
-                "the Valohai service.")},
+                "the Valohai service."),
+         valohai::ValohaiTarget::submitOptions()},
     };
     return kinds;
 }

@@ -28,6 +28,7 @@ struct ClusterKind
     Result<TargetProfile> (*complete)(TargetProfile) = nullptr;
     QString usualAddress = {}; ///< Of a public service.
     QString notice = {};       ///< What its users must know, wherever it is offered.
+    QList<TargetOption> options = {};
 };
 
 const QList<ClusterKind> &clusterKinds();

@@ -128,6 +128,8 @@ public:
     virtual void findFreeName(const QString &name, QObject *context, const Callback<QString> &done);
 
     virtual InputReach inputReach() const { return InputReach::Http; }
+    /// Whether a job must say how many cores and how much memory each task has.
+    virtual bool needsTaskSizes() const { return false; }
     /// Those that the job needs, and that have no address which this target can use.
     QList<JobInput> missingInputs(const Submission &submission) const;
 

@@ -5,6 +5,7 @@
 #include "targets/ClusterKinds.h"
 #include "targets/local/LocalTarget.h"
 
+#include "runs/SweepStore.h"
 #include <QCoreApplication>
 
 namespace jobsmith {
@@ -140,12 +141,19 @@ void Workspace::abandon(Cluster &cluster)
 QList<Step> Workspace::forgettingSecretsOf(const Cluster &cluster, QObject *context)
 {
     QList<Step> steps;
-    for (const Run &run : m_runs.changesSince(0).value_or(RunStore::Changes()).runs) {
-        if (run.target == cluster.id()
-            && contains(viewOf(m_runs.source(run.id).value_or(RunSource()).text), secretMask))
+    const auto forget = [&](const QString &id, const RunSource &source) {
+        if (hadSecrets(source.text))
             steps.append([=, this](const Callback<> &next) {
-                m_vault.remove(jobTextKey(run.id), context, next);
+                m_vault.remove(jobTextKey(id), context, next);
             });
+    };
+    for (const Run &run : m_runs.changesSince(0).value_or(RunStore::Changes()).runs) {
+        if (run.target == cluster.id())
+            forget(run.id, m_runs.source(run.id).value_or(RunSource()));
+    }
+    for (const Sweep &sweep : SweepStore(m_runs).all().value_or(QList<Sweep>())) {
+        if (sweep.target == cluster.id())
+            forget(sweep.id, sweep.source);
     }
     return steps;
 }

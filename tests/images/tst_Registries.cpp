@@ -114,7 +114,7 @@ private slots:
                             {{"link", "</v2/a/tags/list?last=1>; rel=\"next\""}});
             return Reply{307, {}, {{"location", elsewhere.origin().toUtf8()}}};
         });
-        QCOMPARE(ask({}, "tags", hostOf(registry) + "/a"_L1).out, "3\n1\n");
+        QCOMPARE(ask(test::Cli(), "tags", hostOf(registry) + "/a"_L1).out, "3\n1\n");
         QCOMPARE(realm.requests().size(), 1);
         QVERIFY(!elsewhere.requests().first().headers.contains("authorization"));
     }
@@ -122,7 +122,7 @@ private slots:
     void aCheckIsNoPull()
     {
         const LoopbackServer registry([](const Request &) { return json({}); });
-        QCOMPARE(ask({}, "check", hostOf(registry) + "/a"_L1).out, "found\n");
+        QCOMPARE(ask(test::Cli(), "check", hostOf(registry) + "/a"_L1).out, "found\n");
         QCOMPARE(registry.requests().size(), 1);
         QCOMPARE(registry.requests().first().method, "HEAD");
     }

@@ -134,7 +134,7 @@ private slots:
         silent.reserves = false;
         row("cores are shared here", sizedJob(4, 0, 48), silent, "Fits now");
         row("nothing is reserved here", sizedJob(9, 1), silent,
-            "Never fits: It needs 9 GPUs at once, and default has 8. Nothing is reserved");
+            "Short of room: It needs 9 GPUs at once, and default has 8. Nothing is reserved");
     }
 
     void verdicts()

@@ -159,16 +159,6 @@ private slots:
         QCOMPARE(store.mirror({row, late})->last(), stored.first());
         QCOMPARE(store.changesSince(0)->runs, stored);
     }
-
-    void aDamagedFileIsReportedAndKept()
-    {
-        const QTemporaryDir folder;
-        const QByteArray damaged(5000, 'x');
-        const QString path = test::writeFile(folder.filePath(u"runs.sqlite"_s), damaged);
-        VERIFY_CONTAINS(RunStore(folder.path()).changesSince(0).error().message,
-                        u"not a database"_s);
-        QCOMPARE(test::contentOf(path), damaged);
-    }
 };
 
 QTEST_GUILESS_MAIN(TestRunStore)

@@ -48,7 +48,8 @@ bool sandboxWorks()
     return works;
 }
 
-Cli::Cli()
+Cli::Cli(const QString &folder)
+    : m_folder(folder.isEmpty() ? m_ownFolder.emplace().path() : folder)
 {
     QDir().mkpath(path(u"bin"_s));
     setVariable("JOBSMITH_HOME", home());

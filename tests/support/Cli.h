@@ -1,10 +1,13 @@
 #pragma once
 
+#include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QPointer>
 #include <QProcessEnvironment>
 #include <QTemporaryDir>
+
+#include <optional>
 
 namespace jobsmith::test {
 
@@ -29,7 +32,8 @@ public:
         QJsonDocument json() const { return QJsonDocument::fromJson(out); }
     };
 
-    Cli();
+    /// With `folder`, it works in that of another process's Cli.
+    explicit Cli(const QString &folder = {});
     ~Cli();
     Q_DISABLE_COPY_MOVE(Cli)
 
@@ -54,7 +58,8 @@ public:
     QByteArray log(const QByteArray &runId, const QByteArray &role = {}, int index = 0) const;
 
 private:
-    QTemporaryDir m_folder;
+    std::optional<QTemporaryDir> m_ownFolder;
+    QDir m_folder;
     mutable QPointer<QProcess> m_running;
     QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
 };

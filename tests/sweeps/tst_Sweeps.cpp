@@ -7,7 +7,10 @@
 #include "sweeps/SweepValues.h"
 #include "targets/local/CoreQueue.h"
 
+#include "runs/SweepStore.h"
 #include <QJsonArray>
+#include <QLockFile>
+#include <QTimer>
 
 using namespace jobsmith;
 
@@ -31,6 +34,21 @@ QByteArrayList sweepOf(const QByteArrayList &options)
 QByteArray onlySweep(const Cli &cli)
 {
     return cli.run({"sweep", "list", "--json"}).json()[0]["id"_L1].toString().toUtf8();
+}
+
+void killSweepAtSecondJob(const Cli &cli, test::FakePai &pai,
+                          const QByteArray &text = jobWith({"ls"}))
+{
+    pai.addTo(cli);
+    pai.intercept(
+        "POST /jobs",
+        [&](const test::Request &request) {
+            if (pai.jobCount() == 1)
+                cli.kill();
+            return pai.answer(request);
+        },
+        2);
+    cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1..3"}), text);
 }
 
 QString statesIn(const Cli &cli)
@@ -183,23 +201,44 @@ private slots:
         SKIP_WITHOUT_REFERENCE();
         const Cli cli;
         test::FakePai pai;
-        pai.addTo(cli);
-
-        pai.intercept(
-            "POST /jobs",
-            [&](const test::Request &request) {
-                if (pai.jobCount() == 1)
-                    cli.kill();
-                return pai.answer(request);
-            },
-            2);
-        cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1..3"}), jobWith({"ls"}));
+        killSweepAtSecondJob(cli, pai);
         QCOMPARE(statesIn(cli), u"waiting unsent unsent"_s);
         const Cli::Outcome resumed = cli.run({"sweep", "resume", onlySweep(cli)});
         QVERIFY2(resumed.status == 0, resumed.err);
         QCOMPARE(statesIn(cli), u"waiting waiting waiting"_s);
         QCOMPARE(pai.received("POST /jobs").size(), 3);
         VERIFY_CONTAINS(cli.run({"clone", resumed.out.split('\n').first()}).out, "rate: 2\n");
+    }
+
+    void aJobThatArrivedBeforeTheKillIsStoppedToo()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Cli cli;
+        test::FakePai pai;
+        killSweepAtSecondJob(cli, pai);
+        const Cli::Outcome stopped = cli.run({"sweep", "stop", onlySweep(cli)});
+        QVERIFY2(stopped.status == 0, stopped.err);
+        QCOMPARE(statesIn(cli), u"stopped stopped unsent"_s);
+        QCOMPARE(pai.jobCount(), 2);
+    }
+
+    void waitingLastsWhileAnotherProcessSends()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Cli cli;
+        test::FakePai pai;
+        pai.addTo(cli);
+        pai.intercept("POST /jobs", {400, "No"});
+        cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1"}), jobWith({"ls"}));
+        const QString id = QString::fromUtf8(onlySweep(cli));
+        RunStore runs(cli.home());
+        QVERIFY(SweepStore(runs).update(id, {Trial()}));
+
+        QLockFile lock(cli.home() + u"/sweep-%1.lock"_s.arg(id));
+        QVERIFY(lock.tryLock());
+        QTimer::singleShot(500, this, [&] { lock.unlock(); });
+        QCOMPARE(cli.run({"sweep", "wait", id.toUtf8()}).status, 1);
+        QVERIFY(!lock.isLocked());
     }
 
     void aRateLimitIsWaitedOut()

@@ -17,6 +17,7 @@ public:
     ~KubernetesTarget() override;
 
     Account &account() override { return m_account; }
+    bool needsTaskSizes() const override { return true; }
     Traits traits() const override
     {
         return {.queueWord = tr("queue"), .streamsLogs = true, .deletesJobs = true};

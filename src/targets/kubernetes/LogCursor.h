@@ -24,8 +24,6 @@ public:
     QByteArray finish();
     LogMirror::Mark mark() const;
 
-    /// A line of Jobsmith's own.
-
 private:
     QByteArray takeText(const QByteArray &text);
     QByteArray giveUpSearch();

@@ -1,11 +1,9 @@
 #include "targets/local/IsolationProbe.h"
 
+#include "core/Program.h"
 #include "core/Tr.h"
 #include "targets/local/Container.h"
 #include "targets/local/Sandbox.h"
-
-#include <QProcess>
-#include <QTimer>
 
 using namespace std::chrono_literals;
 
@@ -15,32 +13,15 @@ namespace {
 /// Succeeds if the command does; the error is the last line that it printed, or why there is none.
 void tryCommand(const CommandLine &command, QObject *context, const Callback<> &done)
 {
-    auto *process = new QProcess(context);
-    const auto finish = [process, done](const QString &problem) {
-        process->disconnect();
-        process->deleteLater();
-        done(problem.isEmpty() ? Result<>() : fail("probe"_L1, problem));
-    };
-    QObject::connect(process, &QProcess::errorOccurred, context,
-                     [process, finish](QProcess::ProcessError error) {
-                         if (error == QProcess::FailedToStart)
-                             finish(Tr::tr("%1 is not installed").arg(process->program()));
-                     });
-    QObject::connect(
-        process, &QProcess::finished, context,
-        [process, finish](int code, QProcess::ExitStatus status) {
-            const QString said =
-                QString::fromUtf8(process->readAllStandardError()).trimmed().section(u'\n', -1);
-            if (status == QProcess::NormalExit && code == 0)
-                finish({});
-            else
-                finish(said.isEmpty() ? Tr::tr("%1 does not answer").arg(process->program())
-                                      : said);
+    Program{command.program, command.arguments, {}, 10s}.run(
+        context, [name = command.program, done](const Program::Outcome &outcome) {
+            const QString said = QString::fromUtf8(outcome.errors).trimmed().section(u'\n', -1);
+            if (outcome.exitCode == 0)
+                return done({});
+            done(fail("probe"_L1, !outcome.hasStarted ? Tr::tr("%1 is not installed").arg(name)
+                                  : said.isEmpty()    ? Tr::tr("%1 does not answer").arg(name)
+                                                      : said));
         });
-    QTimer::singleShot(10s, process, &QProcess::kill);
-    process->setStandardInputFile(QProcess::nullDevice());
-    process->setStandardOutputFile(QProcess::nullDevice());
-    process->start(command.program, command.arguments);
 }
 
 } // namespace

@@ -117,15 +117,15 @@ CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
         arguments << hide(place.privateFolders, {place.workFolder});
 
     QString start = place.workFolder.isEmpty() ? QString() : inside;
-    // Steps, and jobs that were converted from them, make folders here.
-    arguments << u"--tmpfs"_s << u"/valohai"_s;
+
     for (const auto &[source, target, isReadOnly] : place.mounts) {
         arguments << (isReadOnly ? u"--ro-bind"_s : u"--bind"_s) << source << target;
         start = target == place.launch.workFolder && !place.isUsersFolder ? target : start;
     }
     if (!start.isEmpty())
         arguments << u"--chdir"_s << start;
-    arguments << u"--remount-ro"_s << u"/"_s << u"--clearenv"_s;
+    // The root is in memory, and a job may make folders there as it would in an image.
+    arguments << u"--clearenv"_s;
     arguments << u"--setenv"_s << u"PATH"_s << searchPath();
     arguments << u"--setenv"_s << u"HOME"_s << u"/home/task"_s;
     arguments << u"--setenv"_s << u"LANG"_s << u"C.UTF-8"_s;

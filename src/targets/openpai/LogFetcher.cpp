@@ -165,9 +165,8 @@ void LogFetch::resume()
 /// The file is not the one that was being copied, so it has been rotated.
 void LogFetch::searchOn()
 {
-    const QByteArray gap = "\n[jobsmith] "
-                           + Tr::tr("The cluster may have dropped a part of the log here.").toUtf8()
-                           + '\n';
+    const QByteArray gap =
+        '\n' + LogMirror::note(Tr::tr("The cluster may have dropped a part of the log here."));
     if (m_file == File::Rotated)
         return begin(File::Rotated, gap);
     renewAddresses([this, gap] {

@@ -16,6 +16,7 @@ public:
     QList<TargetOption> options() const override { return {}; }
     QString helloWorldTemplate() const override;
     TokenAccount &account() override { return m_account; }
+    bool needsTaskSizes() const override { return true; }
     Traits traits() const override
     {
         return {.queueWord = tr("virtual cluster"), .splitsStreams = true};

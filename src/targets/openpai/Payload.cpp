@@ -100,7 +100,7 @@ JobFile withPlainKeys(const JobFile &file)
     return JobFile::read(spliced(file.text(), splices), &file.format());
 }
 
-Result<Payload> withSecretsMasked(Payload payload)
+Result<Payload> madeMaskable(Payload payload)
 {
     const yaml::Node &secrets = payload.file.tree().root()["secrets"];
     if (secrets.entries.empty() || getsMasked(payload.file))
@@ -129,7 +129,7 @@ Result<Payload> Payload::of(const JobFile &file)
     return withinLimit({file, {}})
         .and_then(withoutMasks)
         .and_then(withInstances)
-        .and_then(withSecretsMasked)
+        .and_then(madeMaskable)
         .and_then(withinLimit);
 }
 

@@ -62,7 +62,7 @@ QString ValohaiTarget::server() const
     return net::originOf(profile().address).section("://"_L1, 1);
 }
 
-QList<TargetOption> ValohaiTarget::options() const
+QList<TargetOption> ValohaiTarget::submitOptions()
 {
     return {{codeOption,
              tr("Code"),

@@ -25,7 +25,8 @@ public:
                 .needsNewNames = false};
     }
     QString server() const override;
-    QList<TargetOption> options() const override;
+    static QList<TargetOption> submitOptions();
+    QList<TargetOption> options() const override { return submitOptions(); }
     QString helloWorldTemplate() const override;
     net::Backoff pace() const override;
     InputReach inputReach() const override { return InputReach::AnyAddress; }

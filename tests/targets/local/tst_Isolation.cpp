@@ -24,13 +24,14 @@ private slots:
         cli.setVariable("PRIVATE", u"value"_s);
         const QByteArray privateFile = test::writeFile(cli.path(u"private"_s), "x").toUtf8();
         const QByteArray id = cli.submit(
-            job(role("main",
-                     {"echo ${PRIVATE:-cleared} $(ls -A /tmp /run $HOME | grep -vc :)",
-                      "for p in " + privateFile + ' ' + QDir::homePath().toUtf8()
-                          + "; do test -e $p || echo hidden; done",
-                      "for p in /x /usr/x /etc/x; do touch $p 2>/dev/null || echo read-only; done",
-                      "grep -c jobsmith-task /proc/1/cmdline", "cut -d' ' -f6 /proc/self/stat",
-                      "echo result > $PAI_WORK_DIR/out"})),
+            job(role(
+                "main",
+                {"echo ${PRIVATE:-cleared} $(ls -A /tmp /run $HOME | grep -vc :)",
+                 "for p in " + privateFile + ' ' + QDir::homePath().toUtf8()
+                     + "; do test -e $p || echo hidden; done",
+                 "for p in /sys/x /usr/x /etc/x; do touch $p 2>/dev/null || echo read-only; done",
+                 "grep -c jobsmith-task /proc/1/cmdline", "cut -d' ' -f6 /proc/self/stat",
+                 "echo result > $PAI_WORK_DIR/out"})),
             {});
         const QJsonObject run = cli.wait(id);
         QCOMPARE(run["isolation"_L1], u"sandbox"_s);

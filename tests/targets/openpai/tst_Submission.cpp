@@ -269,8 +269,8 @@ private slots:
 
         const auto here = validate(test::sizedJob(1, 999), {"--target", "local"});
         QCOMPARE(here.status, 0);
-        VERIFY_CONTAINS(here.out,
-                        "Never fits: Each instance of main needs 999 GPUs, and this computer has");
+        VERIFY_CONTAINS(
+            here.out, "Short of room: Each instance of main needs 999 GPUs, and this computer has");
         VERIFY_CONTAINS(validate(test::sizedJob(1, 0, 1, 1), {"--target", "local"}).out,
                         "Fits now");
 
