@@ -52,6 +52,7 @@ int main(int argc, char *argv[])
 
     const QApplication application(argc, argv);
     QApplication::setApplicationDisplayName(u"Jobsmith"_s);
+    QApplication::setDesktopFileName(u"jobsmith"_s);
     const QStringList files = filesOnCommandLine();
 
     Workspace workspace = Workspace::fromEnvironment();

@@ -8,6 +8,7 @@ jobsmith_add_layer(ui
         controls/ActionCard.cpp controls/ActionCard.h
         controls/Banner.cpp controls/Banner.h
         controls/Card.cpp controls/Card.h
+        controls/Dialog.h
         controls/EmptyState.cpp controls/EmptyState.h
         controls/FlatStyle.cpp controls/FlatStyle.h
         controls/FocusOrder.cpp controls/FocusOrder.h

@@ -24,7 +24,6 @@ FindBar::FindBar(CodeEditor &editor)
     layout->setSpacing(spacing / 2);
     layout->addLayout(makeFindRow());
     layout->addWidget(m_replaceRow = makeReplaceRow());
-    setTabOrder(m_wanted, m_replacement);
     hide();
 
     const auto searchAnew = [this] {
@@ -35,6 +34,14 @@ FindBar::FindBar(CodeEditor &editor)
     connect(m_matchCase, &QToolButton::clicked, this, searchAnew);
     for (const auto signal : {&CodeEditor::edited, &CodeEditor::contentShown})
         connect(&editor, signal, this, &FindBar::search);
+}
+
+bool FindBar::focusNextPrevChild(bool next)
+{
+    if (!next || !m_wanted->hasFocus() || !m_replacement->isVisible())
+        return QWidget::focusNextPrevChild(next);
+    m_replacement->setFocus(Qt::TabFocusReason);
+    return true;
 }
 
 QLayout *FindBar::makeFindRow()

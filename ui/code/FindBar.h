@@ -30,6 +30,8 @@ signals:
     void aboutToReplace();
 
 protected:
+    /// Tab goes from what to find straight to its replacement.
+    bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent *event) override;
     void hideEvent(QHideEvent *event) override;
 

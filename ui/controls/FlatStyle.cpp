@@ -92,6 +92,14 @@ void drawTab(const QStyleOption *option, QPainter &painter)
         drawBox(painter, option->rect.adjusted(0, 2, 0, -3), tintOf(Tone::Muted, 0.14F));
 }
 
+void drawProgress(const QStyleOptionProgressBar &bar, QPainter &painter)
+{
+    drawBox(painter, bar.rect, colorOf(Tone::Border));
+    if (const int width = bar.rect.width() * bar.progress / std::max(bar.maximum, 1); width > 0)
+        drawBox(painter, {bar.rect.topLeft(), QSize(width, bar.rect.height())},
+                colorOf(Tone::Accent));
+}
+
 void drawUnderline(const QRect &rect, QPainter &painter)
 {
     painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colorOf(Tone::Border));
@@ -163,6 +171,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
         return;
     case PE_IndicatorCheckBox:
         return drawCheckBox(option, *painter);
+    case PE_PanelMenu: // Fusion's outline is darker than its window, and so lost in the dark.
+        painter->fillRect(option->rect, colorOf(Tone::Border));
+        return painter->fillRect(option->rect.adjusted(1, 1, -1, -1), colorOf(Tone::Surface));
     case PE_FrameTabBarBase:
         return drawUnderline(option->rect, *painter);
     case PE_IndicatorTabClose:
@@ -188,6 +199,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         QStyleOptionToolButton label = *qstyleoption_cast<const QStyleOptionToolButton *>(option);
         label.palette.setColor(QPalette::ButtonText, colorOf(Tone::Accent));
         QProxyStyle::drawControl(element, &label, painter, widget);
+    } else if (element == CE_ProgressBar) {
+        drawProgress(*qstyleoption_cast<const QStyleOptionProgressBar *>(option), *painter);
     } else if (element == CE_TabBarTabShape) {
         drawTab(option, *painter);
     } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
@@ -213,6 +226,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         painter->setBrush(tintOf(Tone::Muted, 0.45F + 3 * emphasis(option)));
         painter->drawRoundedRect(handle, 3, 3);
         painter->restore();
+    } else if (control == CC_SpinBox) {
+        drawField(option, *painter, widget);
     } else if (control == CC_ComboBox) {
         drawButton(option, *painter, widget);
         QStyleOption arrow;
@@ -237,6 +252,7 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
     case CT_PushButton:
     case CT_ComboBox:
     case CT_LineEdit:
+    case CT_SpinBox:
         return {usual.width() + 2 * spacing, line + 2 * spacing};
     case CT_ToolButton:
         if (isLink(widget))

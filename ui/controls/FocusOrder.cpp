@@ -1,36 +1,69 @@
 #include "ui/controls/FocusOrder.h"
 
+#include <QFormLayout>
 #include <QWidget>
 
 namespace jobsmith {
 namespace {
 
-bool takesTab(const QWidget &widget)
+QWidgetList widgetsIn(QLayoutItem *item)
 {
-    return (widget.focusPolicy() & Qt::TabFocus) != 0 && !widget.focusProxy();
+    if (!item)
+        return {};
+    if (item->widget())
+        return {item->widget()};
+    QWidgetList widgets;
+    if (const auto *form = qobject_cast<QFormLayout *>(item->layout())) {
+        for (int row = 0; row < form->rowCount(); ++row)
+            widgets << widgetsIn(form->itemAt(row, QFormLayout::LabelRole))
+                    << widgetsIn(form->itemAt(row, QFormLayout::FieldRole));
+    } else if (const QLayout *layout = item->layout()) {
+        for (int index = 0; index < layout->count(); ++index)
+            widgets << widgetsIn(layout->itemAt(index));
+    }
+    return widgets;
+}
+
+/// Those outside its layout, such as the parts of a splitter, come last and in reading order.
+QWidgetList childrenInOrder(const QWidget &parent)
+{
+    const QWidgetList laidOut = widgetsIn(parent.layout());
+    QWidgetList others = parent.findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
+    others.removeIf([&](const QWidget *child) { return laidOut.contains(child); });
+    std::ranges::stable_sort(
+        others, {}, [](const QWidget *child) { return std::pair(child->y(), child->x()); });
+    return laidOut + others;
+}
+
+QWidgetList descendantsInOrder(const QWidget &parent)
+{
+    QWidgetList all;
+    for (QWidget *child : childrenInOrder(parent)) {
+        if (!child->isWindow())
+            all << child << descendantsInOrder(*child);
+    }
+    return all;
+}
+
+bool takesTab(const QWidget *widget)
+{
+    return widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0
+           && !widget->focusProxy();
 }
 
 } // namespace
 
-void putInFocusOrderAfter(QWidget &part, QWidget &previous)
+bool moveFocusIn(QWidget &window, bool isForward)
 {
-    QList<QWidget *> controls;
-    for (QWidget *widget = part.nextInFocusChain(); widget != &part;
-         widget = widget->nextInFocusChain()) {
-        if (part.isAncestorOf(widget) && takesTab(*widget))
-            controls.append(widget);
-    }
-    QWidget *before = &previous;
-    for (QWidget *control : std::as_const(controls))
-        QWidget::setTabOrder(std::exchange(before, control), control);
-}
-
-void putInFocusOrderBefore(QWidget &part, QWidget &next)
-{
-    QWidget *previous = next.previousInFocusChain();
-    while (previous != &next && (!takesTab(*previous) || part.isAncestorOf(previous)))
-        previous = previous->previousInFocusChain();
-    putInFocusOrderAfter(part, *previous);
+    QWidgetList order = descendantsInOrder(window);
+    if (!isForward)
+        std::ranges::reverse(order);
+    std::ranges::rotate(order, order.begin() + order.indexOf(window.focusWidget()) + 1);
+    const auto next = std::ranges::find_if(order, takesTab);
+    if (next == order.end())
+        return false;
+    (*next)->setFocus(isForward ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return true;
 }
 
 } // namespace jobsmith

@@ -4,9 +4,8 @@ class QWidget;
 
 namespace jobsmith {
 
-/// Moves the controls of `part` to just before `next` in the order of Tab. Qt puts what is made
-/// late at the very end of the window's.
-void putInFocusOrderBefore(QWidget &part, QWidget &next);
-void putInFocusOrderAfter(QWidget &part, QWidget &previous);
+/// What Tab does in each of Jobsmith's windows: it follows the layouts. Qt's own order is that in
+/// which controls were made, and its focus proxies skip some and trap the focus among others.
+bool moveFocusIn(QWidget &window, bool isForward);
 
 } // namespace jobsmith

@@ -12,14 +12,12 @@
 namespace jobsmith {
 
 FormDialog::FormDialog(const QString &title, const QString &confirmCaption, QWidget *parent)
-    : QDialog(parent)
+    : Dialog(title, parent)
     , m_form(new QFormLayout)
     , m_outcome(Label::paragraph())
     , m_buttons(new QDialogButtonBox(QDialogButtonBox::Cancel))
     , m_confirm(m_buttons->addButton(confirmCaption, QDialogButtonBox::AcceptRole))
 {
-    setWindowTitle(title);
-    setAttribute(Qt::WA_DeleteOnClose);
     setFixedWidth(32 * fontMetrics().height());
     FlatStyle::makePrimary(m_confirm);
     m_outcome->setAccessibleName(tr("Outcome"));
@@ -89,15 +87,8 @@ void FormDialog::fit()
 
 void FormDialog::showEvent(QShowEvent *event)
 {
-    // The buttons were made before the fields, and would come first in the order of Tab.
-    QList<QWidget *> controls = findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
-    controls.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
-    for (int i = 0; i < m_buttons->layout()->count(); ++i) {
-        if (QWidget *button = m_buttons->layout()->itemAt(i)->widget())
-            controls.append(button);
-    }
-    for (qsizetype i = 1; i < controls.size(); ++i)
-        setTabOrder(controls[i - 1], controls[i]);
+    if (!focusWidget())
+        focusNextChild();
     fit();
     QDialog::showEvent(event);
 }

@@ -2,7 +2,7 @@
 
 #include "ui/controls/Theme.h"
 
-#include <QDialog>
+#include "ui/controls/Dialog.h"
 
 class QDialogButtonBox;
 class QFormLayout;
@@ -12,8 +12,8 @@ namespace jobsmith {
 
 class Label;
 
-/// A dialog of a few fields, with a line for what became of them. It deletes itself when closed.
-class FormDialog : public QDialog
+/// A dialog of a few fields, with a line for what became of them.
+class FormDialog : public Dialog
 {
     Q_OBJECT
 

@@ -10,10 +10,8 @@
 namespace jobsmith {
 
 ReadingDialog::ReadingDialog(const QString &title, QWidget *view, QWidget *parent)
-    : QDialog(parent)
+    : Dialog(title, parent)
 {
-    setWindowTitle(title);
-    setAttribute(Qt::WA_DeleteOnClose);
     resize(QSize(46, 26) * fontMetrics().height());
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QDialog>
+#include "ui/controls/Dialog.h"
 
 namespace jobsmith {
 
-/// Shows something that is too long for a banner. It deletes itself when closed.
-class ReadingDialog : public QDialog
+/// Shows something that is too long for a banner.
+class ReadingDialog : public Dialog
 {
     Q_OBJECT
 

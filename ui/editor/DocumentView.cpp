@@ -4,7 +4,6 @@
 #include "formats/Registry.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/Label.h"
 #include "ui/editor/DiskBanner.h"
 #include "ui/editor/FitBar.h"
@@ -119,8 +118,6 @@ void DocumentView::buildForm()
     if (sizes.size() == m_splitter->count()) {
         m_splitter->setSizes(sizes);
         m_sidebar->fitTo(width());
-        putInFocusOrderBefore(*m_sidebar, *m_problems);
-        putInFocusOrderAfter(*m_form, *m_target);
     }
 
     connect(m_sidebar, &Sidebar::insertionWanted, this, &DocumentView::insert);

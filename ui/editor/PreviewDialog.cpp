@@ -71,10 +71,8 @@ void addTexts(QVBoxLayout &layout, const Plan &plan)
 } // namespace
 
 PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
-    : QDialog(parent)
+    : Dialog(tr("Preview"), parent)
 {
-    setWindowTitle(tr("Preview"));
-    setAttribute(Qt::WA_DeleteOnClose);
     resize(parent->window()->size() * 0.75);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);

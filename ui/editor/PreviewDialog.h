@@ -2,12 +2,12 @@
 
 #include "targets/Target.h"
 
-#include <QDialog>
+#include "ui/controls/Dialog.h"
 
 namespace jobsmith {
 
 /// Shows a plan. Accepting it means that this very plan is to be submitted.
-class PreviewDialog : public QDialog
+class PreviewDialog : public Dialog
 {
     Q_OBJECT
 

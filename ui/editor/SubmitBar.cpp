@@ -54,12 +54,6 @@ void SubmitBar::setTarget(Target &target)
     delete std::exchange(m_options, new OptionsBar(target, m_context.prompts));
     m_options->setValues(m_context.origin.options);
     static_cast<QBoxLayout *>(layout())->insertWidget(layout()->indexOf(m_status) + 1, m_options);
-    QWidget *before = m_submit->previousInFocusChain();
-    const QList<QWidget *> options = m_options->findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
-    for (QWidget *control : options + QList<QWidget *>{m_cancel, m_sweep, m_preview, m_submit}) {
-        if (control->focusPolicy() != Qt::NoFocus)
-            setTabOrder(std::exchange(before, control), control);
-    }
 }
 
 void SubmitBar::setWaitingFor(const QString &reason)
@@ -88,12 +82,12 @@ bool SubmitBar::isSending() const
 
 void SubmitBar::complete(const std::function<void(const Submission &)> &then)
 {
-    const Target::InputReach reach = m_target->inputReach();
-    // The targets that reach no more than http are those that take a step as a conversion.
+
     QuestionsDialog::ask(
         submission(),
-        {m_target->missingInputs(submission()), reach == Target::InputReach::HttpAndFiles,
-         reach == Target::InputReach::Http && QuestionsDialog::lacksResources(m_context.job())},
+        {m_target->missingInputs(submission()),
+         m_target->inputReach() == Target::InputReach::HttpAndFiles,
+         m_target->needsTaskSizes() && QuestionsDialog::lacksResources(m_context.job())},
         m_context.prompts, this, then);
 }
 

@@ -1,6 +1,5 @@
 #include "ui/form/EntryRow.h"
 
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 
@@ -73,7 +72,6 @@ void EntryRow::addDetailsToggle(const QString &name)
             layout->setContentsMargins(spacing, spacing / 2, 0, spacing);
             for (FieldEditor *detail : std::as_const(m_details))
                 layout->addWidget(detail);
-            putInFocusOrderAfter(*details, *toggle);
         }
         details->setVisible(isOpen);
     });

@@ -1,7 +1,6 @@
 #include "ui/form/EntryTable.h"
 
 #include "core/Spelling.h"
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 
@@ -73,7 +72,6 @@ void EntryTable::follow()
         if (m_decorate)
             m_decorate(*row);
         m_list->addWidget(row);
-        putInFocusOrderBefore(*row, *m_add);
     }
     for (qsizetype index = 0; index < count; ++index)
         m_rows[index]->showKey(keys[index]);

@@ -1,6 +1,5 @@
 #include "ui/form/MoreInfo.h"
 
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
@@ -63,7 +62,6 @@ void MoreInfo::makeFields()
         addGrid({Gang, Description}, 1);
         addTables({Policy, Plugin});
     }
-    putInFocusOrderAfter(*this, *m_toggle);
 }
 
 void MoreInfo::addGrid(const QList<Field> &fields, int mostColumns)

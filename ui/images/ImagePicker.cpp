@@ -17,7 +17,7 @@
 namespace jobsmith {
 
 ImagePicker::ImagePicker(FieldBinder &binder, QWidget *parent)
-    : QDialog(parent)
+    : Dialog({}, parent)
     , m_binder(binder)
     , m_registries(binder.context().workspace.registries())
     , m_image(lineEdit(tr("Image"), tr("Any image, as in registry.example/team/train:1.2")))
@@ -27,7 +27,6 @@ ImagePicker::ImagePicker(FieldBinder &binder, QWidget *parent)
 {
     const auto textOf = [&](Field field) { return binder.file().fieldText(binder.refOf(field)); };
     setWindowTitle(tr("The image of %1").arg(textOf(Field::RoleName).left(64)));
-    setAttribute(Qt::WA_DeleteOnClose);
     resize((QSize(50, 42) * fontMetrics().height()).boundedTo(parent->window()->size() * 0.92));
     m_image->setText(textOf(Field::Image));
     m_firstHost = image().value_or(ImageReference()).host;

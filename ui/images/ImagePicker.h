@@ -2,7 +2,7 @@
 
 #include "ui/form/FieldBinder.h"
 
-#include <QDialog>
+#include "ui/controls/Dialog.h"
 
 class QLineEdit;
 class QPushButton;
@@ -15,8 +15,8 @@ class LoginBox;
 class TagSource;
 
 /// Chooses the current role's image. No registry is asked until the user says so, and no answer of
-/// one keeps an image from being used. It deletes itself when closed.
-class ImagePicker : public QDialog
+/// one keeps an image from being used.
+class ImagePicker : public Dialog
 {
     Q_OBJECT
 

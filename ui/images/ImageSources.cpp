@@ -31,8 +31,6 @@ ImageSource::ImageSource(const QString &searchName, const QString &listName)
 void ImageSource::addControl(QWidget *control)
 {
     m_controls->addWidget(control);
-    setTabOrder(m_controls->itemAt(m_controls->count() - 2)->widget(), control);
-    setTabOrder(control, m_list);
 }
 
 void ImageSource::keyPressEvent(QKeyEvent *event)

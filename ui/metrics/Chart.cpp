@@ -63,11 +63,23 @@ void paintAxes(QPainter &painter, const Frame &frame, const QString &xName)
                      Qt::AlignHCenter, xName);
 }
 
-void paintCurve(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
+/// The range of the values behind each sample.
+void paintBand(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
 {
     QColor faint = curve.color;
     faint.setAlphaF(0.22F);
     const double width = std::max(frame.plot.width() / double(Chart::samplesOfACurve), 1.0);
+    for (const Series::Sample &sample : curve.samples) {
+        if (sample.count > 1 && frame.y.holds(sample.mean()))
+            painter.fillRect(QRectF(frame.at(sample.x, sample.high), frame.at(sample.x, sample.low))
+                                 .adjusted(-width / 2, 0, width / 2, 0),
+                             faint);
+    }
+}
+
+void paintCurve(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
+{
+
     const auto isDrawn = [&](qsizetype index) {
         const Series::Sample sample = curve.samples.value(index);
         return sample.count > 0 && frame.y.holds(sample.mean());
@@ -84,10 +96,7 @@ void paintCurve(QPainter &painter, const Frame &frame, const Chart::Curve &curve
         if (!isDrawn(index))
             continue;
         const QPointF point = frame.at(sample.x, sample.mean());
-        if (sample.count > 1)
-            painter.fillRect(QRectF(frame.at(sample.x, sample.high), frame.at(sample.x, sample.low))
-                                 .adjusted(-width / 2, 0, width / 2, 0),
-                             faint);
+
         if (isDrawn(index + 1))
             segments << QLineF(
                 point, frame.at(curve.samples[index + 1].x, curve.samples[index + 1].mean()));
@@ -152,6 +161,11 @@ void Chart::paint(QPainter &painter, const QRectF &area,
         return std::ranges::any_of(curve.samples, &Series::Sample::hasNonFinite);
     });
     paintAxes(painter, frame, hasGaps ? Tr::tr("%1 (× marks NaN or infinity)").arg(xName) : xName);
+    // Smoothing the edges of a thousand tall bars costs more than all the rest.
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (const Curve &curve : curves)
+        paintBand(painter, frame, curve);
+    painter.setRenderHint(QPainter::Antialiasing);
     for (const Curve &curve : curves)
         paintCurve(painter, frame, curve);
     if (pointer && frame.plot.contains(*pointer))

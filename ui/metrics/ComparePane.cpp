@@ -98,6 +98,7 @@ QWidget *ComparePane::makeDifferences()
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
     header->addWidget(tabs);
+    tabs->setFixedHeight(m_direction->sizeHint().height());
     header->addStretch();
     header->addWidget(m_direction);
     layout->addWidget(pages, 1);
@@ -184,7 +185,7 @@ void ComparePane::showRanking()
                                 .arg(metric, labelOf(best.run, names), numberText(*best.value, 6))
                           : tr("No run has a value to rank it by so far.");
     if (drawn.size() < m_runs.size())
-        verdict += u' ' + tr("The first %1 are drawn.").arg(drawn.size());
+        verdict += u' ' + tr("The best %1 are drawn.").arg(drawn.size());
     m_best->setText(verdict);
     showTable(ranking.mid(0, mostTableRows), drawn, names);
     showDiff(drawn);

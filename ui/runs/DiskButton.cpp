@@ -6,9 +6,8 @@
 
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
-#include <QPointer>
+
 #include <QPushButton>
-#include <QTimer>
 
 namespace jobsmith {
 
@@ -88,9 +87,9 @@ DiskButton::DiskButton(const Folders &folders, Preferences &preferences)
     setAutoRaise(true);
     connect(this, &QToolButton::clicked, this,
             [this] { (new DiskDialog(*this, m_preferences))->open(); });
-    auto *timer = new QTimer(this);
-    connect(timer, &QTimer::timeout, this, &DiskButton::applyCap);
-    timer->start(10min);
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &DiskButton::applyCap);
+    m_timer.start(1min);
 }
 
 void DiskButton::showEvent(QShowEvent * /*event*/)
@@ -100,9 +99,17 @@ void DiskButton::showEvent(QShowEvent * /*event*/)
 
 void DiskButton::applyCap()
 {
-    if (!std::exchange(m_isCleaning, true))
-        clean({m_preferences.logCap()}, this,
-              [this](const Result<DiskUse> &) { m_isCleaning = false; });
+    if (std::exchange(m_isCleaning, true))
+        return;
+    clean({m_preferences.logCap()}, this,
+          [this, start = std::chrono::steady_clock::now()](const Result<DiskUse> &) {
+              m_isCleaning = false;
+              // However many runs there are, this takes a thousandth of the time at most.
+              m_timer.start(std::clamp<std::chrono::milliseconds>(
+                  std::chrono::duration_cast<std::chrono::milliseconds>(
+                      1000 * (std::chrono::steady_clock::now() - start)),
+                  10s, 1h));
+          });
 }
 
 void DiskButton::clean(const CleanUp &order, QObject *context, const Callback<DiskUse> &done)

@@ -3,6 +3,7 @@
 #include "runs/DiskUse.h"
 #include "settings/Preferences.h"
 
+#include <QTimer>
 #include <QToolButton>
 
 namespace jobsmith {
@@ -27,6 +28,7 @@ private:
     QString m_dataFolder;
     Preferences &m_preferences;
     bool m_isCleaning = false;
+    QTimer m_timer;
 };
 
 } // namespace jobsmith

@@ -14,7 +14,7 @@ FilterBar::FilterBar(Workspace &workspace)
 {
     m_text->setAccessibleName(tr("Search"));
     m_text->setPlaceholderText(tr("Search"));
-    m_text->setToolTip(tr("Part of a name, user or queue, or an id. On OpenPAI, case matters."));
+    m_text->setToolTip(tr("Part of a name, user or queue, or an id. On a cluster, case matters."));
     m_text->setClearButtonEnabled(true);
     m_text->setTextMargins(spacing - 2, 0, 0, 0);
     auto *row = new QHBoxLayout(this);

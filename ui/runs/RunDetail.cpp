@@ -247,6 +247,7 @@ QString RunDetail::facts() const
         parts << u"%1: %2"_s.arg(m_workspace.traitsOf(m_run).queueWord, m_run.queue);
     if (!m_run.tags.isEmpty())
         parts << tr("tags: %1").arg(m_run.tags.join(u", ").left(300));
+    parts << tr("id: %1").arg(m_run.id);
     return parts.join(u" · ");
 }
 

@@ -191,8 +191,7 @@ void RunsPage::applyQuery()
     m_table->verticalScrollBar()->setValue(0);
     m_model->setQuery(query);
     m_contact->setQuery(query);
-    m_table->setColumnHidden(RunsModel::User, !query.isEveryones);
-    m_table->setColumnHidden(RunsModel::Id, query.isEveryones);
+    m_table->setShowsUsers(query.isEveryones);
     showList();
 }
 

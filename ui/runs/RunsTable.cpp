@@ -67,4 +67,16 @@ void RunsTable::choose(const QModelIndex &index)
                                                  | QItemSelectionModel::Rows);
 }
 
+void RunsTable::setShowsUsers(bool shows)
+{
+    setColumnHidden(RunsModel::User, !shows);
+}
+
+void RunsTable::resizeEvent(QResizeEvent *event)
+{
+    // Names need the room more, and the chosen run shows its id below.
+    setColumnHidden(RunsModel::Id, width() < 64 * fontMetrics().height());
+    QTreeView::resizeEvent(event);
+}
+
 } // namespace jobsmith

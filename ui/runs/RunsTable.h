@@ -19,6 +19,10 @@ public:
     /// The oldest first. With very many, only the first of them.
     QList<Run> chosenRuns() const;
     void choose(const QModelIndex &index);
+    void setShowsUsers(bool shows);
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     void fitColumns();

@@ -25,7 +25,7 @@ TaskPane::TaskPane(const RunStore &runs, Prompts &prompts)
     , m_logBar(new LogBar(*m_log, prompts))
 {
     m_tasks->setAccessibleName(tr("Tasks"));
-    m_tasks->setFixedWidth(13 * fontMetrics().height());
+    m_tasks->setFixedWidth(15 * fontMetrics().height());
     m_tasks->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_tasks->setTextElideMode(Qt::ElideMiddle);
     m_tasks->setUniformItemSizes(true);

@@ -20,6 +20,7 @@
 #include "ui/targets/TargetsPage.h"
 #include "ui/templates/TemplatesPage.h"
 
+#include "ui/controls/FocusOrder.h"
 #include <QAction>
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -266,6 +267,11 @@ void MainWindow::showRun(const QString &runId)
 {
     m_actions.showJobs->trigger();
     m_runs->select(runId);
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return moveFocusIn(*this, next);
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)

@@ -16,6 +16,8 @@ NewsBanner::NewsBanner(Lookout &lookout, Sweeps &sweeps, Preferences &preference
                      preferences.wantsNotifications() ? noticesOf(runs) : QList<Notice>())
                     notifier->show(notice);
             });
+    connect(&lookout.tracker(), &RunTracker::historyReplaced, this,
+            [this](const QString &message) { say(Tone::Error, message); });
     // Clusters tell of their runs a little later than the history does.
     connect(&lookout, &Lookout::oldNewsArrived, this, [this](const QList<Run> &runs) {
         m_news.removeIf([&](const Run &told) {

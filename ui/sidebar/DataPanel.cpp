@@ -1,6 +1,5 @@
 #include "ui/sidebar/DataPanel.h"
 
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/LineEdit.h"
 
@@ -107,7 +106,6 @@ DataPanel::Row DataPanel::makeRow()
     for (QWidget *widget : QList<QWidget *>{row.tick, row.facts, row.path})
         layout->addWidget(widget);
     m_list->addWidget(row.widget);
-    putInFocusOrderBefore(*row.widget, *m_other);
     connect(row.tick, &QCheckBox::clicked, this,
             [this, row](bool isOn) { setMounted(row.path->key(), isOn); });
     return row;

@@ -1,7 +1,6 @@
 #include "ui/sidebar/Sidebar.h"
 
 #include "ui/controls/Card.h"
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/Scroller.h"
@@ -137,7 +136,6 @@ void Sidebar::open(Tab &tab)
         connect(panel, &Panel::insertionWanted, this, &Sidebar::insertionWanted);
         connect(panel, &Panel::failed, this, &Sidebar::failed);
         m_pages->addWidget(tab.page = scroller(panel));
-        putInFocusOrderAfter(*tab.page, *m_choose);
     }
     m_title->setText(tab.title);
     m_pages->setCurrentWidget(tab.page);

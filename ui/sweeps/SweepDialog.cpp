@@ -39,7 +39,13 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
 
     connect(m_add, &QToolButton::clicked, this, &SweepDialog::addRow);
     connect(m_hours, &QDoubleSpinBox::valueChanged, this, &SweepDialog::showPlan);
-    connect(&target, &Target::capacityChanged, this, &SweepDialog::makePlan);
+    // Only prices matter here, and a new plan would drop a start that is being checked.
+    connect(&target, &Target::capacityChanged, this,
+            [this, priced = target.capacity().machineTypes]() mutable {
+                if (std::exchange(priced, m_target.capacity().machineTypes)
+                    != m_target.capacity().machineTypes)
+                    makePlan();
+            });
     addRow();
     showPlan();
 }
@@ -71,9 +77,7 @@ void SweepDialog::addRow()
 
     m_rows.append(row);
     form().insertRow(int(m_rows.size()), row.key, row.values);
-    QWidget *before = m_add->previousInFocusChain();
-    setTabOrder(before, row.key);
-    setTabOrder(row.key, row.values);
+
     m_add->setEnabled(m_rows.size() < mostRows);
     row.key->show();
     row.values->show();

@@ -45,8 +45,16 @@ SweepPane::SweepPane(Workspace &workspace, Sweeps &sweeps, Prompts &prompts)
 
     connect(m_resume, &QPushButton::clicked, this,
             [this, &sweeps] { sweeps.resume(m_sweep.id, reporter()); });
-    connect(m_resubmit, &QPushButton::clicked, this,
-            [this, &sweeps] { sweeps.resubmitFailed(m_sweep.id, reporter()); });
+    connect(m_resubmit, &QPushButton::clicked, this, [this, &sweeps, &prompts] {
+        const auto resubmit = [&sweeps, id = m_sweep.id, done = reporter()] {
+            sweeps.resubmitFailed(id, done);
+        };
+        if (m_unsent == 0)
+            return resubmit();
+        prompts.confirm(
+            this, tr("This also sends the runs that have not been sent: %1 more.").arg(m_unsent),
+            tr("Send them all"), resubmit);
+    });
     connect(m_stop, &QPushButton::clicked, this, [this, &sweeps, &prompts] {
         prompts.confirm(this, tr("Stop all runs of the sweep of \"%1\"?").arg(m_sweep.name),
                         tr("Stop all"),
@@ -79,6 +87,7 @@ void SweepPane::setProblem(const QString &sweepId, const QString &message)
 void SweepPane::showSweep(const SweepProgress &progress)
 {
     m_sweep = progress.sweep;
+    m_unsent = progress.unsent();
     const bool isBeingSent = SweepSender::isBusy(m_workspace.runs(), m_sweep.id);
     m_title->setText(tr("Sweep of %1").arg(m_sweep.name));
     m_facts->setText(progress.describe());

@@ -35,6 +35,7 @@ private:
 
     Workspace &m_workspace;
     Sweep m_sweep;
+    qsizetype m_unsent = 0;
     QHash<QString, QString> m_problems; ///< What hinders the sending of each sweep.
     QString m_said;
     Label *m_title;

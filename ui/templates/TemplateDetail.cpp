@@ -1,7 +1,6 @@
 #include "ui/templates/TemplateDetail.h"
 
 #include "ui/controls/FlatStyle.h"
-#include "ui/controls/FocusOrder.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/LineEdit.h"
 #include "ui/controls/Scroller.h"
@@ -46,7 +45,6 @@ void TemplateDetail::showTemplate(const Template &shown)
     m_values.clear();
     m_open->setEnabled(!shown.text.isEmpty());
     scroller(makeBody(), m_area);
-    putInFocusOrderBefore(*m_area->widget(), *m_open);
 }
 
 QWidget *TemplateDetail::makeBody()
