@@ -3,6 +3,7 @@ project(Jobsmith VERSION 0.1.0 LANGUAGES CXX)
 
 option(JOBSMITH_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(JOBSMITH_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(JOBSMITH_FUZZ "Link the fuzzer, which needs Clang" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
@@ -12,6 +13,7 @@ include(cmake/Layers.cmake)
 add_subdirectory(src)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(JOBSMITH_BUILD_TESTS)
     enable_testing()

@@ -15,8 +15,9 @@ jobsmith_add_layer(cli
         Table.cpp Table.h
         Terminal.cpp Terminal.h
         commands/Clone.cpp
-        commands/Commands.h
+        commands/Commands.cpp commands/Commands.h
         commands/Compare.cpp
+        commands/Complete.cpp
         commands/Convert.cpp
         commands/Delete.cpp
         commands/Diagnose.cpp
@@ -25,6 +26,7 @@ jobsmith_add_layer(cli
         commands/Image.cpp
         commands/List.cpp
         commands/Logs.cpp
+        commands/Manual.cpp
         commands/Metrics.cpp
         commands/Outputs.cpp
         commands/Secret.cpp

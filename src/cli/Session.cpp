@@ -184,6 +184,8 @@ void Session::finish(const Result<Exit> &result)
 {
     if (result == Exit::Later || std::exchange(m_isFinished, true))
         return;
+    if (const std::optional<QString> notice = m_workspace.runs().takeDamageNotice())
+        warn(*notice);
     if (result)
         return QCoreApplication::exit(int(*result));
     tell(Tr::tr("error: %1").arg(result.error().message));

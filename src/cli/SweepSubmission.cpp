@@ -6,6 +6,7 @@
 #include "sweeps/SweepValues.h"
 #include "targets/RunWatcher.h"
 
+#include "sweeps/SweepSender.h"
 #include <cmath>
 
 namespace jobsmith::cli {
@@ -114,7 +115,11 @@ Sweeps &reportingSweeps(Session &session)
 void awaitSweep(Session &session, const QString &sweepId,
                 const std::function<Result<Exit>(const SweepProgress &)> &ending)
 {
+    const bool isBeingSent = SweepSender::isBusy(session.workspace().runs(), sweepId);
     const Result<SweepProgress> progress = SweepProgress::of(session.workspace().runs(), sweepId);
+    if (progress && progress->open() == 0 && progress->unsent() > 0 && isBeingSent)
+        return QTimer::singleShot(300, &session,
+                                  [=, &session] { awaitSweep(session, sweepId, ending); });
     if (!progress || progress->open() == 0)
         return session.finish(progress.and_then(ending));
     // One at a time, so that a large sweep costs a cluster no more than a single run.

@@ -17,7 +17,7 @@ Command convertCommand();
 Command templateCommand();
 Command imageCommand();
 Command secretCommand();
-/// It takes the options of all targets of `workspace`.
+/// It takes the options of all kinds of target.
 Command submitCommand(const Workspace &workspace);
 Command listCommand();
 Command statusCommand();
@@ -36,5 +36,10 @@ Command environmentsCommand();
 Command targetCommand();
 Command skuCommand();
 Command superviseCommand();
+Command manualCommand();
+Command completeCommand();
+
+/// All of the above.
+Command rootCommand(const Workspace &workspace);
 
 } // namespace jobsmith::cli

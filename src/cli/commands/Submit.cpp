@@ -6,6 +6,7 @@
 
 #include "cli/Review.h"
 #include "cli/SweepSubmission.h"
+#include "targets/ClusterKinds.h"
 #include "targets/Reuse.h"
 #include "templates/Templates.h"
 
@@ -28,13 +29,9 @@ Result<Input> readInput(const Session &session)
 
 QList<TargetOption> allOptions(const Workspace &workspace)
 {
-    QList<TargetOption> options;
-    for (const Target *target : workspace.targets()) {
-        for (const TargetOption &option : target->options()) {
-            if (std::ranges::count(options, option.name, &TargetOption::name) == 0)
-                options.append(option);
-        }
-    }
+    QList<TargetOption> options = workspace.defaultTarget().options();
+    for (const ClusterKind &kind : clusterKinds())
+        options += kind.options;
     return options;
 }
 

@@ -1,0 +1,24 @@
+#include "cli/commands/Commands.h"
+
+#include "core/Tr.h"
+
+namespace jobsmith::cli {
+
+using namespace Qt::StringLiterals;
+
+Command rootCommand(const Workspace &workspace)
+{
+    return {
+        .name = u"jobsmith-cli"_s,
+        .summary = Tr::tr("Checks, edits, submits and follows ML jobs."),
+        .subcommands = {
+            validateCommand(),  showCommand(),         setCommand(),     convertCommand(),
+            templateCommand(),  imageCommand(),        secretCommand(),  submitCommand(workspace),
+            listCommand(),      statusCommand(),       logsCommand(),    diagnoseCommand(),
+            metricsCommand(),   compareCommand(),      waitCommand(),    stopCommand(),
+            deleteCommand(),    cloneCommand(),        sweepCommand(),   outputsCommand(),
+            diskCommand(),      environmentsCommand(), targetCommand(),  skuCommand(),
+            superviseCommand(), manualCommand(),       completeCommand()}};
+}
+
+} // namespace jobsmith::cli
