@@ -90,4 +90,12 @@ jobsmith_add_test(ui/PortalDefects jobsmith_cluster_support jobsmith_ui_support)
 jobsmith_add_test(ui/Secrets jobsmith_cluster_support jobsmith_ui_support)
 jobsmith_add_test(ui/Sidebar jobsmith_cluster_support jobsmith_ui_support)
 
+jobsmith_add_test(ui/Accessibility jobsmith_cluster_support jobsmith_ui_support)
+jobsmith_add_test(ui/Closing jobsmith_cluster_support jobsmith_ui_support)
+jobsmith_add_test(ui/Kills jobsmith_ui_support Qt6::Sql)
+jobsmith_add_test(cli/Mishaps jobsmith_runs)
+jobsmith_add_test(cli/Packaging)
+jobsmith_add_test(fuzz/Finds jobsmith_fuzz)
+
+add_subdirectory(fuzz)
 add_subdirectory(benchmarks)

@@ -14,7 +14,8 @@ int main(int argc, char *argv[])
     for (const auto &[name, bench] : {std::pair("logs", &benchLogs),
                                       {"editing", benchEditing},
                                       {"history", benchHistory},
-                                      {"programs", benchPrograms}}) {
+                                      {"programs", benchPrograms},
+                                      {"soak", benchSoak}}) {
         if (wanted.isEmpty() || wanted.contains(QLatin1StringView(name)))
             bench();
     }

@@ -29,5 +29,6 @@ void benchEditing();
 void benchHistory();
 void benchLogs();
 void benchPrograms();
+void benchSoak();
 
 } // namespace jobsmith

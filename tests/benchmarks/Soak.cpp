@@ -1,0 +1,50 @@
+#include "benchmarks/Measure.h"
+#include "support/Files.h"
+#include "support/SampleJobs.h"
+#include "support/TestWindow.h"
+
+#include <QAbstractItemView>
+
+namespace jobsmith {
+namespace {
+
+/// Opens a job, edits, submits and follows it, looks at its metrics, and closes its tab.
+void churn(test::TestWindow &ui, int round)
+{
+    const QByteArray word = "loss=" + QByteArray::number(round);
+    ui.open(test::job(test::role("main", {"seq -f 'step=%.0f acc=0.5' 2000", "echo " + word})));
+    ui.choose("Isolation", "None");
+    ui.fill("Job name", "churn");
+    ui.click("Submit");
+    waitUntil([&] {
+        return ui.textOf("Log").contains(QLatin1StringView(word))
+               && ui.textOf("Run state").startsWith("Succeeded"_L1);
+    });
+    ui.clickTab("Run views", 1);
+    waitUntil([&] { return ui.textOf("Latest value").endsWith(QString::number(round)); });
+    ui.clickTab("Run views", 0);
+    ui.click("Editor");
+    ui.press(Qt::CTRL | Qt::Key_W);
+    waitUntil([&] { return !ui.find("Submit"); });
+}
+
+} // namespace
+
+void benchSoak()
+{
+    constexpr int stage = 100;
+    std::puts("Job churn");
+    const test::Cli cli;
+    test::TestWindow ui(cli);
+    ui.prompts().shouldSave = false;
+    QList<double> memory;
+    for (int round = 1; round <= 3 * stage; ++round) {
+        churn(ui, round);
+        if (round % stage == 0)
+            memory << test::memoryMiB(QCoreApplication::applicationPid(), "VmRSS");
+    }
+    reportRatio("Memory after 300 jobs", memory.last(), "that after 100", memory.first(), 1.03,
+                "MiB");
+}
+
+} // namespace jobsmith
