@@ -8,6 +8,9 @@ using namespace jobsmith;
 
 int main(int argc, char *argv[])
 {
+    // The offscreen platform warns of each popup.
+    qSetMessagePattern(
+        QStringLiteral("%{if-critical}%{message}%{endif}%{if-fatal}%{message}%{endif}"));
     const QApplication application(argc, argv);
     const QStringList wanted = QApplication::arguments().mid(1);
     // Logs come first, while the process has no freed memory to hide their own in.

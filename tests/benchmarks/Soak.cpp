@@ -4,9 +4,17 @@
 #include "support/TestWindow.h"
 
 #include <QAbstractItemView>
+#include <malloc.h>
 
 namespace jobsmith {
 namespace {
+
+/// Resident memory would hide a leak in what earlier measurements have freed.
+double heapMiB()
+{
+    const auto heap = ::mallinfo2();
+    return double(heap.uordblks + heap.hblkhd) / (1 << 20);
+}
 
 /// Opens a job, edits, submits and follows it, looks at its metrics, and closes its tab.
 void churn(test::TestWindow &ui, int round)
@@ -41,9 +49,9 @@ void benchSoak()
     for (int round = 1; round <= 3 * stage; ++round) {
         churn(ui, round);
         if (round % stage == 0)
-            memory << test::memoryMiB(QCoreApplication::applicationPid(), "VmRSS");
+            memory << heapMiB();
     }
-    reportRatio("Memory after 300 jobs", memory.last(), "that after 100", memory.first(), 1.03,
+    reportRatio("Heap in use after 300 jobs", memory.last(), "that after 100", memory.first(), 1.03,
                 "MiB");
 }
 

@@ -35,14 +35,13 @@ RunsPage::RunsPage(const Services &services, const Actions &actions)
     , m_emptyOrFilled(new QStackedWidget)
     , m_table(new RunsTable(*m_model))
     , m_panes(new QStackedWidget)
-    , m_detail(new RunDetail(services.workspace, services.prompts))
+
 {
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(makeList());
     splitter->addWidget(m_panes);
     splitter->setSizes({1400, 2800});
-    m_panes->addWidget(m_detail);
 
     m_emptyOrFilled->addWidget(
         new EmptyState("jobs"_L1, tr("No runs yet"),
@@ -63,13 +62,11 @@ RunsPage::RunsPage(const Services &services, const Actions &actions)
             });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &RunsPage::showChoice);
-    connect(m_table, &RunsTable::clicked, m_detail, &RunDetail::showFailure);
-    connect(m_table, &RunsTable::activated, m_detail, &RunDetail::showFailure);
+
     connect(m_filterBar, &FilterBar::queryChanged, this, &RunsPage::applyQuery);
     connect(m_more, &QPushButton::clicked, m_contact, &ClusterContact::askForMore);
     connect(m_more, &QPushButton::clicked, m_table, &QTreeView::scrollToBottom);
-    connect(m_detail, &RunDetail::contactChanged, m_contact, &ClusterContact::setRunProblem);
-    connect(m_detail, &RunDetail::cloned, this, &RunsPage::cloned);
+
     connectHistory();
     applyQuery();
 }
@@ -83,7 +80,7 @@ void RunsPage::connectHistory()
             [this](const QList<Run> &runs) { merge(runs, true); });
     connect(m_contact, &ClusterContact::polled, tracker, &RunTracker::poll);
     connect(m_contact, &ClusterContact::polled, this, &RunsPage::showList);
-    connect(m_detail, &RunDetail::contactChanged, tracker, &RunTracker::poll, Qt::QueuedConnection);
+
     connect(&m_services.sweeps, &Sweeps::finished, this, &RunsPage::noteSweep);
     m_sweepTimer.setSingleShot(true);
     connect(&m_sweepTimer, &QTimer::timeout, this, &RunsPage::readSweeps);
@@ -137,8 +134,8 @@ void RunsPage::select(const QString &runId)
 
 void RunsPage::startSearch()
 {
-    m_detail->isAncestorOf(QApplication::focusWidget()) ? m_detail->searchLog()
-                                                        : m_filterBar->focusSearch();
+    m_detail && m_detail->isAncestorOf(QApplication::focusWidget()) ? m_detail->searchLog()
+                                                                    : m_filterBar->focusSearch();
 }
 
 void RunsPage::merge(const QList<Run> &runs, bool areOlder)
@@ -225,12 +222,26 @@ void RunsPage::showChoice()
                 .map(std::bind_front(&SweepPane::showSweep, &sweepPane()));
         m_panes->setCurrentWidget(&sweepPane());
     } else if (runs.size() == 1) {
-        m_detail->showRun(runs.first());
+        detailPane().showRun(runs.first());
         m_panes->setCurrentWidget(m_detail);
     } else {
         comparePane().showRuns(runs);
         m_panes->setCurrentWidget(m_comparison);
     }
+}
+
+RunDetail &RunsPage::detailPane()
+{
+    if (!m_detail) {
+        m_panes->addWidget(m_detail = new RunDetail(m_services.workspace, m_services.prompts));
+        connect(m_table, &RunsTable::clicked, m_detail, &RunDetail::showFailure);
+        connect(m_table, &RunsTable::activated, m_detail, &RunDetail::showFailure);
+        connect(m_detail, &RunDetail::contactChanged, m_contact, &ClusterContact::setRunProblem);
+        connect(m_detail, &RunDetail::contactChanged, &m_services.tracker, &RunTracker::poll,
+                Qt::QueuedConnection);
+        connect(m_detail, &RunDetail::cloned, this, &RunsPage::cloned);
+    }
+    return *m_detail;
 }
 
 ComparePane &RunsPage::comparePane()

@@ -61,6 +61,8 @@ private:
     void applyQuery();
     void showList();
     void showChoice();
+    // Each is made when it is first needed.
+    RunDetail &detailPane();
     ComparePane &comparePane();
     SweepPane &sweepPane();
 
@@ -77,7 +79,7 @@ private:
     QStackedWidget *m_emptyOrFilled;
     RunsTable *m_table;
     QStackedWidget *m_panes;
-    RunDetail *m_detail;
+    RunDetail *m_detail = nullptr;
     ComparePane *m_comparison = nullptr; ///< This and the next are made when first needed.
     SweepPane *m_sweep = nullptr;
 };

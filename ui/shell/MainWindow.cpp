@@ -61,8 +61,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
     , m_runs(new RunsPage({workspace, m_lookout->tracker(), *m_sweeps, preferences, prompts},
                           m_actions))
-    , m_templates(new TemplatesPage(workspace, preferences, prompts))
-    , m_targets(new TargetsPage(workspace, preferences, prompts, m_actions))
+
 {
     setWindowIcon(icon("jobsmith"_L1).pixmap(128));
     setAcceptDrops(true);
@@ -116,19 +115,14 @@ QWidget *MainWindow::makeContent()
 
 void MainWindow::connectPages()
 {
-    const auto addPage = [this](QAction *action, QWidget *page) {
+    for (QWidget *page : QWidgetList{m_home, m_editor, m_runs})
         m_pages->addWidget(page);
-        connect(action, &QAction::triggered, this, [this, page] {
-            m_banner->hide();
-            m_pages->setCurrentWidget(page);
-            followCurrentDocument();
-        });
-    };
-    addPage(m_actions.showHome, m_home);
-    addPage(m_actions.showEditor, m_editor);
-    addPage(m_actions.showJobs, m_runs);
-    addPage(m_actions.showTemplates, m_templates);
-    addPage(m_actions.showTargets, m_targets);
+    connect(m_actions.showHome, &QAction::triggered, this, [this] { showPage(*m_home); });
+    connect(m_actions.showEditor, &QAction::triggered, this, [this] { showPage(*m_editor); });
+    connect(m_actions.showJobs, &QAction::triggered, this, [this] { showPage(*m_runs); });
+    connect(m_actions.showTemplates, &QAction::triggered, this,
+            [this] { showPage(templatesPage()); });
+    connect(m_actions.showTargets, &QAction::triggered, this, [this] { showPage(targetsPage()); });
     m_home->setFocus();
 
     connect(m_home, &HomePage::fileChosen, this,
@@ -137,8 +131,33 @@ void MainWindow::connectPages()
     connect(m_editor, &EditorPage::currentChanged, this, &MainWindow::followCurrentDocument);
     connect(m_editor, &EditorPage::openFailed, this,
             [this](const QString &message) { m_banner->say(Tone::Error, message); });
+}
 
-    connect(m_templates, &TemplatesPage::opened, m_editor, &EditorPage::openText);
+void MainWindow::showPage(QWidget &page)
+{
+    m_banner->hide();
+    m_pages->setCurrentWidget(&page);
+    followCurrentDocument();
+}
+
+TemplatesPage &MainWindow::templatesPage()
+{
+    if (!m_templates) {
+        m_pages->addWidget(m_templates = new TemplatesPage(m_workspace, m_preferences, m_prompts));
+        connect(m_templates, &TemplatesPage::opened, m_editor, &EditorPage::openText);
+    }
+    return *m_templates;
+}
+
+TargetsPage &MainWindow::targetsPage()
+{
+    if (!m_targets) {
+        m_pages->addWidget(m_targets =
+                               new TargetsPage(m_workspace, m_preferences, m_prompts, m_actions));
+        connect(m_targets, &TargetsPage::helloWorldWanted, this,
+                [this](Target *target) { m_helloWorld->submitHelloWorld(*target); });
+    }
+    return *m_targets;
 }
 
 void MainWindow::connectRuns()
@@ -162,8 +181,6 @@ void MainWindow::connectHelloWorld()
 {
     connect(m_actions.helloWorld, &QAction::triggered, this,
             [this] { m_helloWorld->submitHelloWorld(m_home->target()); });
-    connect(m_targets, &TargetsPage::helloWorldWanted, this,
-            [this](Target *target) { m_helloWorld->submitHelloWorld(*target); });
     connect(m_helloWorld, &Submitter::submitted, this, &MainWindow::showRun);
     connect(m_helloWorld, &Submitter::failed, this,
             [this](const Error &error) { m_banner->say(Tone::Error, error.message); });
@@ -197,7 +214,7 @@ void MainWindow::connectActions()
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
     connect(m_actions.addCluster, &QAction::triggered, this, [this] {
         m_actions.showTargets->trigger();
-        m_targets->addCluster();
+        targetsPage().addCluster();
     });
 }
 

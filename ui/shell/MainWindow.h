@@ -44,6 +44,10 @@ protected:
 private:
     QWidget *makeContent();
     void connectPages();
+    void showPage(QWidget &page);
+    // These are made when they are first needed, for a quick start.
+    TemplatesPage &templatesPage();
+    TargetsPage &targetsPage();
     void connectActions();
     void connectRuns();
     void connectDocumentActions();
@@ -68,8 +72,8 @@ private:
     HomePage *m_home;
     EditorPage *m_editor;
     RunsPage *m_runs;
-    TemplatesPage *m_templates;
-    TargetsPage *m_targets;
+    TemplatesPage *m_templates = nullptr;
+    TargetsPage *m_targets = nullptr;
 };
 
 } // namespace jobsmith
