@@ -4,6 +4,7 @@
 #include "support/TestWindow.h"
 
 #include <QAbstractItemView>
+#include <QPixmapCache>
 #include <malloc.h>
 
 namespace jobsmith {
@@ -12,6 +13,7 @@ namespace {
 /// Resident memory would hide a leak in what earlier measurements have freed.
 double heapMiB()
 {
+    QPixmapCache::clear(); // Qt lets it grow to 10 MiB, and no further.
     const auto heap = ::mallinfo2();
     return double(heap.uordblks + heap.hblkhd) / (1 << 20);
 }
@@ -51,8 +53,10 @@ void benchSoak()
         if (round % stage == 0)
             memory << heapMiB();
     }
-    reportRatio("Heap in use after 300 jobs", memory.last(), "that after 100", memory.first(), 1.03,
-                "MiB");
+    // Each run keeps its row in the list.
+    reportLimit("Heap kept for each further job",
+                (memory.last() - memory.first()) * 1024 / (2 * stage), 4, "KiB",
+                "all of the first 100", memory.first() * 1024);
 }
 
 } // namespace jobsmith
