@@ -10,6 +10,7 @@
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
+#include <QStorageInfo>
 #include <QUuid>
 
 namespace jobsmith {
@@ -22,6 +23,15 @@ constexpr auto reportSuffix = ".was-damaged"_L1;
 QDateTime birthOf(const QString &path)
 {
     return QFileInfo(path).birthTime();
+}
+
+/// SQLite calls it an I/O error if there is no room for its index of the write-ahead log.
+QString causeOf(const QSqlError &error, const QString &path)
+{
+    constexpr qint64 leastRoom = 64 << 10;
+    const QString own = error.databaseText().isEmpty() ? error.text() : error.databaseText();
+    const qint64 room = QStorageInfo(QFileInfo(path).path()).bytesAvailable();
+    return room >= 0 && room < leastRoom ? Tr::tr("the disk is full (%1)").arg(own) : own;
 }
 
 bool meansDamage(const QSqlError &error)
@@ -109,7 +119,7 @@ Result<> Database::openAnew()
     database.setDatabaseName(m_path);
     database.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=%1"_s.arg(busyTimeoutMs));
     if (!database.open())
-        return fail(failure(database.lastError().text()));
+        return fail(failure(causeOf(database.lastError(), m_path)));
 
     m_isOpen = true;
     m_birth = birthOf(m_path);
@@ -186,7 +196,7 @@ Result<> Database::execute(const QString &sql, const QVariantList &values, const
     const QSqlError error = query.lastError();
     m_isDamaged = m_isDamaged || meansDamage(error);
     if (error.isValid())
-        return fail(failure(error.databaseText().isEmpty() ? error.text() : error.databaseText()));
+        return fail(failure(causeOf(error, m_path)));
     return {};
 }
 

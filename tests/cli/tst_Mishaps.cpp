@@ -61,6 +61,7 @@ private slots:
             "$0" submit small.yaml --isolation none --follow; echo "freed $?"
             "$0" list | grep -c succeeded; ls "$JOBSMITH_HOME/runs" | wc -l; ls "$JOBSMITH_HOME" | grep -c damaged)");
         VERIFY_CONTAINS(said, "could not be stored: No space left on device.\nflood 0\n");
+        VERIFY_CONTAINS(said, "the disk is full");
         QVERIFY2(said.contains("\nfull 1\n") && said.endsWith("\nfreed 0\n2\n2\n0\n"), said);
     }
 

@@ -210,6 +210,20 @@ private slots:
         VERIFY_CONTAINS(cli.run({"clone", resumed.out.split('\n').first()}).out, "rate: 2\n");
     }
 
+    void aJobThatArrivedBeforeTheKillStoresNoSecret()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Cli cli;
+        test::FakePai pai;
+        killSweepAtSecondJob(cli, pai,
+                             jobWith({"echo <% $secrets.key %>"}, "secrets: {key: CANARY}\n"));
+        const QByteArray name = "sample-" + onlySweep(cli).left(5) + "-2";
+        pai.setJob(QString::fromUtf8(name), "job-detail-succeeded");
+        pai.logs[u"all"_s] = "CANARY";
+        QCOMPARE(cli.run({"logs", name, "--target", "pai"}).out, "CANARY");
+        QCOMPARE(test::filesHolding(cli.home(), "CANARY"), QStringList());
+    }
+
     void aJobThatArrivedBeforeTheKillIsStoppedToo()
     {
         SKIP_WITHOUT_REFERENCE();

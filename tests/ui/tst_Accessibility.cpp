@@ -7,6 +7,7 @@
 #include <QAccessible>
 #include <QApplication>
 #include <QButtonGroup>
+#include <QDialog>
 #include <QScrollArea>
 
 using namespace jobsmith;
@@ -48,6 +49,9 @@ QStringList faultsIn(QWidget &window)
         if (name.isEmpty())
             faults << u"A %1 has no name."_s.arg(
                 QLatin1StringView(widget->metaObject()->className()));
+        if (const QWidget *top = window.childAt(widget->mapTo(&window, widget->rect().center()));
+            qobject_cast<QDialog *>(&window) && top != widget && !widget->isAncestorOf(top))
+            faults << u"%1 is covered."_s.arg(name);
         // The arrow keys move within a group.
         const auto *button = qobject_cast<QAbstractButton *>(widget);
         if (!visited.contains(focusOwnerOf(widget))

@@ -144,6 +144,12 @@ private slots:
         test::writeFile(cli.path(u"bin/go"_s), {});
         QTRY_COMPARE(ui.textOf("Latest value"), u"Latest: NaN"_s);
         QVERIFY(chartIn(ui).curves.first().samples.last().hasNonFinite);
+
+        // A run that has just been submitted has only a log to show.
+        ui.open(job());
+        ui.choose("Isolation", "None");
+        ui.click("Submit");
+        QTRY_VERIFY(ui.find("Log"));
     }
 
     void severalRunsAreComparedAndExported()

@@ -19,6 +19,12 @@ public:
     {
         return QTabBar::minimumSizeHint().boundedTo(sizeHint());
     }
+
+protected:
+    QSize tabSizeHint(int index) const override
+    {
+        return QTabBar::tabSizeHint(index).boundedTo(maximumSize());
+    }
 };
 
 } // namespace jobsmith

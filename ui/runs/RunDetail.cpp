@@ -226,9 +226,14 @@ void RunDetail::showFailure()
     m_tasks->showFailure(m_diagnosis.line);
 }
 
-void RunDetail::searchLog()
+void RunDetail::showLog()
 {
     m_tabs->setCurrentIndex(TasksTab);
+}
+
+void RunDetail::searchLog()
+{
+    showLog();
     m_tasks->searchLog();
 }
 

@@ -34,6 +34,7 @@ public:
     void showRun(const Run &run);
     /// Opens the log of a failed run at its error.
     void showFailure();
+    void showLog();
     void searchLog();
 
 signals:

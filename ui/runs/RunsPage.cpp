@@ -132,6 +132,13 @@ void RunsPage::select(const QString &runId)
     m_table->setFocus();
 }
 
+void RunsPage::follow(const QString &runId)
+{
+    if (m_detail)
+        m_detail->showLog();
+    select(runId);
+}
+
 void RunsPage::startSearch()
 {
     m_detail && m_detail->isAncestorOf(QApplication::focusWidget()) ? m_detail->searchLog()

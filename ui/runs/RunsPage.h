@@ -43,6 +43,8 @@ public:
 
     /// Or a sweep.
     void select(const QString &runId);
+    /// Selects it and shows its log, whichever view the last run had.
+    void follow(const QString &runId);
     /// Puts the caret into the search of the log if the user is there, or else into that of runs.
     void startSearch();
 

@@ -283,7 +283,7 @@ void MainWindow::openFiles(const QStringList &paths)
 void MainWindow::showRun(const QString &runId)
 {
     m_actions.showJobs->trigger();
-    m_runs->select(runId);
+    m_runs->follow(runId);
 }
 
 bool MainWindow::focusNextPrevChild(bool next)

@@ -9,6 +9,7 @@
 #include "ui/controls/LineEdit.h"
 #include "ui/editor/PreviewDialog.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -18,18 +19,20 @@
 namespace jobsmith {
 
 SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
-    : FormDialog(tr("Sweep %1").arg(base.job().name.left(40)), tr("Start the sweep"), parent)
+    : FormDialog(tr("Sweep of %1").arg(base.job().name.left(40)), tr("Start the sweep"), parent)
     , m_target(target)
     , m_base(std::move(base))
     , m_keys(sweepableKeys(m_base))
+    , m_list(new QVBoxLayout)
     , m_add(textButton(tr("Add a parameter"), "plus"_L1))
     , m_hours(new QDoubleSpinBox)
 {
     setNote(addNote(tr("Advice")),
             tr("One run for each combination. Give a list such as 16, 32 or a range: 1..5, "
                "0..1:0.25 in steps, or 0.001..1:x10 by a factor. Your file stays as it is."));
-    form().addRow(m_add);
-    form().setAlignment(m_add, Qt::AlignLeft);
+    // Qt 6.4 misplaces the rows of a form that has hidden ones, if one is inserted.
+    m_list->addWidget(m_add, 0, Qt::AlignLeft);
+    form().addRow(m_list);
     m_hours->setRange(0.1, 10'000);
     m_hours->setDecimals(1);
     m_hours->setValue(1);
@@ -76,7 +79,10 @@ void SweepDialog::addRow()
     connect(row.values, &QLineEdit::textChanged, this, &SweepDialog::makePlan);
 
     m_rows.append(row);
-    form().insertRow(int(m_rows.size()), row.key, row.values);
+    auto *line = new QHBoxLayout;
+    m_list->insertLayout(m_list->indexOf(m_add), line);
+    line->addWidget(row.key);
+    line->addWidget(row.values, 1);
 
     m_add->setEnabled(m_rows.size() < mostRows);
     row.key->show();

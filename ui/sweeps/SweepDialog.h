@@ -6,6 +6,7 @@
 class QComboBox;
 class QDoubleSpinBox;
 class QToolButton;
+class QVBoxLayout;
 
 namespace jobsmith {
 
@@ -38,6 +39,7 @@ private:
     Submission m_base;
     QStringList m_keys;
     QList<Row> m_rows;
+    QVBoxLayout *m_list;
     QToolButton *m_add;
     QDoubleSpinBox *m_hours;
     Label *m_preview = nullptr;
