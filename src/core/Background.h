@@ -20,7 +20,7 @@ inline bool neverCancelled()
 /// Runs `work(IsCancelled)` on another thread, where it may touch only its own copies, and gives
 /// its value to `done` on this one. Destroying `context` cancels it.
 template <typename Work, typename Done>
-void inBackground(QObject *context, Work work, Done done)
+void inBackground(QObject *context, const Work &work, const Done &done)
 {
     using Value = std::invoke_result_t<Work, const IsCancelled &>;
     const auto promise = std::make_shared<QPromise<Value>>();
@@ -32,7 +32,7 @@ void inBackground(QObject *context, Work work, Done done)
     QObject::connect(watcher, &QObject::destroyed, [promise] { promise->future().cancel(); });
     watcher->setFuture(promise->future());
     promise->start();
-    QThreadPool::globalInstance()->start([promise, work]() mutable {
+    QThreadPool::globalInstance()->start([promise, work = work]() mutable {
         promise->addResult(work([&promise] { return promise->isCanceled(); }));
         promise->finish();
     });

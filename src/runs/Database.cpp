@@ -66,10 +66,10 @@ Result<> Database::open()
 {
     if (m_isOpen && birthOf(m_path) == m_birth)
         return {};
-    const Result<> connected = openAnew();
+    Result<> connected = openAnew();
     if (connected || !m_isDamaged)
         return connected;
-    const Result<> moved = afterSettingAside(connected);
+    Result<> moved = afterSettingAside(connected);
     return QFile::exists(m_path) && birthOf(m_path) == m_birth ? moved : openAnew();
 }
 

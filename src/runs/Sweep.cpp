@@ -1,4 +1,5 @@
 #include "runs/Sweep.h"
+#include <ranges>
 
 namespace jobsmith {
 
@@ -14,9 +15,9 @@ qsizetype Sweep::size() const
 QStringList Sweep::valuesAt(qsizetype position) const
 {
     QStringList values;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        const qsizetype count = std::max<qsizetype>(axis->values.size(), 1);
-        values.prepend(axis->values.value(position % count));
+    for (const SweepAxis &axis : std::views::reverse(axes)) {
+        const qsizetype count = std::max<qsizetype>(axis.values.size(), 1);
+        values.prepend(axis.values.value(position % count));
         position /= count;
     }
     return values;

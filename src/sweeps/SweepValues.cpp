@@ -75,7 +75,7 @@ Result<QStringList> parseSweepValues(const QString &text)
             : word.isEmpty() ? QStringList()
                              : QStringList{word};
         if (!more)
-            return more;
+            return fail(more.error());
         values += *more;
         if (values.size() > mostRunsOfASweep)
             return badValues(Tr::tr("A sweep can have up to %1 runs.").arg(mostRunsOfASweep));

@@ -40,10 +40,10 @@ Result<Submission> withField(Submission submission, const SetField &edit)
 
 Result<FieldRef> findParameterOrField(const Submission &submission, const QString &key)
 {
-    const FieldRef parameter{Field::Parameter, 0, key, submission.jobIndex};
+    FieldRef parameter{Field::Parameter, 0, key, submission.jobIndex};
     if (requireKey(submission.file, parameter, {}))
         return parameter;
-    const Result<FieldRef> field = parseFieldPath(submission.file, submission.jobIndex, key);
+    Result<FieldRef> field = parseFieldPath(submission.file, submission.jobIndex, key);
     // A parameter that the job does not have would be added, and change nothing.
     if (field ? field->field != Field::Parameter
               : key.contains(u'.')

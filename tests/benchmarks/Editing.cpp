@@ -3,6 +3,7 @@
 #include "support/SampleJobs.h"
 #include "support/TestWindow.h"
 
+#include <QApplication>
 #include <yaml.h>
 
 namespace jobsmith {

@@ -6,6 +6,7 @@
 #include <QAbstractItemView>
 #include <QEventLoop>
 
+#include <QApplication>
 #include <ctime>
 
 namespace jobsmith {

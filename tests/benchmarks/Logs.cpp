@@ -5,6 +5,7 @@
 #include "support/TestWindow.h"
 #include "ui/metrics/ChartView.h"
 
+#include <QApplication>
 #include <QProcess>
 #include <QRandomGenerator>
 

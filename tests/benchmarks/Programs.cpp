@@ -79,7 +79,7 @@ void benchSubmit()
 void benchValidate()
 {
     const test::Cli cli;
-    const QList<Template> all = templates::builtIn();
+    const QList<Template> &all = templates::builtIn();
     QByteArrayList command{"validate"};
     while (command.size() <= 1000) {
         command << QByteArray::number(command.size()) + ".yaml";

@@ -83,7 +83,7 @@ private slots:
         QRandomGenerator random(7);
         for (int round = 0; round < 12; ++round) {
             LogSpan span = logOf(randomLog(random));
-            span.begin = round % 2 * 100;
+            span.begin = round % 2 == 0 ? 0 : 100;
             LogFile log(span);
             for (const qint64 start : lineStartsOf(log)) {
                 QCOMPARE(log.lineStart(start), start);

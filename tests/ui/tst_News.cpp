@@ -26,7 +26,7 @@ public slots:
     }
 
 signals:
-    void ActionInvoked(uint id, const QString &action);
+    void ActionInvoked(uint /*id*/, const QString & /*action*/);
     // NOLINTEND(readability-identifier-naming)
 };
 

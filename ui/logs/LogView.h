@@ -22,7 +22,7 @@ public:
 
     const LogSpan &log() { return m_rows.file().span(); }
     /// Showing the same log again only catches up with it.
-    void showLog(const LogSpan &log, bool isGrowing);
+    void showLog(const LogSpan &span, bool isGrowing);
     void setPlaceholder(const QString &text);
     QString visibleText();
 

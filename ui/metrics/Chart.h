@@ -3,6 +3,7 @@
 #include "analysis/Series.h"
 
 #include <QColor>
+#include <QImage>
 #include <QRectF>
 
 class QPainter;

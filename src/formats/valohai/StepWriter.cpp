@@ -44,7 +44,7 @@ Value parameterOf(const QString &name, const QString &text)
     return parameter;
 }
 
-QString variableOf(QString secret)
+QString variableOf(const QString &secret)
 {
     return "SECRET_"_L1 + withWordCharacters(secret);
 }
