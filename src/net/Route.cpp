@@ -3,6 +3,7 @@
 #include "core/Tr.h"
 #include "net/TlsRelay.h"
 
+#include <QHash>
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>
 #include <QNetworkRequest>
@@ -16,7 +17,12 @@ namespace {
 /// in OpenSSL's queue, which then breaks the next TLS socket of this thread.
 QSslKey keyOf(const Route &route)
 {
-    return {route.clientKey, QSslCertificate(route.clientCertificate).publicKey().algorithm()};
+    // Qt 6.4 leaks each publicKey(), so it is not asked again for each request.
+    static QHash<QByteArray, QSsl::KeyAlgorithm> algorithms;
+    const QByteArray &certificate = route.clientCertificate;
+    if (!algorithms.contains(certificate))
+        algorithms.insert(certificate, QSslCertificate(certificate).publicKey().algorithm());
+    return {route.clientKey, algorithms[certificate]};
 }
 
 } // namespace
