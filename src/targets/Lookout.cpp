@@ -22,9 +22,12 @@ QList<LogRef> logsWorthKeeping(const Run &run)
 Lookout::Lookout(Workspace &workspace, QObject *parent)
     : QObject(parent)
     , m_workspace(workspace)
-    , m_tracker(
-          workspace.runs(),
-          [this](const Run &run) { m_workspace.refresh(run, this, [](const Result<Run> &) {}); })
+    , m_tracker(workspace.runs(),
+                [this](const Run &run) { // The tracker hears of any change, so the run need not be
+                                         // read back.
+                    if (const Result<Target *> target = m_workspace.targetOf(run))
+                        (*target)->refresh(run, this, [](const Result<> &) {});
+                })
     , m_logs(workspace, logsWorthKeeping)
 {
     connect(&m_tracker, &RunTracker::runsChanged, this, &Lookout::takeNews);

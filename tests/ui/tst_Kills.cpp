@@ -180,7 +180,12 @@ private slots:
         QStringList promised;
         for (int kills = 0; kills < killsOfEachKind;) {
             promised << u"n%1"_s.arg(promised.size());
-            const QByteArray id = m_cli->submit(ledgerJob(promised.last().toUtf8()), here);
+            // Every other job lasts, or a slow machine might never catch a supervisor at work.
+            const QByteArray text =
+                ledgerJob(promised.last().toUtf8())
+                    .replace("ledger\"",
+                             promised.size() % 2 == 0 ? "ledger\"; sleep 20" : "ledger\"");
+            const QByteArray id = m_cli->submit(text, here);
             QTest::qWait(m_random.bounded(25));
             const std::optional<pid_t> supervisor = local::SupervisorLock::holder(
                 RunStore(m_cli->home()).folderOf(QString::fromLatin1(id)));
