@@ -2,6 +2,7 @@
 #include "support/PrivateBus.h"
 #include "support/SampleJobs.h"
 #include "support/TestWindow.h"
+#include "ui/shell/DesktopNotifier.h"
 
 #include <QDBusConnection>
 
@@ -15,13 +16,14 @@ class Notifications : public QObject
 
 public:
     QStringList titles;
+    QList<uint> replacedIds;
 
     // NOLINTBEGIN(readability-identifier-naming): the names are the interface's.
 public slots:
-    uint Notify(const QString &, uint, const QString &, const QString &title, const QString &,
-                const QStringList &, const QVariantMap &, int)
+    uint Notify(const QString &, uint replacedId, const QString &, const QString &title,
+                const QString &, const QStringList &, const QVariantMap &, int)
     {
-
+        replacedIds << replacedId;
         return uint((titles << title).size());
     }
 
@@ -35,20 +37,33 @@ class TestNews : public QObject
     Q_OBJECT
 
 private slots:
-    void eachStartAndEndIsToldOnce()
+    void initTestCase()
     {
         if (test::lacksProgram("dbus-daemon"))
-            QSKIP("There is no dbus-daemon.");
-        const test::Cli cli;
-        const test::PrivateBus bus(cli);
-        qputenv("DBUS_SESSION_BUS_ADDRESS", test::PrivateBus::addressFor(cli).toUtf8());
-        Notifications desktop;
-        QDBusConnection service =
-            QDBusConnection::connectToBus(test::PrivateBus::addressFor(cli), u"desktop"_s);
-        QVERIFY(service.registerObject(u"/org/freedesktop/Notifications"_s, &desktop,
-                                       QDBusConnection::ExportAllContents));
-        QVERIFY(service.registerService(u"org.freedesktop.Notifications"_s));
+            return;
+        m_bus.emplace(m_busOwner);
+        qputenv("DBUS_SESSION_BUS_ADDRESS", test::PrivateBus::addressFor(m_busOwner).toUtf8());
+    }
 
+    void aNoticeReplacesOneOfItsThreadThatWasJustSent()
+    {
+        if (!m_bus)
+            QSKIP("There is no dbus-daemon.");
+        Notifications desktop;
+        QVERIFY(serve(desktop));
+        DesktopNotifier notifier;
+        for (const QString &thread : {u"a"_s, u"b"_s, u"a"_s, u"a"_s})
+            notifier.show({thread, {}, {}, thread});
+        QTRY_COMPARE(desktop.replacedIds, QList<uint>({0, 0, 1, 3}));
+    }
+
+    void eachStartAndEndIsToldOnce()
+    {
+        if (!m_bus)
+            QSKIP("There is no dbus-daemon.");
+        Notifications desktop;
+        QVERIFY(serve(desktop));
+        const test::Cli cli;
         test::TestWindow other(cli);
         test::TestWindow ui(cli);
         const QByteArrayList options{"--isolation", "none", "--workdir", "bin"};
@@ -84,6 +99,19 @@ private slots:
         QTRY_VERIFY(ui.find("Run state"));
         QVERIFY(!ui.find("News"));
     }
+
+private:
+    bool serve(Notifications &desktop) const
+    {
+        QDBusConnection bus =
+            QDBusConnection::connectToBus(test::PrivateBus::addressFor(m_busOwner), u"desktop"_s);
+        bus.registerService(u"org.freedesktop.Notifications"_s);
+        return bus.registerObject(u"/org/freedesktop/Notifications"_s, &desktop,
+                                  QDBusConnection::ExportAllContents);
+    }
+
+    test::Cli m_busOwner;
+    std::optional<test::PrivateBus> m_bus;
 };
 
 QTEST_MAIN(TestNews)

@@ -22,7 +22,14 @@ void DesktopNotifier::show(const Notice &notice)
     if (!std::exchange(m_isListening, true))
         bus.connect(notifyService, notifyPath, notifyService, u"ActionInvoked"_s, this,
                     SLOT(handleAction(uint)));
+    m_unanswered.append(notice);
+    if (m_unanswered.size() == 1)
+        sendNext();
+}
 
+void DesktopNotifier::sendNext()
+{
+    const Notice &notice = m_unanswered.first();
     const qsizetype earlier =
         std::ranges::find(m_shown, notice.thread,
                           [](const Shown &shown) { return shown.notice.thread; })
@@ -34,12 +41,15 @@ void DesktopNotifier::show(const Notice &notice)
     call << u"Jobsmith"_s << replaced << u"jobsmith"_s << notice.title
          << notice.text.toHtmlEscaped() << QStringList{u"default"_s, tr("Show")}
          << QVariantMap{{u"desktop-entry"_s, QGuiApplication::desktopFileName()}} << -1;
-    auto *reply = new QDBusPendingCallWatcher(bus.asyncCall(call), this);
-    connect(reply, &QDBusPendingCallWatcher::finished, this, [this, reply, notice] {
+    auto *reply = new QDBusPendingCallWatcher(QDBusConnection::sessionBus().asyncCall(call), this);
+    connect(reply, &QDBusPendingCallWatcher::finished, this, [this, reply] {
         reply->deleteLater();
+        const Notice sent = m_unanswered.takeFirst();
         if (const QDBusPendingReply<uint> id = *reply; id.isValid())
-            m_shown.prepend({id.value(), notice});
+            m_shown.prepend({id.value(), sent});
         m_shown = m_shown.mid(0, mostRemembered);
+        if (!m_unanswered.isEmpty())
+            sendNext();
     });
 }
 

@@ -29,6 +29,10 @@ private:
         Notice notice;
     };
 
+    void sendNext();
+
+    /// They go one at a time, since replacing a notice takes the id that the service gave it.
+    QList<Notice> m_unanswered;
     QList<Shown> m_shown; ///< The latest ones.
     bool m_isListening = false;
 };
