@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "ui/controls/Theme.h"
 
 #include <QAbstractItemModelTester>
 #include <QAbstractItemView>
@@ -177,6 +178,23 @@ private slots:
         ui.choose("Resources", "Custom");
         ui.fill("GPUs", "3");
         QCOMPARE(scene.text(), test::sizedJob(2, 3, 16, 32768));
+    }
+
+    void noBarIsRedUnderAVerdictThatItFits()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        const auto hasRedBar = [&] {
+            const QImage bars = ui.get("Totals").grab().toImage();
+            return bars.createMaskFromColor(colorOf(Tone::Error).rgb())
+                   != bars.createMaskFromColor(qRgb(1, 2, 3));
+        };
+        ui.open(test::sizedJob(1000, 0, 1, 0));
+        TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
+        QVERIFY(!hasRedBar());
+        ui.open(test::sizedJob(1000, 0, 1, 100'000), u"large.yaml"_s);
+        TRY_CONTAINS(ui.textOf("Will it start?"), "Short of room"_L1);
+        QVERIFY(hasRedBar());
     }
 
     void theUsersOwnSkusWorkWithNoCluster()

@@ -105,7 +105,7 @@ void FitBar::showFit()
     m_sign->setIcon(verdictIcon(fit.verdict));
     m_verdict->setText(fit.describe().left(400));
     const Queue *queue = capacity.queueOf(job);
-    m_bars->showUsage(fit.demand, queue ? std::optional(*queue) : std::nullopt);
+    m_bars->showUsage(fit, queue ? std::optional(*queue) : std::nullopt);
 
     m_fix = m_context.document.file().isReadable() ? fit.fix : std::nullopt;
     m_action->setText(m_fix ? asCaption(m_fix->caption.left(60)) : tr("Sign in"));

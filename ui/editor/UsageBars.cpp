@@ -25,11 +25,12 @@ UsageBars::UsageBars()
     setFont(small);
 }
 
-void UsageBars::showUsage(const Resources &demand, const std::optional<Queue> &queue)
+void UsageBars::showUsage(const Fit &fit, const std::optional<Queue> &queue)
 {
-    m_demand = demand;
+    m_demand = fit.demand;
+    m_fitsNow = fit.verdict == Verdict::FitsNow;
     m_queue = queue;
-    QString words = tr("This job: %1.").arg(demand.describe());
+    QString words = tr("This job: %1.").arg(m_demand.describe());
     if (queue)
         words +=
             tr(" In use: %1. In all: %2.").arg(queue->used.describe(), queue->total.describe());
@@ -84,7 +85,9 @@ void UsageBars::drawBar(QPainter &painter, const QRectF &track, Resource resourc
         painter.fillPath(part & outline, color);
     };
     const Tone whenShort = demand > total ? Tone::Error : Tone::Warning;
-    fill(0, demand, colorOf(demand + used > total ? whenShort : Tone::Accent));
+    // A job can fit all the same: on this computer, tasks take turns on the cores.
+    const bool isShort = demand + used > total && !m_fitsNow;
+    fill(0, demand, colorOf(isShort ? whenShort : Tone::Accent));
     fill(demand, used, tintOf(Tone::Muted, 0.6F));
 }
 

@@ -15,7 +15,7 @@ public:
     UsageBars();
 
     /// Without a queue, only the demand is shown.
-    void showUsage(const Resources &demand, const std::optional<Queue> &queue);
+    void showUsage(const Fit &fit, const std::optional<Queue> &queue);
     QSize sizeHint() const override;
 
 protected:
@@ -27,6 +27,7 @@ private:
     void drawBar(QPainter &painter, const QRectF &track, Resource resource) const;
 
     Resources m_demand;
+    bool m_fitsNow = false;
     std::optional<Queue> m_queue;
 };
 
