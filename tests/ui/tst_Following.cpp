@@ -10,6 +10,7 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QClipboard>
+#include <QLockFile>
 #include <QScrollBar>
 #include <QTreeWidget>
 
@@ -201,6 +202,41 @@ private slots:
         ui.click("Resubmit failed");
         QTRY_COMPARE(runs.rowCount(runs.index(0, 0)), 4);
         QCOMPARE(ui.documentText(), learningJob());
+    }
+
+    void resubmittingAsksBeforeItSendsTheUnsent()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        test::ClusterScene scene;
+        TestWindow &ui = scene.ui;
+        scene.pai.intercept("POST /jobs",
+                            {400, R"({"code":"InvalidProtocolError","message":"No"})"}, 3);
+        scene.cli.run({"submit", "-", "--target", "pai", "--sweep", "rate=1..4"}, learningJob());
+        ui.click("Jobs");
+        QTRY_VERIFY(ui.find("Resubmit failed"));
+        ui.prompts().agrees = false;
+        ui.click("Resubmit failed");
+        VERIFY_CONTAINS(ui.prompts().asked, u"1 more"_s);
+        QVERIFY(ui.get("Resubmit failed").isEnabled());
+        ui.prompts().agrees = true;
+        ui.click("Resubmit failed");
+        QTRY_COMPARE_WITH_TIMEOUT(scene.pai.jobCount(), 4, 30'000);
+    }
+
+    void resumeIsOfferedOnceAnotherProcessStopsSending()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        test::ClusterScene scene;
+        scene.pai.intercept("POST /jobs", {401, R"({"code":"UnauthorizedUserError"})"});
+        scene.cli.run({"submit", "-", "--target", "pai", "--sweep", "rate=1"}, learningJob());
+        const QString id = scene.cli.run({"sweep", "list", "--json"}).json()[0]["id"_L1].toString();
+        QLockFile sender(scene.cli.home() + u"/sweep-%1.lock"_s.arg(id));
+        QVERIFY(sender.tryLock());
+        scene.ui.click("Jobs");
+        TRY_CONTAINS(scene.ui.textOf("Sweep state"), "1 not sent"_L1);
+        QVERIFY(!scene.ui.find("Resume"));
+        sender.unlock();
+        QTRY_VERIFY(scene.ui.find("Resume"));
     }
 
     void aCloneOfAStepHasItsStepFolderAndInputs()

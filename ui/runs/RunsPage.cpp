@@ -1,5 +1,6 @@
 #include "ui/runs/RunsPage.h"
 
+#include "sweeps/SweepSender.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"
 #include "ui/controls/EmptyState.h"
@@ -35,7 +36,6 @@ RunsPage::RunsPage(const Services &services, const Actions &actions)
     , m_emptyOrFilled(new QStackedWidget)
     , m_table(new RunsTable(*m_model))
     , m_panes(new QStackedWidget)
-
 {
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -87,8 +87,11 @@ void RunsPage::connectHistory()
 
     auto *clock = new QTimer(this);
     connect(clock, &QTimer::timeout, this, [this] {
-        if (isVisible())
-            m_model->tick();
+        if (!isVisible())
+            return;
+        m_model->tick();
+        for (const QString &sweepId : std::exchange(m_sweepsBeingSent, {}))
+            noteSweep(sweepId);
     });
     clock->start(1s);
 }
@@ -170,12 +173,18 @@ void RunsPage::noteSweep(const QString &sweepId)
         m_sweepTimer.start(50ms);
 }
 
+Result<SweepProgress> RunsPage::progressOf(const QString &sweepId)
+{
+    if (SweepSender::isBusy(m_services.workspace.runs(), sweepId))
+        m_sweepsBeingSent.insert(sweepId);
+    return SweepProgress::of(m_services.workspace.runs(), sweepId);
+}
+
 void RunsPage::readSweeps()
 {
     QList<Run> rows;
     for (const QDeadlineTimer turn(10ms); !m_outdatedSweeps.isEmpty() && !turn.hasExpired();) {
-        const Result<SweepProgress> progress =
-            SweepProgress::of(m_services.workspace.runs(), m_outdatedSweeps.takeFirst());
+        const Result<SweepProgress> progress = progressOf(m_outdatedSweeps.takeFirst());
         if (!progress)
             continue;
         rows.append(progress->asRun());
@@ -225,8 +234,7 @@ void RunsPage::showChoice()
     const bool isAnotherSweep = std::exchange(m_shownSweep, sweepId) != sweepId;
     if (runs.isEmpty()) {
         if (isAnotherSweep)
-            SweepProgress::of(m_services.workspace.runs(), sweepId)
-                .map(std::bind_front(&SweepPane::showSweep, &sweepPane()));
+            progressOf(sweepId).map(std::bind_front(&SweepPane::showSweep, &sweepPane()));
         m_panes->setCurrentWidget(&sweepPane());
     } else if (runs.size() == 1) {
         detailPane().showRun(runs.first());

@@ -59,6 +59,7 @@ private:
     void connectHistory();
     void merge(const QList<Run> &runs, bool areOlder);
     void noteSweep(const QString &sweepId);
+    Result<SweepProgress> progressOf(const QString &sweepId);
     void readSweeps();
     void applyQuery();
     void showList();
@@ -71,6 +72,8 @@ private:
     Services m_services;
     RunsModel *m_model;
     QStringList m_outdatedSweeps;
+    /// Another process tells of no refusal, nor of its own end, so these are read at each tick.
+    QSet<QString> m_sweepsBeingSent;
     QTimer m_sweepTimer;
     QString m_shownSweep;
 
@@ -82,7 +85,7 @@ private:
     RunsTable *m_table;
     QStackedWidget *m_panes;
     RunDetail *m_detail = nullptr;
-    ComparePane *m_comparison = nullptr; ///< This and the next are made when first needed.
+    ComparePane *m_comparison = nullptr;
     SweepPane *m_sweep = nullptr;
 };
 
