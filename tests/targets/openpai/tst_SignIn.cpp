@@ -188,11 +188,16 @@ private slots:
         pai.setJob(u"sample"_s, "job-detail-succeeded");
         pai.logs[u"all"_s] = "canary-välue";
         QCOMPARE(cli.log(id), "******");
+        const QByteArray swept =
+            cli.run({"submit", "-", "--target", "pai", "--sweep", "roles.main.cpu=1"}, text)
+                .out.trimmed();
+        QCOMPARE(cli.run({"sweep", "resume", swept}).status, 0);
         QCOMPARE(test::filesHolding(cli.home(), "canary"), QStringList());
 
         cli.run({"target", "remove", "pai"});
         QCOMPARE(pai.received("DELETE").size(), 0); // A pasted token may be in use elsewhere.
         VERIFY_CONTAINS(cli.run({"clone", id}).err, "not in the keychain");
+        VERIFY_CONTAINS(cli.run({"sweep", "resume", swept}).err, "not in the keychain");
     }
 
     void aTokenGoesToNoOtherOrigin()
