@@ -41,7 +41,6 @@ void Sweeps::start(const SweepPlan &plan, const Plan &previewed, const Callback<
 
 void Sweeps::findBase(const Sweep &sweep, const Callback<Submission> &done)
 {
-
     if (const Submission stored = baseOf(sweep, sweep.source.text); stored.file.secrets().isEmpty())
         return done(stored);
     m_workspace.vault().read(jobTextKey(sweep.id), this, [=](const Vault::Entry &whole) {

@@ -1,3 +1,4 @@
+#include "runs/SweepStore.h"
 #include "support/Checks.h"
 #include "support/Cli.h"
 #include "support/FakePai.h"
@@ -7,7 +8,6 @@
 #include "sweeps/SweepValues.h"
 #include "targets/local/CoreQueue.h"
 
-#include "runs/SweepStore.h"
 #include <QJsonArray>
 #include <QLockFile>
 #include <QTimer>

@@ -46,7 +46,6 @@ bool FindBar::focusNextPrevChild(bool next)
 
 QLayout *FindBar::makeFindRow()
 {
-
     m_count->setAccessibleName(tr("Matches"));
     QToolButton *previous = iconButton("up"_L1, tr("Previous match"));
     QToolButton *next = iconButton("down"_L1, tr("Next match"));

@@ -41,7 +41,6 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
     , m_fitBar(new FitBar(m_context))
     , m_submitBar(new SubmitBar(m_context))
 {
-
     m_splitter->addWidget(m_yaml);
     m_splitter->setChildrenCollapsible(false);
 

@@ -82,7 +82,6 @@ bool SubmitBar::isSending() const
 
 void SubmitBar::complete(const std::function<void(const Submission &)> &then)
 {
-
     QuestionsDialog::ask(
         submission(),
         {m_target->missingInputs(submission()),

@@ -79,7 +79,6 @@ void paintBand(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
 
 void paintCurve(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
 {
-
     const auto isDrawn = [&](qsizetype index) {
         const Series::Sample sample = curve.samples.value(index);
         return sample.count > 0 && frame.y.holds(sample.mean());

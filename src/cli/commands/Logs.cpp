@@ -14,7 +14,6 @@ QStringList streamNames()
 
 Result<QList<LogRef>> chosenLog(const Session &session, const Run &run)
 {
-
     const auto stream =
         LogStream(std::max<qsizetype>(streamNames().indexOf(session.value(u"--stream"_s)), 0));
     if (stream != LogStream::Both && run.remoteId.isEmpty())

@@ -110,7 +110,6 @@ void KubernetesTarget::findFreeName(const QString &name, QObject *context,
 void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &name, bool isTaken,
                                       QObject *context, const Callback<QString> &done)
 {
-
     const auto taken = std::make_shared<QSet<QString>>();
     QList<Step> steps;
     for (const Kind kind : kinds()) {

@@ -59,7 +59,6 @@ QStringList oldNameCommands(const Setup &setup, const QString &role)
 
 QStringList Setup::commandsFor(const QString &role) const
 {
-
     const auto folder = [](QLatin1StringView name, const QString &address) {
         return uR"(export PAI_%1_DIR="%2")"_s.arg(name, address);
     };
