@@ -17,6 +17,9 @@ inline bool neverCancelled()
     return false;
 }
 
+/// Not the global one: Qt paints with that, and would wait for a search to end.
+QThreadPool &backgroundPool();
+
 /// Runs `work(IsCancelled)` on another thread, where it may touch only its own copies, and gives
 /// its value to `done` on this one. Destroying `context` cancels it.
 template <typename Work, typename Done>
@@ -32,7 +35,7 @@ void inBackground(QObject *context, const Work &work, const Done &done)
     QObject::connect(watcher, &QObject::destroyed, [promise] { promise->future().cancel(); });
     watcher->setFuture(promise->future());
     promise->start();
-    QThreadPool::globalInstance()->start([promise, work = work]() mutable {
+    backgroundPool().start([promise, work = work]() mutable {
         promise->addResult(work([&promise] { return promise->isCanceled(); }));
         promise->finish();
     });

@@ -1,7 +1,7 @@
 jobsmith_add_layer(core
     SOURCES
         AtomicFile.cpp AtomicFile.h
-        Background.h
+        Background.cpp Background.h
         Comments.cpp Comments.h
         Diff.cpp Diff.h
         Lines.cpp Lines.h

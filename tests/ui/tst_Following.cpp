@@ -1,3 +1,4 @@
+#include "core/Background.h"
 #include "support/Checks.h"
 #include "support/ClusterScene.h"
 #include "support/Files.h"
@@ -11,6 +12,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QLockFile>
+#include <QPainter>
 #include <QScrollBar>
 #include <QTreeWidget>
 
@@ -180,6 +182,28 @@ private slots:
         }
         QCOMPARE(QImage(cli.path(u"PNG"_s)).width(), 1600);
         QCOMPARE(test::contentOf(cli.path(u"CSV"_s)).count("\"loss\""), 4);
+    }
+
+    void paintingDoesNotWaitForLongReads()
+    {
+        std::atomic<int> running = 0;
+        auto context = std::make_unique<QObject>();
+        const auto read = [&running](const IsCancelled &isCancelled) {
+            ++running;
+            for (const QDeadlineTimer end(20'000); !isCancelled() && !end.hasExpired();)
+                QThread::msleep(5);
+            return --running;
+        };
+        for (int thread = 0; thread < QThread::idealThreadCount(); ++thread)
+            inBackground(context.get(), read, [](int) {});
+        QTRY_COMPARE(running.load(), QThread::idealThreadCount());
+        QImage image(400, 400, QImage::Format_RGB32);
+        image.fill(Qt::white);
+        QPainter(&image).fillRect(image.rect(), QColor(0, 0, 0, 100));
+        const int runningAfterwards = running;
+        context.reset();
+        QTRY_COMPARE(running.load(), 0);
+        QCOMPARE(runningAfterwards, QThread::idealThreadCount());
     }
 
     void aSweepIsPreviewedGroupedAndRanked()
