@@ -66,15 +66,32 @@ void paintAxes(QPainter &painter, const Frame &frame, const QString &xName)
 /// The range of the values behind each sample.
 void paintBand(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
 {
+    if (std::ranges::none_of(curve.samples,
+                             [](const Series::Sample &sample) { return sample.count > 1; }))
+        return;
+    // Qt hands each translucent bar to other threads, which takes far longer than blending it. So
+    // the bars are set into a layer, and that is blended once.
+    const QRect area = frame.plot.toAlignedRect();
+    const double scale = painter.device()->devicePixelRatio();
+    QImage layer(area.size() * scale, QImage::Format_ARGB32_Premultiplied);
+    if (layer.isNull())
+        return;
+    layer.setDevicePixelRatio(scale);
+    layer.fill(Qt::transparent);
+    QPainter bars(&layer);
+    bars.setCompositionMode(QPainter::CompositionMode_Source);
+    bars.translate(-area.topLeft());
+
     QColor faint = curve.color;
     faint.setAlphaF(0.22F);
     const double width = std::max(frame.plot.width() / double(Chart::samplesOfACurve), 1.0);
     for (const Series::Sample &sample : curve.samples) {
         if (sample.count > 1 && frame.y.holds(sample.mean()))
-            painter.fillRect(QRectF(frame.at(sample.x, sample.high), frame.at(sample.x, sample.low))
-                                 .adjusted(-width / 2, 0, width / 2, 0),
-                             faint);
+            bars.fillRect(QRectF(frame.at(sample.x, sample.high), frame.at(sample.x, sample.low))
+                              .adjusted(-width / 2, 0, width / 2, 0),
+                          faint);
     }
+    painter.drawImage(area.topLeft(), layer);
 }
 
 void paintCurve(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
@@ -160,11 +177,8 @@ void Chart::paint(QPainter &painter, const QRectF &area,
         return std::ranges::any_of(curve.samples, &Series::Sample::hasNonFinite);
     });
     paintAxes(painter, frame, hasGaps ? Tr::tr("%1 (× marks NaN or infinity)").arg(xName) : xName);
-    // Smoothing the edges of a thousand tall bars costs more than all the rest.
-    painter.setRenderHint(QPainter::Antialiasing, false);
     for (const Curve &curve : curves)
         paintBand(painter, frame, curve);
-    painter.setRenderHint(QPainter::Antialiasing);
     for (const Curve &curve : curves)
         paintCurve(painter, frame, curve);
     if (pointer && frame.plot.contains(*pointer))
