@@ -10,6 +10,6 @@ add_executable(jobsmith-bench
 target_link_libraries(jobsmith-bench PRIVATE jobsmith_options jobsmith_ui_support PkgConfig::libyaml)
 target_compile_definitions(jobsmith-bench PRIVATE
     EMPTY_WINDOW="$<TARGET_FILE:empty-window>" PAINT_PROBE="$<TARGET_FILE:paint-probe>")
-target_compile_options(jobsmith-bench PRIVATE -O0)
-target_precompile_headers(jobsmith-bench REUSE_FROM precompiled_ui_tests)
+# Optimised, unlike the tests: the linker would use its inline functions in the measured code too.
+target_precompile_headers(jobsmith-bench REUSE_FROM precompiled_widgets)
 add_dependencies(jobsmith-bench jobsmith empty-window paint-probe)

@@ -1,5 +1,6 @@
 #include "benchmarks/Measure.h"
 
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 #include <QEventLoop>
 #include <QTimer>
