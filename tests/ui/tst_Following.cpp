@@ -184,6 +184,18 @@ private slots:
         QCOMPARE(test::contentOf(cli.path(u"CSV"_s)).count("\"loss\""), 4);
     }
 
+    void theBandOfALongCurveHasNoGaps()
+    {
+        Series noisy;
+        for (int step = 0; step < 60'000; ++step)
+            noisy.append(step % 2);
+        const Chart::Curve curve{{}, Qt::blue, noisy.outline(Chart::samplesOfACurve, false)};
+        const QImage image = Chart{{}, {}, {curve}}.toImage();
+        const int y = image.height() / 4;
+        for (int x = image.width() / 4; x < image.width() * 3 / 4; ++x)
+            QVERIFY(qBlue(image.pixel(x, y)) > qRed(image.pixel(x, y)) + 30);
+    }
+
     void paintingDoesNotWaitForLongReads()
     {
         std::atomic<int> running = 0;

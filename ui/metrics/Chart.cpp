@@ -7,6 +7,8 @@
 #include <QImage>
 #include <QPainter>
 
+#include <numeric>
+
 namespace jobsmith {
 namespace {
 
@@ -84,12 +86,14 @@ void paintBand(QPainter &painter, const Frame &frame, const Chart::Curve &curve)
 
     QColor faint = curve.color;
     faint.setAlphaF(0.22F);
-    const double width = std::max(frame.plot.width() / double(Chart::samplesOfACurve), 1.0);
-    for (const Series::Sample &sample : curve.samples) {
-        if (sample.count > 1 && frame.y.holds(sample.mean()))
-            bars.fillRect(QRectF(frame.at(sample.x, sample.high), frame.at(sample.x, sample.low))
-                              .adjusted(-width / 2, 0, width / 2, 0),
-                          faint);
+    const QList<Series::Sample> &samples = curve.samples;
+    for (qsizetype index = 0; index < samples.size(); ++index) {
+        const Series::Sample &sample = samples[index];
+        if (sample.count < 2 || !frame.y.holds(sample.mean()))
+            continue;
+        const double left = std::midpoint(samples.value(index - 1, sample).x, sample.x);
+        const double right = std::midpoint(sample.x, samples.value(index + 1, sample).x);
+        bars.fillRect(QRectF(frame.at(left, sample.high), frame.at(right, sample.low)), faint);
     }
     painter.drawImage(area.topLeft(), layer);
 }
