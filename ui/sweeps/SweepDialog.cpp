@@ -32,6 +32,7 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
                "0..1:0.25 in steps, or 0.001..1:x10 by a factor. Your file stays as it is."));
     // Qt 6.4 misplaces the rows of a form that has hidden ones, if one is inserted.
     m_list->addWidget(m_add, 0, Qt::AlignLeft);
+    m_list->setSpacing(spacing);
     form().addRow(m_list);
     m_hours->setRange(0.1, 10'000);
     m_hours->setDecimals(1);
