@@ -27,6 +27,10 @@ target_compile_options(jobsmith_options INTERFACE
     -Wno-missing-field-initializers
     # GCC 12 sees this in every sorted std::optional (its bug 80635); clang-tidy checks it instead.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    # In a unity build, GCC takes each source for a header whose private types would leak.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+    # __FILE__ would otherwise keep two checkouts from sharing ccache's results.
+    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
     $<$<BOOL:${JOBSMITH_WARNINGS_AS_ERRORS}>:-Werror>)
 target_compile_definitions(jobsmith_options INTERFACE
     QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400)

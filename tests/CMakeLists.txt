@@ -9,93 +9,124 @@ jobsmith_add_precompiled(precompiled_ui_tests HEADERS ${widget_headers} <QTest>
 
 add_subdirectory(support)
 
-# jobsmith_add_test(FOLDER/SUBJECT LIBRARY...) builds and registers FOLDER/tst_SUBJECT.cpp.
-function(jobsmith_add_test name)
-    cmake_path(GET name PARENT_PATH folder)
-    cmake_path(GET name FILENAME subject)
-    set(target tst_${subject})
-    add_executable(${target} ${folder}/${target}.cpp)
+# jobsmith_add_tests(FOLDER SUBJECTS ... [LIBRARIES ...])
+#
+# Builds one program from the folder's tst_SUBJECT.cpp files, and registers a test for each.
+function(jobsmith_add_tests folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SUBJECTS;LIBRARIES")
+    string(REPLACE "/" "-" target "test/${folder}")
+    add_executable(${target})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(${target} PRIVATE jobsmith_options jobsmith_support ${ARGN})
-    target_compile_definitions(${target} PRIVATE SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+    target_link_libraries(${target} PRIVATE jobsmith_options jobsmith_support ${arg_LIBRARIES})
     target_compile_options(${target} PRIVATE -O0)
     if(folder STREQUAL "ui")
+        target_link_libraries(${target} PRIVATE jobsmith_window_test_main)
         target_precompile_headers(${target} REUSE_FROM precompiled_ui_tests)
     else()
+        target_link_libraries(${target} PRIVATE jobsmith_test_main)
         target_precompile_headers(${target} REUSE_FROM precompiled_tests)
     endif()
-    add_test(NAME ${name} COMMAND ${target})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    foreach(subject IN LISTS arg_SUBJECTS)
+        target_sources(${target} PRIVATE ${folder}/tst_${subject}.cpp)
+        add_test(NAME ${folder}/${subject} COMMAND ${target} ${subject})
+        set_tests_properties(${folder}/${subject} PROPERTIES
+            ENVIRONMENT QT_QPA_PLATFORM=offscreen
+            SKIP_REGULAR_EXPRESSION "Totals: [0-9]+ passed, 0 failed, [1-9][0-9]* skipped")
+    endforeach()
+    jobsmith_unite_folders(${target})
 endfunction()
 
-jobsmith_add_test(core/Text jobsmith_core)
-jobsmith_add_test(yaml/Tree jobsmith_yaml)
-jobsmith_add_test(yaml/Splicer jobsmith_yaml)
-jobsmith_add_test(yaml/RandomEdits jobsmith_yaml)
-jobsmith_add_test(job/Fit jobsmith_formats)
-jobsmith_add_test(job/NodeFit jobsmith_formats)
-jobsmith_add_test(formats/Assistant jobsmith_formats)
-jobsmith_add_test(formats/Conversion jobsmith_formats)
-jobsmith_add_test(formats/valohai/Steps jobsmith_formats)
-jobsmith_add_test(formats/Redaction jobsmith_formats)
-jobsmith_add_test(formats/kubernetes/ManifestChecks jobsmith_formats)
-jobsmith_add_test(formats/kubernetes/ManifestEditing jobsmith_formats)
-jobsmith_add_test(formats/openpai/Checks jobsmith_formats)
-jobsmith_add_test(formats/openpai/Editing jobsmith_formats)
-jobsmith_add_test(formats/openpai/FormFields jobsmith_formats)
-jobsmith_add_test(formats/openpai/OldJobs jobsmith_formats)
-jobsmith_add_test(formats/openpai/QuickFixes jobsmith_formats)
-jobsmith_add_test(formats/openpai/Verdicts jobsmith_formats)
-jobsmith_add_test(document/Drafts jobsmith_document)
-jobsmith_add_test(document/JobDocument jobsmith_document)
-jobsmith_add_test(templates/Templates jobsmith_templates)
-jobsmith_add_test(images/Catalogue jobsmith_images)
-jobsmith_add_test(images/Registries jobsmith_cluster_support)
-jobsmith_add_test(logs/LogReading jobsmith_logs)
-jobsmith_add_test(runs/DiskUse jobsmith_runs)
-jobsmith_add_test(runs/RunStore jobsmith_runs Qt6::Sql)
-jobsmith_add_test(logs/SecretMasker jobsmith_logs)
-jobsmith_add_test(targets/local/Isolation jobsmith_targets)
-jobsmith_add_test(targets/local/Rehearsal)
-jobsmith_add_test(targets/local/LocalSteps jobsmith_cluster_support)
-jobsmith_add_test(targets/valohai/Executions jobsmith_cluster_support)
-jobsmith_add_test(targets/local/Supervision jobsmith_targets)
-jobsmith_add_test(support/FakePai jobsmith_cluster_support)
-jobsmith_add_test(targets/openpai/Recordings jobsmith_cluster_support)
-jobsmith_add_test(targets/openpai/SignIn jobsmith_cluster_support)
-jobsmith_add_test(targets/openpai/Submission jobsmith_cluster_support)
-jobsmith_add_test(targets/openpai/Tracking jobsmith_cluster_support)
-jobsmith_add_test(targets/kubernetes/Kubeconfig jobsmith_cluster_support)
-jobsmith_add_test(targets/kubernetes/RealNode jobsmith_cluster_support)
-jobsmith_add_test(targets/kubernetes/RealServer jobsmith_cluster_support)
-jobsmith_add_test(targets/kubernetes/Replay jobsmith_cluster_support)
-jobsmith_add_test(analysis/Diagnosis jobsmith_analysis jobsmith_cluster_support)
-jobsmith_add_test(analysis/Metrics jobsmith_analysis jobsmith_cluster_support)
-jobsmith_add_test(sweeps/Sweeps jobsmith_sweeps jobsmith_cluster_support)
-jobsmith_add_test(cli/FileCommands)
-jobsmith_add_test(ui/Cluster jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/CodeEditing jobsmith_ui_support)
-jobsmith_add_test(ui/Editor jobsmith_ui_support)
-jobsmith_add_test(ui/Files jobsmith_ui_support)
-jobsmith_add_test(ui/Following jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Form jobsmith_ui_support)
-jobsmith_add_test(ui/Gallery jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/ImagePicker jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Jobs jobsmith_ui_support)
-jobsmith_add_test(ui/Kubernetes jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/News jobsmith_ui_support Qt6::DBus)
-jobsmith_add_test(ui/RunList jobsmith_ui_support)
-jobsmith_add_test(ui/Valohai jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/PortalDefects jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Secrets jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Sidebar jobsmith_cluster_support jobsmith_ui_support)
-
-jobsmith_add_test(ui/Accessibility jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Closing jobsmith_cluster_support jobsmith_ui_support)
-jobsmith_add_test(ui/Kills jobsmith_ui_support Qt6::Sql)
-jobsmith_add_test(cli/Mishaps jobsmith_runs)
-jobsmith_add_test(cli/Packaging)
-jobsmith_add_test(fuzz/Finds jobsmith_fuzz)
+jobsmith_add_tests(analysis
+    SUBJECTS Diagnosis Metrics
+    LIBRARIES jobsmith_analysis jobsmith_cluster_support)
+jobsmith_add_tests(cli
+    SUBJECTS FileCommands Mishaps Packaging
+    LIBRARIES jobsmith_runs)
+jobsmith_add_tests(core
+    SUBJECTS Text
+    LIBRARIES jobsmith_core)
+jobsmith_add_tests(document
+    SUBJECTS Drafts JobDocument
+    LIBRARIES jobsmith_document)
+jobsmith_add_tests(formats
+    SUBJECTS Assistant Conversion Redaction
+    LIBRARIES jobsmith_formats)
+jobsmith_add_tests(formats/kubernetes
+    SUBJECTS ManifestChecks ManifestEditing
+    LIBRARIES jobsmith_formats)
+jobsmith_add_tests(formats/openpai
+    SUBJECTS
+        Checks
+        Editing
+        FormFields
+        OldJobs
+        QuickFixes
+        Verdicts
+    LIBRARIES jobsmith_formats)
+jobsmith_add_tests(formats/valohai
+    SUBJECTS Steps
+    LIBRARIES jobsmith_formats)
+jobsmith_add_tests(fuzz
+    SUBJECTS Finds
+    LIBRARIES jobsmith_fuzz)
+jobsmith_add_tests(images
+    SUBJECTS Catalogue Registries
+    LIBRARIES jobsmith_cluster_support jobsmith_images)
+jobsmith_add_tests(job
+    SUBJECTS Fit NodeFit
+    LIBRARIES jobsmith_formats)
+jobsmith_add_tests(logs
+    SUBJECTS LogReading SecretMasker
+    LIBRARIES jobsmith_logs)
+jobsmith_add_tests(runs
+    SUBJECTS DiskUse RunStore
+    LIBRARIES jobsmith_runs Qt6::Sql)
+jobsmith_add_tests(support
+    SUBJECTS FakePai
+    LIBRARIES jobsmith_cluster_support)
+jobsmith_add_tests(sweeps
+    SUBJECTS Sweeps
+    LIBRARIES jobsmith_cluster_support jobsmith_sweeps)
+jobsmith_add_tests(targets/kubernetes
+    SUBJECTS Kubeconfig RealNode RealServer Replay
+    LIBRARIES jobsmith_cluster_support)
+jobsmith_add_tests(targets/local
+    SUBJECTS Isolation LocalSteps Rehearsal Supervision
+    LIBRARIES jobsmith_cluster_support jobsmith_targets)
+jobsmith_add_tests(targets/openpai
+    SUBJECTS Recordings SignIn Submission Tracking
+    LIBRARIES jobsmith_cluster_support)
+jobsmith_add_tests(targets/valohai
+    SUBJECTS Executions
+    LIBRARIES jobsmith_cluster_support)
+jobsmith_add_tests(templates
+    SUBJECTS Templates
+    LIBRARIES jobsmith_templates)
+jobsmith_add_tests(ui
+    SUBJECTS
+        Accessibility
+        Closing
+        Cluster
+        CodeEditing
+        Editor
+        Files
+        Following
+        Form
+        Gallery
+        ImagePicker
+        Jobs
+        Kills
+        Kubernetes
+        News
+        PortalDefects
+        RunList
+        Secrets
+        Sidebar
+        Valohai
+    LIBRARIES jobsmith_cluster_support jobsmith_ui_support Qt6::DBus Qt6::Sql)
+jobsmith_add_tests(yaml
+    SUBJECTS RandomEdits Splicer Tree
+    LIBRARIES jobsmith_yaml)
 
 add_subdirectory(fuzz)
 add_subdirectory(benchmarks)

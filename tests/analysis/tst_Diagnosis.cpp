@@ -4,6 +4,7 @@
 #include "support/FakePai.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 
@@ -162,5 +163,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDiagnosis)
+JOBSMITH_TEST(TestDiagnosis)
 #include "tst_Diagnosis.moc"

@@ -6,6 +6,7 @@
 #include "support/FakeValohai.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 
@@ -198,5 +199,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestMetrics)
+JOBSMITH_TEST(TestMetrics)
 #include "tst_Metrics.moc"

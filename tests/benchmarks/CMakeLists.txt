@@ -12,4 +12,5 @@ target_compile_definitions(jobsmith-bench PRIVATE
     EMPTY_WINDOW="$<TARGET_FILE:empty-window>" PAINT_PROBE="$<TARGET_FILE:paint-probe>")
 # Optimised, unlike the tests: the linker would use its inline functions in the measured code too.
 target_precompile_headers(jobsmith-bench REUSE_FROM precompiled_widgets)
+jobsmith_unite_folders(jobsmith-bench)
 add_dependencies(jobsmith-bench jobsmith empty-window paint-probe)

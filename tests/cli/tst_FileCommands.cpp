@@ -2,6 +2,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 
@@ -139,5 +140,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFileCommands)
+JOBSMITH_TEST(TestFileCommands)
 #include "tst_FileCommands.moc"

@@ -3,6 +3,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -178,5 +179,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestMishaps)
+JOBSMITH_TEST(TestMishaps)
 #include "tst_Mishaps.moc"

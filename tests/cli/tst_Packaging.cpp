@@ -1,6 +1,8 @@
 #include "support/Checks.h"
 #include "support/Cli.h"
+#include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 
@@ -21,8 +23,7 @@ private slots:
                 QStringList{
                     u"-c"_s,
                     uR"(. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _jobsmith_cli "$1"; echo -n "${COMPREPLY[@]}")"_s,
-                    QStringLiteral(SOURCE_DIR "/../../packaging/completion.bash"),
-                    test::cliProgram()}
+                    test::projectPath(u"packaging/completion.bash"_s), test::cliProgram()}
                     + line.split(u' '));
             bash.waitForFinished();
             return bash.readAllStandardOutput();
@@ -45,5 +46,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPackaging)
+JOBSMITH_TEST(TestPackaging)
 #include "tst_Packaging.moc"

@@ -2,6 +2,7 @@
 #include "core/Lines.h"
 #include "core/Spelling.h"
 #include "core/Splice.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 #include <QTest>
@@ -67,5 +68,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestText)
+JOBSMITH_TEST(TestText)
 #include "tst_Text.moc"

@@ -2,6 +2,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -107,5 +108,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDrafts)
+JOBSMITH_TEST(TestDrafts)
 #include "tst_Drafts.moc"

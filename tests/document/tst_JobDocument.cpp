@@ -4,6 +4,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 #include <QStringEncoder>
@@ -200,5 +201,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestJobDocument)
+JOBSMITH_TEST(TestJobDocument)
 #include "tst_JobDocument.moc"

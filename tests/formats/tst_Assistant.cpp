@@ -2,6 +2,7 @@
 #include "formats/Runtime.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 
@@ -129,5 +130,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestAssistant)
+JOBSMITH_TEST(TestAssistant)
 #include "tst_Assistant.moc"

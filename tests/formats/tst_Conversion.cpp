@@ -6,6 +6,7 @@
 #include "support/Files.h"
 #include "support/SampleJobs.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 
@@ -37,7 +38,7 @@ QString specOf(const Result<Conversion> &made, const QString &paths)
     return values.join(u' ');
 }
 
-QByteArray twoRoles(const QByteArray &worker = {}, const QByteArray &extra = {})
+QByteArray jobOfTwoRoles(const QByteArray &worker = {}, const QByteArray &extra = {})
 {
     return test::job(test::role("ps", {"serve"}) + test::role("worker", {"work"}, worker, 3),
                      extra);
@@ -72,19 +73,20 @@ private slots:
             QTest::newRow(name) << job << QString::fromUtf8(volcano) << QString::fromUtf8(indexed)
                                 << QString::fromUtf8(note);
         };
-        row("defaults", twoRoles(), "4 1 - 3 - PodFailed RestartJob TaskCompleted Never",
+        row("defaults", jobOfTwoRoles(), "4 1 - 3 - PodFailed RestartJob TaskCompleted Never",
             "4 0 - - 1-3 -", "free retries");
-        row("job retries", twoRoles({}, "jobRetryCount: 2\n"),
+        row("job retries", jobOfTwoRoles({}, "jobRetryCount: 2\n"),
             "4 3 - 3 - PodFailed RestartJob TaskCompleted Never", "4 0 - - 1-3 -",
             "not retried as a whole");
-        row("two failures", twoRoles("completion: {minFailedInstances: 2}"),
+        row("two failures", jobOfTwoRoles("completion: {minFailedInstances: 2}"),
             "3 1 - 2 - TaskCompleted CompleteJob - Never", "4 0 - - 1-3 -",
             "judged only when all pods have ended");
-        row("one success", twoRoles("completion: {minSucceededInstances: 1}"),
+        row("one success", jobOfTwoRoles("completion: {minSucceededInstances: 1}"),
             "4 1 1 3 - PodFailed RestartJob - Never", "4 0 - - 1-3 1", "cannot count within one");
-        row("neither", twoRoles("completion: {minFailedInstances: -1, minSucceededInstances: -1}"),
+        row("neither",
+            jobOfTwoRoles("completion: {minFailedInstances: -1, minSucceededInstances: -1}"),
             "4 1 - 3 - - - - Never", "4 0 - - - -", "does not end the job");
-        row("task retries", twoRoles("taskRetryCount: 2", "extras: {gangAllocation: false}\n"),
+        row("task retries", jobOfTwoRoles("taskRetryCount: 2", "extras: {gangAllocation: false}\n"),
             "1 1 - 3 3 TaskFailed RestartJob TaskCompleted OnFailure", "4 - 2 0 1-3 -",
             "counted over all of its pods");
     }
@@ -110,9 +112,10 @@ private slots:
 
     void whatCannotWorkIsRefusedWithTheReason()
     {
-        VERIFY_CONTAINS(
-            converted(twoRoles("extraContainerOptions: {shmMB: 9}"), "kubernetes").error().message,
-            u"the roles ps and worker differ"_s);
+        VERIFY_CONTAINS(converted(jobOfTwoRoles("extraContainerOptions: {shmMB: 9}"), "kubernetes")
+                            .error()
+                            .message,
+                        u"the roles ps and worker differ"_s);
         VERIFY_CONTAINS(
             converted(volcanoJob().replace("command:", "args:"), "openpai").error().message,
             u"entry point"_s);
@@ -312,5 +315,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestConversion)
+JOBSMITH_TEST(TestConversion)
 #include "tst_Conversion.moc"

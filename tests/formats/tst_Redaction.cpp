@@ -1,6 +1,7 @@
 #include "formats/Redaction.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 using test::job;
@@ -96,5 +97,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRedaction)
+JOBSMITH_TEST(TestRedaction)
 #include "tst_Redaction.moc"

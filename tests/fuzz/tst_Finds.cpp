@@ -1,6 +1,7 @@
 #include "fuzz/Subjects.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QDir>
 
@@ -17,7 +18,8 @@ private slots:
         QTest::addColumn<QString>("path");
         for (const QByteArray &subject : fuzzSubjects().keys()) {
             const QFileInfoList inputs =
-                QDir(QString::fromUtf8(SOURCE_DIR "/inputs/" + subject)).entryInfoList(QDir::Files);
+                QDir(test::projectPath(u"tests/fuzz/inputs/"_s + QString::fromUtf8(subject)))
+                    .entryInfoList(QDir::Files);
             QVERIFY2(!inputs.isEmpty(), subject);
             for (const QFileInfo &input : inputs)
                 QTest::addRow("%s/%s", subject.constData(), qPrintable(input.fileName()))
@@ -34,5 +36,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFinds)
+JOBSMITH_TEST(TestFinds)
 #include "tst_Finds.moc"

@@ -3,6 +3,7 @@
 #include "job/ImageReference.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QTemporaryDir>
 
@@ -87,5 +88,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestCatalogue)
+JOBSMITH_TEST(TestCatalogue)
 #include "tst_Catalogue.moc"

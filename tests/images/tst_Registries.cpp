@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/RealRegistry.h"
+#include "support/Suite.h"
 #include "support/TestWorkspace.h"
 
 using namespace jobsmith;
@@ -148,5 +149,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRegistries)
+JOBSMITH_TEST(TestRegistries)
 #include "tst_Registries.moc"

@@ -2,6 +2,7 @@
 #include "job/Fit.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 
@@ -205,5 +206,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFit)
+JOBSMITH_TEST(TestFit)
 #include "tst_Fit.moc"

@@ -3,6 +3,7 @@
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 
 #include <QJsonObject>
 
@@ -127,5 +128,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestNodeFit)
+JOBSMITH_TEST(TestNodeFit)
 #include "tst_NodeFit.moc"

@@ -5,6 +5,7 @@
 #include "logs/LogWriter.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 #include <QTemporaryDir>
@@ -162,5 +163,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLogReading)
+JOBSMITH_TEST(TestLogReading)
 #include "tst_LogReading.moc"

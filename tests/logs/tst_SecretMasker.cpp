@@ -1,4 +1,5 @@
 #include "logs/SecretMasker.h"
+#include "support/Suite.h"
 
 #include <QTest>
 
@@ -45,5 +46,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSecretMasker)
+JOBSMITH_TEST(TestSecretMasker)
 #include "tst_SecretMasker.moc"

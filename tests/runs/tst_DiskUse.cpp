@@ -4,6 +4,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QDir>
 
@@ -52,5 +53,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDiskUse)
+JOBSMITH_TEST(TestDiskUse)
 #include "tst_DiskUse.moc"

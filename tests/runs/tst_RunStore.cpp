@@ -2,6 +2,7 @@
 #include "runs/RunStore.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QSqlQuery>
 #include <QTemporaryDir>
@@ -161,5 +162,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRunStore)
+JOBSMITH_TEST(TestRunStore)
 #include "tst_RunStore.moc"

@@ -8,10 +8,17 @@ jobsmith_add_layer(support
         RandomYaml.cpp RandomYaml.h
         SampleJobs.cpp SampleJobs.h
         SampleManifests.cpp SampleManifests.h
+        Suite.cpp Suite.h
     PUBLIC jobsmith_yaml Qt6::Test)
 target_compile_definitions(jobsmith_support PRIVATE
     CLI_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jobsmith-cli"
-    REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared/reference")
+    PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+
+jobsmith_add_layer(test_main SOURCES TestMain.cpp PRIVATE jobsmith_support)
+jobsmith_add_layer(window_test_main
+    SOURCES WindowTestMain.cpp
+    PRIVATE jobsmith_support Qt6::Widgets
+    PRECOMPILED precompiled_widgets)
 
 jobsmith_add_layer(cluster_support
     SOURCES

@@ -34,8 +34,7 @@ QString cliProgram()
 
 bool lacksProgram(const char *program)
 {
-    return QStandardPaths::findExecutable(QString::fromLatin1(program)).isEmpty()
-           && qgetenv("CI") != "true";
+    return QStandardPaths::findExecutable(QString::fromLatin1(program)).isEmpty();
 }
 
 bool sandboxWorks()

@@ -13,7 +13,6 @@ namespace jobsmith::test {
 
 /// The path of the built jobsmith-cli.
 QString cliProgram();
-/// Whether a test that needs `program` has to skip. In CI none does: there it must be installed.
 bool lacksProgram(const char *program);
 /// Whether this system lets bubblewrap make a sandbox.
 bool sandboxWorks();

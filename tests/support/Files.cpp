@@ -37,9 +37,14 @@ QStringList filesHolding(const QString &folder, const QByteArray &text)
     return paths;
 }
 
+QString projectPath(const QString &relativePath)
+{
+    return QDir(QStringLiteral(PROJECT_DIR)).filePath(relativePath);
+}
+
 QString referencePath(const QString &relativePath)
 {
-    return QDir(QStringLiteral(REFERENCE_DIR)).filePath(relativePath);
+    return QDir(projectPath(QStringLiteral("../shared/reference"))).filePath(relativePath);
 }
 
 bool hasReference()

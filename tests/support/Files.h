@@ -15,6 +15,7 @@ QStringList filesUnder(const QString &folder);
 /// The files under `folder` that hold `text`.
 QStringList filesHolding(const QString &folder, const QByteArray &text);
 
+QString projectPath(const QString &relativePath);
 /// A path in the recordings of real servers, which lie beside the checkout if at all.
 QString referencePath(const QString &relativePath = {});
 bool hasReference();

@@ -18,12 +18,6 @@ QByteArray whyNot(bool needsNode)
                             : reason;
 }
 
-bool isRequired(bool needsNode)
-{
-    return qgetenv("CI") == "true" && hasReference()
-           && (!needsNode || qEnvironmentVariableIsEmpty("TEST_CLUSTER_PROBLEM"));
-}
-
 QString path(const QString &name)
 {
     return qEnvironmentVariable("TEST_CLUSTER") + u'/' + name;

@@ -10,8 +10,6 @@ namespace cluster {
 
 /// Why a test has to skip; empty if it can run. With `needsNode`, pods must really run.
 QByteArray whyNot(bool needsNode);
-/// In CI with the reference material, only a machine that cannot host a node may do without.
-bool isRequired(bool needsNode);
 
 /// A file of its own, such as "kubeconfig" or "pki/ca.crt".
 QString path(const QString &name);

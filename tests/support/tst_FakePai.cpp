@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/FakePai.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -98,5 +99,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFakePai)
+JOBSMITH_TEST(TestFakePai)
 #include "tst_FakePai.moc"

@@ -5,6 +5,7 @@
 #include "support/FakeValohai.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "sweeps/SweepValues.h"
 #include "targets/local/CoreQueue.h"
 
@@ -300,5 +301,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSweeps)
+JOBSMITH_TEST(TestSweeps)
 #include "tst_Sweeps.moc"

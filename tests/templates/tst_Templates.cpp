@@ -3,6 +3,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "templates/Templates.h"
 
 #include <QDir>
@@ -128,5 +129,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTemplates)
+JOBSMITH_TEST(TestTemplates)
 #include "tst_Templates.moc"

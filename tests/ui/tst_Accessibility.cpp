@@ -1,5 +1,6 @@
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "templates/Templates.h"
 
@@ -140,5 +141,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestAccessibility)
+JOBSMITH_TEST(TestAccessibility)
 #include "tst_Accessibility.moc"

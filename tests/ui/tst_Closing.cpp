@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QPointer>
 
@@ -96,5 +97,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestClosing)
+JOBSMITH_TEST(TestClosing)
 #include "tst_Closing.moc"

@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "ui/controls/Theme.h"
 
 #include <QAbstractItemModelTester>
@@ -292,5 +293,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestCluster)
+JOBSMITH_TEST(TestCluster)
 #include "tst_Cluster.moc"

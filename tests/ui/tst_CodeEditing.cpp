@@ -1,5 +1,6 @@
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "ui/code/CodeEditor.h"
 #include "ui/code/CodeLook.h"
@@ -167,5 +168,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestCodeEditing)
+JOBSMITH_TEST(TestCodeEditing)
 #include "tst_CodeEditing.moc"

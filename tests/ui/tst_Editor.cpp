@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QLineEdit>
@@ -215,5 +216,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestEditor)
+JOBSMITH_TEST(TestEditor)
 #include "tst_Editor.moc"

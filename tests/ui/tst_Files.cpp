@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QDropEvent>
@@ -119,5 +120,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestFiles)
+JOBSMITH_TEST(TestFiles)
 #include "tst_Files.moc"

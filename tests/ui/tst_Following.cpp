@@ -3,6 +3,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "targets/Lookout.h"
 #include "ui/logs/LogView.h"
@@ -325,5 +326,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestFollowing)
+JOBSMITH_TEST(TestFollowing)
 #include "tst_Following.moc"

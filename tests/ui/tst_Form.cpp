@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QClipboard>
@@ -151,5 +152,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestForm)
+JOBSMITH_TEST(TestForm)
 #include "tst_Form.moc"

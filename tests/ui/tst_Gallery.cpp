@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWorkspace.h"
 #include "templates/Templates.h"
 
@@ -70,5 +71,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestGallery)
+JOBSMITH_TEST(TestGallery)
 #include "tst_Gallery.moc"

@@ -3,6 +3,7 @@
 #include "support/LoopbackServer.h"
 #include "support/RealRegistry.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QListWidget>
@@ -170,5 +171,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestImagePicker)
+JOBSMITH_TEST(TestImagePicker)
 #include "tst_ImagePicker.moc"

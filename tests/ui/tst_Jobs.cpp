@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QAbstractItemView>
@@ -106,5 +107,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestJobs)
+JOBSMITH_TEST(TestJobs)
 #include "tst_Jobs.moc"

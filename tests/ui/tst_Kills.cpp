@@ -2,6 +2,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "targets/local/SupervisorLock.h"
 
@@ -199,8 +200,12 @@ private slots:
         QStringList promised;
         for (int kills = 0; kills < killsOfEachKind; ++kills) {
             QProcess window;
+            QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+            environment.insert(u"VICTIM_FOLDER"_s, m_cli->path({}));
+            environment.insert(u"VICTIM_NAME"_s, u"n%1"_s.arg(kills));
+            window.setProcessEnvironment(environment);
             window.start(QCoreApplication::applicationFilePath(),
-                         {u"victim"_s, m_cli->path({}), u"n%1"_s.arg(kills)});
+                         {u"KillsVictim"_s, u"-o"_s, u"/dev/stderr,txt"_s});
             QVERIFY2(window.waitForReadyRead(60'000) && window.readLine() == "ready\n",
                      window.readAllStandardError());
             QVERIFY2(!window.waitForFinished(1 + m_random.bounded(400)),
@@ -221,13 +226,15 @@ private slots:
     }
 };
 
-int main(int argc, char *argv[])
+/// No test: the process that TestKills starts as its window, and kills.
+class TestKillsVictim : public QObject
 {
-    const QApplication application(argc, argv);
-    if (const QStringList arguments = QApplication::arguments(); arguments.value(1) == "victim"_L1)
-        workUntilKilled(arguments[2], arguments[3].toUtf8());
-    TestKills test;
-    return QTest::qExec(&test, argc, argv);
-}
+    Q_OBJECT
 
+private slots:
+    void work() { workUntilKilled(qEnvironmentVariable("VICTIM_FOLDER"), qgetenv("VICTIM_NAME")); }
+};
+
+JOBSMITH_TEST(TestKills)
+JOBSMITH_TEST(TestKillsVictim)
 #include "tst_Kills.moc"

@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/SampleJobs.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 #include <QAction>
@@ -151,5 +152,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestKubernetes)
+JOBSMITH_TEST(TestKubernetes)
 #include "tst_Kubernetes.moc"

@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/PrivateBus.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "ui/shell/DesktopNotifier.h"
 
@@ -114,5 +115,5 @@ private:
     std::optional<test::PrivateBus> m_bus;
 };
 
-QTEST_MAIN(TestNews)
+JOBSMITH_TEST(TestNews)
 #include "tst_News.moc"

@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QCheckBox>
 #include <QJsonArray>
@@ -240,5 +241,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestPortalDefects)
+JOBSMITH_TEST(TestPortalDefects)
 #include "tst_PortalDefects.moc"

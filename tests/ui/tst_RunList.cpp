@@ -1,5 +1,6 @@
 #include "runs/RunStore.h"
 #include "support/Checks.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 #include "ui/runs/RunsModel.h"
 #include "ui/runs/RunsTable.h"
@@ -102,5 +103,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestRunList)
+JOBSMITH_TEST(TestRunList)
 #include "tst_RunList.moc"

@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/PrivateKeyring.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "ui/code/CodeLook.h"
 
 #include <QLineEdit>
@@ -176,5 +177,5 @@ private:
     std::optional<test::PrivateKeyring> m_keyring;
 };
 
-QTEST_MAIN(TestSecrets)
+JOBSMITH_TEST(TestSecrets)
 #include "tst_Secrets.moc"

@@ -2,6 +2,7 @@
 #include "support/ClusterScene.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "targets/TaskAccess.h"
 
 #include <QCheckBox>
@@ -142,5 +143,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestSidebar)
+JOBSMITH_TEST(TestSidebar)
 #include "tst_Sidebar.moc"

@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/FakeValohai.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 #include "support/TestWindow.h"
 
 using namespace jobsmith;
@@ -86,5 +87,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestValohai)
+JOBSMITH_TEST(TestValohai)
 #include "tst_Valohai.moc"

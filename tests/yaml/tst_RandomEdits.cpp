@@ -2,6 +2,7 @@
 #include "core/Splice.h"
 #include "support/Checks.h"
 #include "support/RandomYaml.h"
+#include "support/Suite.h"
 #include "yaml/Source.h"
 #include "yaml/Splicer.h"
 #include "yaml/Writer.h"
@@ -129,5 +130,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRandomEdits)
+JOBSMITH_TEST(TestRandomEdits)
 #include "tst_RandomEdits.moc"

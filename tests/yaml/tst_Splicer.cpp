@@ -1,4 +1,5 @@
 #include "support/Checks.h"
+#include "support/Suite.h"
 #include "yaml/Splicer.h"
 
 using namespace jobsmith;
@@ -117,5 +118,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSplicer)
+JOBSMITH_TEST(TestSplicer)
 #include "tst_Splicer.moc"

@@ -1,5 +1,6 @@
 #include "core/Lines.h"
 #include "support/Checks.h"
+#include "support/Suite.h"
 #include "yaml/Tree.h"
 
 using namespace jobsmith;
@@ -101,5 +102,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTree)
+JOBSMITH_TEST(TestTree)
 #include "tst_Tree.moc"

@@ -4,6 +4,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 
@@ -276,5 +277,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestManifestChecks)
+JOBSMITH_TEST(TestManifestChecks)
 #include "tst_ManifestChecks.moc"

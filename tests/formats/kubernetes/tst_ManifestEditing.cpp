@@ -3,6 +3,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 
@@ -244,5 +245,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestManifestEditing)
+JOBSMITH_TEST(TestManifestEditing)
 #include "tst_ManifestEditing.moc"

@@ -1,6 +1,7 @@
 #include "formats/JobFile.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 using test::job;
@@ -138,5 +139,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestChecks)
+JOBSMITH_TEST(TestChecks)
 #include "tst_Checks.moc"

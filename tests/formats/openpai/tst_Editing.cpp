@@ -1,6 +1,7 @@
 #include "formats/FieldPath.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QRandomGenerator>
 
@@ -188,5 +189,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestEditing)
+JOBSMITH_TEST(TestEditing)
 #include "tst_Editing.moc"

@@ -1,6 +1,7 @@
 #include "formats/FieldPath.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 using test::job;
@@ -184,5 +185,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFormFields)
+JOBSMITH_TEST(TestFormFields)
 #include "tst_FormFields.moc"

@@ -3,6 +3,7 @@
 #include "support/Checks.h"
 #include "support/Cli.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -184,5 +185,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestOldJobs)
+JOBSMITH_TEST(TestOldJobs)
 #include "tst_OldJobs.moc"

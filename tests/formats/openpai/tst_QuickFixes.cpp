@@ -2,6 +2,7 @@
 #include "formats/KeyLikeText.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 using namespace jobsmith;
 using test::job;
@@ -9,7 +10,7 @@ using test::role;
 
 namespace {
 
-QByteArray running(const QByteArray &command, const QByteArray &extra = {})
+QByteArray jobRunning(const QByteArray &command, const QByteArray &extra = {})
 {
     return job(role("main", {command}), extra);
 }
@@ -37,24 +38,25 @@ private slots:
             << job().replace("    instances: 1\n", "") + "    instances: 1\n";
         QTest::newRow("role name") << job(role("Ps_A", {"echo $PAI_RESOURCE_Ps_A"}))
                                    << job(role("psa", {"echo $PAI_RESOURCE_psa"}));
-        QTest::newRow("variable") << running("echo $PAI_JOB_NAM") << running("echo $PAI_JOB_NAME");
-        QTest::newRow("tag") << running("ls <% $parameters.rat %>", "parameters: {rate: 1}\n")
-                             << running("ls <% $parameters.rate %>", "parameters: {rate: 1}\n");
-        QTest::newRow("retyped") << running("ls <% $parameters.v %>", "parameters: {v: 1.10}\n")
-                                 << running("ls <% $parameters.v %>",
-                                            "parameters: {v: \"1.10\"}\n");
-        QTest::newRow("cut") << running("echo 'a #b'") << running("\"echo 'a #b'\"");
+        QTest::newRow("variable") << jobRunning("echo $PAI_JOB_NAM")
+                                  << running("echo $PAI_JOB_NAME");
+        QTest::newRow("tag") << jobRunning("ls <% $parameters.rat %>", "parameters: {rate: 1}\n")
+                             << jobRunning("ls <% $parameters.rate %>", "parameters: {rate: 1}\n");
+        QTest::newRow("retyped") << jobRunning("ls <% $parameters.v %>", "parameters: {v: 1.10}\n")
+                                 << jobRunning("ls <% $parameters.v %>",
+                                               "parameters: {v: \"1.10\"}\n");
+        QTest::newRow("cut") << jobRunning("echo 'a #b'") << running("\"echo 'a #b'\"");
         QTest::newRow("task retries")
             << job(role("main", {"ls"}, "taskRetryCount: 1"))
             << job(role("main", {"ls"}, "taskRetryCount: 1"), "extras:\n  gangAllocation: false\n");
-        QTest::newRow("key in a command") << running("export API_KEY=abcd1234efgh")
-                                          << running("export API_KEY=<% $secrets.api_key %>",
-                                                     "secrets:\n  api_key: abcd1234efgh\n");
+        QTest::newRow("key in a command") << jobRunning("export API_KEY=abcd1234efgh")
+                                          << jobRunning("export API_KEY=<% $secrets.api_key %>",
+                                                        "secrets:\n  api_key: abcd1234efgh\n");
         QTest::newRow("key as a parameter")
-            << running("ls", "parameters:\n  password: abcd1234efgh\n")
-            << running("ls",
-                       "parameters:\n  password: <% $secrets.password %>\nsecrets:\n  password: "
-                       "abcd1234efgh\n");
+            << jobRunning("ls", "parameters:\n  password: abcd1234efgh\n")
+            << jobRunning("ls",
+                          "parameters:\n  password: <% $secrets.password %>\nsecrets:\n  password: "
+                          "abcd1234efgh\n");
     }
 
     void aFixLeavesNoProblem()
@@ -83,10 +85,10 @@ private slots:
         for (const char *command :
              {"echo ${PAI_MINE:-x}", "PAI_MINE=1; echo $PAI_MINE",
               "eval echo \\$PAI_HOST_IP_main_$i", "echo $PAI_main_0_ssh_PORT $PAI_WORK_DIR"})
-            QVERIFY2(JobFile::read(running(command)).diagnostics().isEmpty(), command);
+            QVERIFY2(JobFile::read(jobRunning(command)).diagnostics().isEmpty(), command);
         for (const char *command :
              {"echo $PAI_HOST_IP_main_1", "echo ${PAI_DATA_DIR}", "echo $PAI_PORT_LIST_main_0_web"})
-            QCOMPARE(JobFile::read(running(command)).diagnostics().value(0).code,
+            QCOMPARE(JobFile::read(jobRunning(command)).diagnostics().value(0).code,
                      "variable-unset"_L1);
     }
 
@@ -123,5 +125,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestQuickFixes)
+JOBSMITH_TEST(TestQuickFixes)
 #include "tst_QuickFixes.moc"

@@ -4,6 +4,7 @@
 #include "formats/Registry.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <algorithm>
 
@@ -113,5 +114,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestVerdicts)
+JOBSMITH_TEST(TestVerdicts)
 #include "tst_Verdicts.moc"

@@ -3,6 +3,7 @@
 #include "formats/Runtime.h"
 #include "support/Checks.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -136,5 +137,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSteps)
+JOBSMITH_TEST(TestSteps)
 #include "tst_Steps.moc"

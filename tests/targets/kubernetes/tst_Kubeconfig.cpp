@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/FakeKube.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 #include "targets/kubernetes/Kubeconfig.h"
 
 #include <QDir>
@@ -219,5 +220,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestKubeconfig)
+JOBSMITH_TEST(TestKubeconfig)
 #include "tst_Kubeconfig.moc"

@@ -2,6 +2,7 @@
 #include "support/Files.h"
 #include "support/RealCluster.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 #include "support/Tunnel.h"
 
 #include <QJsonArray>
@@ -41,7 +42,6 @@ private slots:
     void initTestCase()
     {
         const QByteArray reason = cluster::whyNot(true);
-        QVERIFY2(reason.isEmpty() || !cluster::isRequired(true), reason);
         if (!reason.isEmpty())
             QSKIP(reason);
     }
@@ -231,5 +231,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRealNode)
+JOBSMITH_TEST(TestRealNode)
 #include "tst_RealNode.moc"

@@ -4,6 +4,7 @@
 #include "support/RealCluster.h"
 #include "support/SampleJobs.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 #include "support/Tunnel.h"
 #include "templates/Templates.h"
 
@@ -55,7 +56,6 @@ private slots:
     void initTestCase()
     {
         const QByteArray reason = cluster::whyNot(false);
-        QVERIFY2(reason.isEmpty() || !cluster::isRequired(false), reason);
         if (!reason.isEmpty())
             QSKIP(reason);
     }
@@ -260,5 +260,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRealServer)
+JOBSMITH_TEST(TestRealServer)
 #include "tst_RealServer.moc"

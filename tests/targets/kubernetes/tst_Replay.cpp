@@ -2,6 +2,7 @@
 #include "support/FakeKube.h"
 #include "support/Files.h"
 #include "support/SampleManifests.h"
+#include "support/Suite.h"
 #include "targets/kubernetes/JobState.h"
 #include "targets/kubernetes/LogCursor.h"
 
@@ -361,5 +362,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestReplay)
+JOBSMITH_TEST(TestReplay)
 #include "tst_Replay.moc"

@@ -2,6 +2,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "targets/local/Container.h"
 
 #include <QDir>
@@ -79,8 +80,9 @@ private slots:
     void tasksRunInTheirImageWithRealPodman()
     {
         Cli cli;
-        if (QProcess::execute(u"bash"_s,
-                              {QStringLiteral(SOURCE_DIR "/private-podman.sh"), cli.path({})})
+        if (QProcess::execute(
+                u"bash"_s,
+                {test::projectPath(u"tests/targets/local/private-podman.sh"_s), cli.path({})})
             != 0)
             QSKIP("This needs a working podman, runc, bash-static and busybox-static.");
         const auto inImage = [](const QByteArrayList &commands) {
@@ -118,5 +120,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestIsolation)
+JOBSMITH_TEST(TestIsolation)
 #include "tst_Isolation.moc"

@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/LoopbackServer.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -223,5 +224,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLocalSteps)
+JOBSMITH_TEST(TestLocalSteps)
 #include "tst_LocalSteps.moc"

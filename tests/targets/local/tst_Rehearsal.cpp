@@ -4,6 +4,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -207,5 +208,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRehearsal)
+JOBSMITH_TEST(TestRehearsal)
 #include "tst_Rehearsal.moc"

@@ -2,6 +2,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "targets/local/SupervisorLock.h"
 
 #include <QJsonArray>
@@ -170,5 +171,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSupervision)
+JOBSMITH_TEST(TestSupervision)
 #include "tst_Supervision.moc"

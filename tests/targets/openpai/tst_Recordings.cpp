@@ -5,6 +5,7 @@
 #include "support/FakePai.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWorkspace.h"
 #include "targets/openpai/JobReader.h"
 #include "targets/openpai/Payload.h"
@@ -201,5 +202,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRecordings)
+JOBSMITH_TEST(TestRecordings)
 #include "tst_Recordings.moc"

@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/PrivateKeyring.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWorkspace.h"
 #include "targets/TokenAccount.h"
 #include "targets/openpai/Connection.h"
@@ -314,5 +315,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSignIn)
+JOBSMITH_TEST(TestSignIn)
 #include "tst_SignIn.moc"

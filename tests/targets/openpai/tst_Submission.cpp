@@ -3,6 +3,7 @@
 #include "support/FakePai.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 
 #include <QJsonArray>
 
@@ -305,5 +306,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSubmission)
+JOBSMITH_TEST(TestSubmission)
 #include "tst_Submission.moc"

@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/Suite.h"
 #include "support/TestWorkspace.h"
 
 #include <QJsonArray>
@@ -450,5 +451,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTracking)
+JOBSMITH_TEST(TestTracking)
 #include "tst_Tracking.moc"

@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/FakeValohai.h"
 #include "support/Files.h"
+#include "support/Suite.h"
 
 #include <QDir>
 #include <QProcess>
@@ -310,5 +311,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestExecutions)
+JOBSMITH_TEST(TestExecutions)
 #include "tst_Executions.moc"
