@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <numeric>
 
 namespace jobsmith {
 namespace {
@@ -168,10 +169,37 @@ QList<Gap> Alignment::split(Gap whole) const
     return result;
 }
 
-QStringList itemsFor(const Gap &gap, const Node &list, const QStringList &lines)
+/// For each place, the item that the new lines have there. Only an item that both versions have
+/// exactly once can be told to have moved.
+std::vector<qsizetype> newOrder(const QList<QStringList> &items, const QStringList &lines)
+{
+    QMultiHash<QString, qsizetype> places;
+    for (qsizetype line = 0; line < lines.size(); ++line)
+        places.insert(lines[line], line);
+    QHash<QString, int> oldCounts;
+    for (const QString &line : std::views::join(items))
+        ++oldCounts[line];
+
+    QList<qsizetype> movable;
+    QMap<qsizetype, qsizetype> byNewLine;
+    for (qsizetype item = 0; item < items.size(); ++item) {
+        const QString &first = items[item].first();
+        if (oldCounts[first] == 1 && places.count(first) == 1) {
+            movable << item;
+            byNewLine.insert(places.value(first), item);
+        }
+    }
+    std::vector<qsizetype> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const qsizetype item : std::as_const(byNewLine))
+        order[movable.takeFirst()] = item;
+    return order;
+}
+
+QStringList itemsFor(const Gap &gap, const QList<const Node *> &old, const QStringList &lines)
 {
     const bool replacesOneBlock = gap.itemEnd == gap.item + 1 && gap.line < gap.lineEnd
-                                  && list.items[gap.item]->style == yaml::Style::Literal;
+                                  && old[gap.item]->style == yaml::Style::Literal;
     if (replacesOneBlock && !lines[gap.line].isEmpty() && !lines[gap.lineEnd - 1].isEmpty())
         return {lines.sliced(gap.line, gap.lineEnd - gap.line).join(u'\n')};
     return groupIntoItems(lines, gap.line, gap.lineEnd);
@@ -207,19 +235,30 @@ std::vector<Edit> commandEdits(const yaml::Tree &tree, const yaml::Path &path, c
     if (list.items.empty())
         return {Edit::set(path, Value::list(valuesOf(groupIntoItems(lines, 0, lines.size()))))};
 
-    QList<QStringList> oldItems;
+    QList<QStringList> writtenLines;
     for (const Node *item : list.items)
-        oldItems.append(itemText(tree, *item).split(u'\n'));
+        writtenLines.append(itemText(tree, *item).split(u'\n'));
 
+    // Commands are moved first, so that their comments go with them.
+    const std::vector<qsizetype> order = newOrder(writtenLines, lines);
     std::vector<Edit> edits;
+    if (!std::ranges::is_sorted(order))
+        edits.push_back(Edit::reorder(path, order));
+    QList<const Node *> old;
+    QList<QStringList> oldLines;
+    for (const qsizetype from : order) {
+        old << list.items[from];
+        oldLines << writtenLines[from];
+    }
+
     qsizetype shift = 0;
-    for (const Gap &gap : Alignment(oldItems, lines).gaps()) {
-        const QStringList items = itemsFor(gap, list, lines);
+    for (const Gap &gap : Alignment(oldLines, lines).gaps()) {
+        const QStringList items = itemsFor(gap, old, lines);
         const qsizetype oldCount = gap.itemEnd - gap.item;
         const qsizetype inPlace = std::min({oldCount, items.size(), mostItemsChangedInPlace});
         qsizetype index = gap.item + shift;
         for (qsizetype i = 0; i < inPlace; ++i) {
-            const bool endsWithBreak = list.items[gap.item + i]->text.ends_with('\n');
+            const bool endsWithBreak = old[gap.item + i]->text.ends_with('\n');
             edits.push_back(Edit::set(path / index++,
                                       Value::string(endsWithBreak ? items[i] + u'\n' : items[i])));
         }

@@ -2,6 +2,7 @@ jobsmith_add_layer(yaml
     SOURCES
         BlockStyle.cpp BlockStyle.h
         CollectionSplicer.cpp CollectionSplicer.h
+        Comments.cpp Comments.h
         Dialect.cpp Dialect.h
         Edit.cpp Edit.h
         Layout.cpp Layout.h

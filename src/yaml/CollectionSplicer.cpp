@@ -95,18 +95,31 @@ Splices CollectionSplicer::remove(qsizetype first, qsizetype count) const
     return isFlow() ? removeFromFlow(first, count) : removeFromBlock(first, count);
 }
 
-/// The end of a member's last line, or of the comments below it that are indented further.
-qsizetype CollectionSplicer::endWithNestedComments(qsizetype index) const
+TextRange CollectionSplicer::memberWithComments(qsizetype index) const
 {
-    const int ownColumn = column();
-    qsizetype end = lineEnd(m_text, member(index).end);
-    for (;;) {
-        const qsizetype line = nextLineStart(m_text, end);
-        const qsizetype first = skipBlanks(m_text, line);
-        if (first == std::ssize(m_text) || m_text[first] != '#' || first - line <= ownColumn)
-            return end;
-        end = lineEnd(m_text, first);
+    qsizetype begin = member(index).begin;
+    const qsizetype limit = index == 0 ? indicatorEnd(m_text, m_collection).value_or(begin)
+                                       : endWithNestedComments(m_text, m_collection, index - 1);
+    while (startsLine(m_text, begin) && lineStart(m_text, begin) > limit) {
+        qsizetype above = lineStart(m_text, begin) - 1;
+        above -= m_text.substr(0, above + 1).ends_with("\r\n") ? 1 : 0;
+        const qsizetype first = skipBlanks(m_text, lineStart(m_text, above));
+        if (first < limit || m_text[first] != '#' || columnOf(m_text, first) != column())
+            break;
+        begin = first;
     }
+    return {begin, endWithNestedComments(m_text, m_collection, index)};
+}
+
+Splices CollectionSplicer::reorder(const std::vector<qsizetype> &order) const
+{
+    const auto rangeOf = [this](qsizetype index) {
+        return isFlow() ? member(index) : memberWithComments(index);
+    };
+    Splices splices;
+    for (qsizetype index = 0; index < m_size; ++index)
+        splices.append({rangeOf(index), toBytes(slice(m_text, rangeOf(order[index])))});
+    return splices;
 }
 
 /// A block scalar at the very end of a file without a last line break would gain one from the
@@ -132,7 +145,8 @@ Splices CollectionSplicer::insertInBlock(qsizetype index, const QByteArrayList &
     Splices splices;
     if (const auto header = index == m_size ? keepLastScalarUnterminated() : std::nullopt)
         splices.append(*header);
-    return splices << insertion(endWithNestedComments(index - 1), newLine + members.join(newLine));
+    return splices << insertion(endWithNestedComments(m_text, m_collection, index - 1),
+                                newLine + members.join(newLine));
 }
 
 Splices CollectionSplicer::removeFromBlock(qsizetype first, qsizetype count) const

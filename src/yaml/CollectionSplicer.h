@@ -15,13 +15,15 @@ public:
     Splices insertItems(qsizetype index, const std::vector<Value> &items) const;
     /// A member takes the comments on its own lines with it; those above and below stay.
     Splices remove(qsizetype first, qsizetype count) const;
+    /// In a block list, an item takes along the comments on its lines and directly above it.
+    Splices reorder(const std::vector<qsizetype> &order) const;
 
 private:
     bool isFlow() const { return m_collection.style == Style::Flow; }
     int column() const;
     TextRange member(qsizetype index) const;
     Style itemStyle() const;
-    qsizetype endWithNestedComments(qsizetype index) const;
+    TextRange memberWithComments(qsizetype index) const;
     std::optional<Splice> keepLastScalarUnterminated() const;
     std::optional<qsizetype> commaAfter(qsizetype index) const;
 

@@ -26,7 +26,7 @@ Result<> changeMap(Value &map, const std::string &key, const Edit &edit, size_t 
         map.keys.push_back(key);
         map.items.emplace_back();
     }
-    if (depth + 1 < edit.path.size() || edit.action == Action::Set)
+    if (depth + 1 < edit.path.size() || !edit.changesMembers())
         return change(map.items[index], edit, depth + 1);
 
     if (edit.action == Action::Remove) {
@@ -62,10 +62,20 @@ Result<> changeList(Value &list, qsizetype index, const Edit &edit, size_t depth
     return {};
 }
 
+Value reordered(Value list, const std::vector<qsizetype> &order)
+{
+    list.unfold();
+    Q_ASSERT(order.size() == list.items.size());
+    std::vector<Value> items(order.size());
+    std::ranges::transform(order, items.begin(), [&](qsizetype from) { return list.items[from]; });
+    list.items = std::move(items);
+    return list;
+}
+
 Result<> change(Value &value, const Edit &edit, size_t depth)
 {
     if (depth == edit.path.size()) {
-        value = edit.value;
+        value = edit.action == Action::Reorder ? reordered(value, edit.order) : edit.value;
         return {};
     }
     const auto *key = std::get_if<std::string>(&edit.path[depth]);
@@ -100,6 +110,16 @@ Edit Edit::remove(Path path, qsizetype count)
 {
     Q_ASSERT(!path.empty() && count > 0);
     return {Action::Remove, std::move(path), {}, count};
+}
+
+Edit Edit::removeWithComments(Path path)
+{
+    return {.action = Action::Remove, .path = std::move(path), .removesComments = true};
+}
+
+Edit Edit::reorder(Path list, std::vector<qsizetype> order)
+{
+    return {.action = Action::Reorder, .path = std::move(list), .order = std::move(order)};
 }
 
 Edit Edit::rename(Path path, std::string_view key)

@@ -77,6 +77,19 @@ TextRange memberRange(std::string_view text, const Node &collection, qsizetype i
     return {dash, item.range.end};
 }
 
+qsizetype endWithNestedComments(std::string_view text, const Node &collection, qsizetype index)
+{
+    const int column = columnOf(text, collection.range.begin);
+    qsizetype end = lineEnd(text, memberRange(text, collection, index).end);
+    for (;;) {
+        const qsizetype line = nextLineStart(text, end);
+        const qsizetype first = skipBlanks(text, line);
+        if (first == std::ssize(text) || text[first] != '#' || first - line <= column)
+            return end;
+        end = lineEnd(text, first);
+    }
+}
+
 std::optional<qsizetype> indicatorEnd(std::string_view text, const Node &value)
 {
     const Node *parent = value.parent;

@@ -29,6 +29,10 @@ qsizetype memberIndex(const Node &child);
 /// A pair from its key on, or an item; in a block list, from its dash on.
 TextRange memberRange(std::string_view text, const Node &collection, qsizetype index);
 
+/// The end of the last line of a block collection's member, or of the comments below it that are
+/// indented further.
+qsizetype endWithNestedComments(std::string_view text, const Node &collection, qsizetype index);
+
 /// The offset just past the colon or dash that introduces `value`; nothing if it has none.
 std::optional<qsizetype> indicatorEnd(std::string_view text, const Node &value);
 

@@ -3,6 +3,7 @@
 #include "core/Lines.h"
 #include "core/Tr.h"
 #include "yaml/CollectionSplicer.h"
+#include "yaml/Comments.h"
 #include "yaml/Source.h"
 #include "yaml/ValueSplicer.h"
 
@@ -42,7 +43,7 @@ public:
 
 private:
     bool atLastStep(size_t depth) const { return depth + 1 == m_edit.path.size(); }
-    QList<Splices> proposals() const;
+    QByteArrayList proposals() const;
     std::optional<Splices> propose(const Writer &writer) const;
     std::optional<Splices> proposeForMember(const Writer &writer) const;
     Value standIn(const Node &shared, size_t depth, bool mayMerge) const;
@@ -64,7 +65,7 @@ Splicer::Splicer(const Tree &tree, const Node &root, const Edit &edit)
     , m_edit(edit)
     , m_node(&root)
 {
-    const size_t steps = edit.path.size() - (edit.action == Action::Set ? 0 : 1);
+    const size_t steps = edit.path.size() - (edit.changesMembers() ? 1 : 0);
     for (; m_depth < steps; ++m_depth) {
         const Node *child = writtenChild(*m_node, edit.path[m_depth]);
         if (!child)
@@ -75,29 +76,34 @@ Splicer::Splicer(const Tree &tree, const Node &root, const Edit &edit)
 
 Result<Tree> Splicer::apply(const Value &expected) const
 {
-    for (const Splices &splices : proposals()) {
-        Result<Tree> result = Tree::parse(spliced(m_tree.text(), splices), m_tree.dialect());
+    for (const QByteArray &text : proposals()) {
+        Result<Tree> result = Tree::parse(text, m_tree.dialect());
         if (result && confirms(*result, expected))
             return result;
     }
     return fail(refusal());
 }
 
-/// Ways to change the text, the most natural first.
-QList<Splices> Splicer::proposals() const
+/// Texts that may mean what the edit asks for, the most natural first.
+QByteArrayList Splicer::proposals() const
 {
-    QList<Splices> result;
-    if (m_depth == m_edit.path.size()) {
-        if (const auto patch = patchWrapped(m_text, *m_node, m_edit.value))
-            result.append({*patch});
-    }
+    QByteArrayList texts;
+    const bool isAtSubject = m_depth == m_edit.path.size();
+    if (const auto patch = isAtSubject ? patchWrapped(m_text, *m_node, m_edit.value) : std::nullopt)
+        texts << spliced(m_tree.text(), {*patch});
     const Layout layout = Layout::of(m_tree, m_root);
     for (const bool isCautious : {false, true}) {
-        if (const auto splices =
-                propose({layout, lineBreakNear(m_text, m_node->range.begin), isCautious}))
-            result.append(*splices);
+        const Writer writer(layout, lineBreakNear(m_text, m_node->range.begin), isCautious);
+        if (m_edit.action == Action::Reorder && isAtSubject && m_node->isList() && !isCautious)
+            texts << spliced(m_tree.text(),
+                             CollectionSplicer(m_text, writer, *m_node).reorder(m_edit.order));
+        const std::optional<Splices> splices = propose(writer);
+        if (splices && m_edit.removesComments)
+            texts << spliced(m_tree.text(), *splices);
+        else if (splices)
+            texts << splicedKeepingComments(m_tree, *splices);
     }
-    return result;
+    return texts;
 }
 
 std::optional<Splices> Splicer::propose(const Writer &writer) const
@@ -106,7 +112,7 @@ std::optional<Splices> Splicer::propose(const Writer &writer) const
     if (m_depth == m_edit.path.size() || !(m_node->isMap() || m_node->isList()))
         return replaceValue(m_text, writer, *m_node,
                             standIn(m_node->resolved(), m_depth, mayMerge));
-    if (atLastStep(m_depth) && m_edit.action != Action::Set)
+    if (atLastStep(m_depth) && m_edit.changesMembers())
         return proposeForMember(writer);
 
     const auto &key = std::get<std::string>(m_edit.path[m_depth]);
@@ -137,7 +143,7 @@ std::optional<Splices> Splicer::proposeForMember(const Writer &writer) const
 Value Splicer::standIn(const Node &shared, size_t depth, bool mayMerge) const
 {
     const bool changesOneValue =
-        depth < m_edit.path.size() && (!atLastStep(depth) || m_edit.action == Action::Set);
+        depth < m_edit.path.size() && (!atLastStep(depth) || !m_edit.changesMembers());
     if (!mayMerge || !changesOneValue || !shared.isMap() || shared.anchor.empty())
         return *m_edit.outcome(shared, depth);
 

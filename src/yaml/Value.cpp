@@ -1,8 +1,29 @@
 #include "yaml/Value.h"
 
+#include "core/Splice.h"
+#include "yaml/Source.h"
+#include "yaml/Tree.h"
+
 #include <algorithm>
 
 namespace jobsmith::yaml {
+namespace {
+
+/// Some readers refuse a second anchor of the same name. Aliases go on to mean the first.
+void cutAnchors(std::string_view text, const Node &node, Splices &cuts)
+{
+    if (!node.anchor.empty()) {
+        qsizetype begin = qsizetype(text.find('&', node.properties.begin));
+        const qsizetype end = begin + 1 + std::ssize(node.anchor);
+        if (isBlank(text[begin - 1]) && !startsLine(text, begin))
+            --begin;
+        cuts.append(Splice{{begin, end}, {}});
+    }
+    for (const Node *child : node.children)
+        cutAnchors(text, *child, cuts);
+}
+
+} // namespace
 
 Value Value::plain(std::string_view text)
 {
@@ -60,6 +81,20 @@ Value Value::borrow(const Node &node)
     if (!node.exists())
         return {};
     return {.kind = Kind::Borrowed, .origin = &node.resolved()};
+}
+
+Value Value::duplicate(const Tree &tree, const Node &node)
+{
+    Value copy = borrow(node);
+    const std::string_view text = viewOf(tree.text());
+    const std::optional<qsizetype> begin = indicatorEnd(text, node);
+    if (!begin || node.parent->style != Style::Block)
+        return copy;
+    const qsizetype end = endWithNestedComments(text, *node.parent, memberIndex(node));
+    Splices cuts{{{0, *begin}, {}}};
+    cutAnchors(text, node, cuts);
+    copy.spelling = spliced(tree.text().first(end), cuts).toStdString();
+    return copy;
 }
 
 void Value::add(std::string key, Value value)

@@ -6,6 +6,8 @@
 
 namespace jobsmith::yaml {
 
+class Tree;
+
 /// A YAML value that has no text yet: what an edit writes, or what it should leave behind.
 struct Value
 {
@@ -24,6 +26,8 @@ struct Value
     std::vector<std::string> keys = {}; ///< A map's keys, in step with `items`.
     std::vector<Value> items = {};
     const Node *origin = nullptr; ///< What this was copied from; the copy imitates its style.
+    /// Its text after the colon or dash, comments included, for a place beside `origin`.
+    std::string spelling = {};
 
     static Value plain(std::string_view text);
     static Value integer(qint64 number);
@@ -35,6 +39,8 @@ struct Value
     static Value stringMap(std::initializer_list<std::pair<std::string, QString>> pairs);
     /// The value of `node`, which must outlive it. Nothing is copied until it is needed.
     static Value borrow(const Node &node);
+    /// The same for a new member of the collection that holds `node`. It is written as `node` is.
+    static Value duplicate(const Tree &tree, const Node &node);
 
     /// Appends a pair to a map.
     void add(std::string key, Value value);

@@ -197,6 +197,8 @@ Fragment Writer::blockCollection(const Value &collection, Slot slot) const
 
 QByteArray Writer::pairWithKey(const QByteArray &writtenKey, const Value &value, int column) const
 {
+    if (!value.spelling.empty() && !m_isCautious)
+        return writtenKey + ':' + toBytes(value.spelling);
     const auto [head, body] = block(value, {column, false});
     return writtenKey + (head.isEmpty() ? ":" : ": ") + head + body;
 }
@@ -208,6 +210,8 @@ QByteArray Writer::pair(std::string_view name, const Value &value, int column) c
 
 QByteArray Writer::item(const Value &value, int column, Style preferred) const
 {
+    if (!value.spelling.empty() && !m_isCautious)
+        return '-' + toBytes(value.spelling);
     const auto [head, body] = block(value, {column, true}, preferred);
     return "-"_ba.leftJustified(m_layout.dashWidth) + head + body;
 }

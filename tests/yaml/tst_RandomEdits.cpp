@@ -25,6 +25,14 @@ Edit changeAtRandom(test::RandomYaml &random, Value &model, Path path = {})
         return isMap ? Edit::set(path / model.keys.emplace_back(random.newKey()), added)
                      : Edit::insert(path, index, {added});
     }
+    if (!isMap && random.below(5) == 0) {
+        const qsizetype turn = random.below(size);
+        std::vector<qsizetype> order(size);
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::rotate(order, order.begin() + turn);
+        std::ranges::rotate(model.items, model.items.begin() + turn);
+        return Edit::reorder(path, order);
+    }
     const qsizetype index = random.below(size);
     path.push_back(isMap ? PathStep(model.keys[index]) : PathStep(index));
     Value &member = model.items[index];
@@ -99,9 +107,10 @@ class TestRandomEdits : public QObject
     Q_OBJECT
 
 private slots:
-    void keepMeaningAndOtherBytesAndCanBeUndone()
+    void keepMeaningCommentsAndOtherBytesAndCanBeUndone()
     {
         static const QRegularExpression bareLineFeed(u"(?<!\r)\n"_s);
+        static const QRegularExpression comments(u"# note[^\r\n]*"_s);
         for (quint32 seed = 1; seed <= 1500; ++seed) {
             test::RandomYaml random(seed);
             Value model = random.map(4);
@@ -118,8 +127,13 @@ private slots:
                                          + "\n=> " + describe(edit) + '\n' + after;
                 QVERIFY2(edited && model.matches(edited->root()), story.constData());
 
-                const QByteArray lost = lostLine(*tree, edit, after);
+                const QByteArray lost = edit.action == Edit::Action::Reorder
+                                            ? QByteArray()
+                                            : lostLine(*tree, edit, after);
                 QVERIFY2(lost.isEmpty(), QByteArray(lost + " lost in " + story).constData());
+                for (const QRegularExpressionMatch &comment :
+                     comments.globalMatch(QString::fromUtf8(before)))
+                    QVERIFY2(after.contains(comment.captured().toUtf8()), story.constData());
                 if (before.contains("\r\n"))
                     QVERIFY2(!QString::fromUtf8(after).contains(bareLineFeed), story.constData());
                 QVERIFY2(before.endsWith('\n') == after.endsWith('\n'), story.constData());

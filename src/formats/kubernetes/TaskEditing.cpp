@@ -105,7 +105,7 @@ Edits taskDuplication(const Manifest &manifest, qsizetype index)
     const Task original = manifest.task(index);
     const qsizetype count = manifest.taskCount();
     return {
-        Edit::insert({"spec", "tasks"}, count, {Value::borrow(original.body)}),
+        Edit::insert({"spec", "tasks"}, count, {Value::duplicate(manifest.tree(), original.body)}),
         Edit::set({"spec", "tasks", count, "name"},
                   Value::string(freeTaskName(manifest, manifest.nameOf(original).remove(number))))};
 }
@@ -119,7 +119,7 @@ Result<Edits> taskRemoval(const Manifest &manifest, qsizetype index)
     for (const Path &path : dependants(manifest, manifest.nameOf(manifest.task(index))))
         edits.push_back(Edit::remove(
             manifest.root().at(path.parent()).items.size() == 1 ? path.parent().parent() : path));
-    edits.push_back(Edit::remove(manifest.task(index).path));
+    edits.push_back(Edit::removeWithComments(manifest.task(index).path));
     return edits;
 }
 

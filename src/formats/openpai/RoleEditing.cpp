@@ -85,7 +85,8 @@ Result<Tree> duplicateRole(const Outline &outline, qsizetype index)
     std::vector<Edit> edits;
     for (const Path &map : mapsByRole(root)) {
         if (const Node &entry = root.at(map)[original]; entry.exists())
-            edits.push_back(Edit::set(map / name.toStdString(), Value::borrow(entry)));
+            edits.push_back(
+                Edit::set(map / name.toStdString(), Value::duplicate(outline.tree(), entry)));
     }
     for (const Path &path : pluginMentions(root, original))
         edits.push_back(Edit::insert(path.parent(), std::get<qsizetype>(path.back()) + 1,
@@ -100,7 +101,7 @@ Result<Tree> removeRole(const Outline &outline, qsizetype index)
                     Tr::tr("A job needs at least one role. Add another before removing this one."));
     const Node &root = outline.root();
     const std::string name(outline.role(index).key.text);
-    std::vector<Edit> edits{Edit::remove({"taskRoles", name})};
+    std::vector<Edit> edits{Edit::removeWithComments({"taskRoles", name})};
     if (const Node &hived = root.at(hivedRoles()); hived.findEntry(name)) {
         // The server refuses an empty map here.
         edits.push_back(

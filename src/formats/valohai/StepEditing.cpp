@@ -42,7 +42,7 @@ Result<Tree> addStep(const Tree &tree)
 Result<Tree> duplicateStep(const Tree &tree, const Step &step)
 {
     const qsizetype position = afterLastStep(tree);
-    return applyAll(tree, {Edit::insert({}, position, {Value::borrow(*step.item)}),
+    return applyAll(tree, {Edit::insert({}, position, {Value::duplicate(tree, *step.item)}),
                            Edit::set({position, "step", "name"},
                                      Value::string(freeStepName(tree, step.name())))});
 }
@@ -52,7 +52,7 @@ Result<Tree> removeStep(const Tree &tree, const Step &step)
     if (Step::allOf(tree).size() == 1)
         return fail("last-role"_L1,
                     Tr::tr("This is the only step. Add another before removing it."));
-    return yaml::apply(tree, Edit::remove({step.position}));
+    return yaml::apply(tree, Edit::removeWithComments({step.position}));
 }
 
 Result<Tree> renameStep(const Tree &tree, const Step &step, const QString &name)
