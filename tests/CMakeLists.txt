@@ -40,8 +40,8 @@ jobsmith_add_tests(analysis
     SUBJECTS Diagnosis Metrics
     LIBRARIES jobsmith_analysis jobsmith_cluster_support)
 jobsmith_add_tests(cli
-    SUBJECTS FileCommands Mishaps Packaging
-    LIBRARIES jobsmith_runs)
+    SUBJECTS FileCommands Leaks Mishaps Packaging
+    LIBRARIES jobsmith_cluster_support)
 jobsmith_add_tests(core
     SUBJECTS Text
     LIBRARIES jobsmith_core)
@@ -49,8 +49,8 @@ jobsmith_add_tests(document
     SUBJECTS Drafts JobDocument
     LIBRARIES jobsmith_document)
 jobsmith_add_tests(formats
-    SUBJECTS Assistant Conversion Redaction
-    LIBRARIES jobsmith_formats)
+    SUBJECTS Assistant CommentKeeping Conversion Redaction
+    LIBRARIES jobsmith_templates)
 jobsmith_add_tests(formats/kubernetes
     SUBJECTS ManifestChecks ManifestEditing
     LIBRARIES jobsmith_formats)

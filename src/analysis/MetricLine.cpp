@@ -8,6 +8,10 @@
 #include <cmath>
 #include <optional>
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+
 namespace jobsmith {
 namespace {
 
@@ -36,6 +40,46 @@ std::optional<double> takeNumber(std::string_view &text)
         return std::nullopt;
     text.remove_prefix(end - text.data());
     return value;
+}
+
+/// The same for one whose digits may be in groups of three, as in 1,234,567. Any other comma
+/// between digits is a decimal comma or makes a list, and so there is no telling the number.
+std::optional<double> takeGroupedNumber(std::string_view &text)
+{
+    const std::string_view whole = text;
+    const std::optional<double> lead = takeNumber(text);
+    if (!lead || text.size() < 2 || !isOneOf(text[0], ",_") || !isDigit(text[1]))
+        return lead;
+
+    static const QRegularExpression grouped(
+        uR"(\A[-+]?[1-9]\d{0,2}([,_]\d{3})++(\.\d++)?+(?![,_]?\d))"_s);
+    constexpr size_t longestNumber = 64;
+    QString digits = grouped.match(toQString(whole.substr(0, longestNumber))).captured();
+    if (digits.isEmpty())
+        return std::nullopt;
+    text = whole.substr(digits.size());
+    return digits.remove(u',').remove(u'_').toDouble();
+}
+
+/// Takes off what a library prints before a single number, as in `np.float64(0.5)`.
+void skipNumberType(std::string_view &text)
+{
+    if (text.empty() || !isOneOf(text.front(), "<ntTaAjDfi"))
+        return;
+    static const QRegularExpression type(
+        uR"(\A(?:(?:(?:np|numpy|jnp|tf|torch)\.)?(?:[Tt]ensor|[Aa]rray|DeviceArray|(?:float|u?int)\d+)\()"
+        uR"((?:\[+(?=[^,\]\s]+\]))?|Decimal\('|<tf\.Tensor: shape=\(\), dtype=\w+, numpy=))"_s);
+    text.remove_prefix(
+        type.match(QString::fromLatin1(toBytes(text.substr(0, longestName)))).capturedLength());
+}
+
+/// Python's escapes for a byte and for a quote are turned into JSON's first.
+std::string unescaped(std::string_view key)
+{
+    if (!contains(key, "\\") || key.size() > 6 * longestName)
+        return std::string(key);
+    const QByteArray json = toBytes(key).replace("\\x", "\\u00").replace("\\'", "'");
+    return QJsonDocument::fromJson("[\"" + json + "\"]")[0].toString(toQString(key)).toStdString();
 }
 
 void skipBlanksIn(std::string_view &text)
@@ -100,7 +144,9 @@ private:
         skipBlanksIn(rest);
         if (rest.starts_with(':')) {
             rest.remove_prefix(1);
-            m_key = content;
+            m_key = unescaped(content);
+            skipBlanksIn(rest);
+            skipNumberType(rest);
             return;
         }
         // JSON has no other way to say NaN, and Hugging Face's trainer quotes what it has rounded.
@@ -155,7 +201,7 @@ bool endsANumber(std::string_view rest, std::string_view name)
         rest.remove_prefix(1);
     if (rest.starts_with('.'))
         rest.remove_prefix(1);
-    return rest.empty() || isOneOf(rest.front(), " \t,;)]}|");
+    return rest.empty() || isOneOf(rest.front(), " \t,;)]}|>") || rest.starts_with("')");
 }
 
 std::vector<Reading> pairsIn(std::string_view line)
@@ -166,10 +212,9 @@ std::vector<Reading> pairsIn(std::string_view line)
             continue;
         std::string_view rest = line.substr(sign + 1);
         skipBlanksIn(rest);
-        if (rest.starts_with("tensor("))
-            rest.remove_prefix(rest.find('(') + 1);
+        skipNumberType(rest);
         const std::string_view number = rest;
-        const std::optional<double> value = takeNumber(rest);
+        const std::optional<double> value = takeGroupedNumber(rest);
         if (!value)
             continue;
         const size_t reach = std::min(sign, 2 * longestName);
@@ -180,6 +225,7 @@ std::vector<Reading> pairsIn(std::string_view line)
                              && !isAmong(name, {"epoch", "step", "iter"});
         if (!isPlace && endsANumber(rest, name))
             note(readings, std::string(name), *value);
+        sign = number.data() - line.data(); // A type may hold a sign of its own.
     }
     return readings;
 }

@@ -152,6 +152,7 @@ Json fromRun(const Run &run)
             {"message", orNull(run.message)},
             {"retries", run.retries},
             {"submitted", orNull(run.submitted)},
+            {"started", orNull(run.started)},
             {"finished", orNull(run.finished)},
             {"isolation", orNull(run.isolation)},
             {"workFolder", orNull(run.workFolder)},
@@ -297,6 +298,10 @@ QByteArray toJson(const DiskUse &use, qint64 logCap)
     return printed({{"logBytes", use.logBytes},
                     {"logCapBytes", logCap},
                     {"inputBytes", use.inputBytes},
+                    {"outputBytes", use.outputBytes},
+                    {"workBytes", use.workBytes},
+                    {"otherBytes", use.otherBytes},
+                    {"totalBytes", use.totalBytes()},
                     {"freedBytes", use.freedBytes}});
 }
 

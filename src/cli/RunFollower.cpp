@@ -1,6 +1,7 @@
 #include "cli/RunFollower.h"
 
 #include "core/Tr.h"
+#include "runs/DiskUse.h"
 
 namespace jobsmith::cli {
 namespace {
@@ -42,6 +43,8 @@ void RunFollower::show(const RunWatcher::Round &round)
     m_run = round.run;
     for (const LogRef &log : round.logs)
         printNews(log);
+    if (m_order.needsWholeLogs && m_session.isOutputClosed())
+        return m_session.finish(Exit::Success);
     const bool isOver = round.isLast || m_order.looksOnce;
     if (!round.logProblem)
         m_lastProblem = {};
@@ -49,8 +52,12 @@ void RunFollower::show(const RunWatcher::Round &round)
         m_session.finish(fail(*round.logProblem));
     else
         warn(*round.logProblem);
-    if (isOver)
-        m_session.finish(m_order.ending(m_run));
+    if (!isOver)
+        return;
+    // The supervisor compresses the logs of a run on this computer.
+    if (m_run.isFinished() && !m_run.remoteId.isEmpty())
+        compressLogsIn(m_session.workspace().runs().folderOf(m_run.id));
+    m_session.finish(m_order.ending(m_run));
 }
 
 void RunFollower::warn(const Error &error)
@@ -77,7 +84,8 @@ void RunFollower::printNews(const LogRef &ref)
 
     const QByteArray prefix =
         '[' + oneLine(TaskStatus{ref.role, ref.index}.label()).toUtf8() + "] ";
-    for (QByteArray chunk; !(chunk = log.reader.read(chunkSize)).isEmpty();) {
+    for (QByteArray chunk;
+         !m_session.isOutputClosed() && !(chunk = log.reader.read(chunkSize)).isEmpty();) {
         if (!m_order.labelsLines) {
             m_session.print(chunk);
             continue;

@@ -153,11 +153,11 @@ Result<Exit> Session::withCapacity(const std::function<Result<Exit>(const Target
 
 void Session::print(const QByteArray &bytes)
 {
-    if (m_isFinished
-        || (std::fwrite(bytes.constData(), 1, bytes.size(), stdout) == size_t(bytes.size())
-            && std::fflush(stdout) == 0))
+    if (m_isFinished || isOutputClosed())
         return;
-    finish(fail("output"_L1, Tr::tr("Cannot write the output: %1.").arg(qt_error_string(errno))));
+    if (std::fwrite(bytes.constData(), 1, bytes.size(), stdout) != size_t(bytes.size())
+        || std::fflush(stdout) != 0)
+        m_outputError = errno;
 }
 
 void Session::tell(const QString &message)
@@ -186,8 +186,11 @@ void Session::finish(const Result<Exit> &result)
         return;
     if (const std::optional<QString> notice = m_workspace.runs().takeDamageNotice())
         warn(*notice);
+    const bool isOutputLost = isOutputClosed() && m_outputError != EPIPE;
+    if (isOutputLost)
+        tell(Tr::tr("error: Cannot write the output: %1.").arg(qt_error_string(m_outputError)));
     if (result)
-        return QCoreApplication::exit(int(*result));
+        return QCoreApplication::exit(int(isOutputLost ? Exit::Failure : *result));
     tell(Tr::tr("error: %1").arg(result.error().message));
     if (result.error().code == signInCode && m_cluster && givenToken().isEmpty())
         tellHowToSignIn(*m_cluster);

@@ -45,9 +45,10 @@ public:
     /// For what a script may do unasked: only a user at a terminal can object.
     bool meetsObjection(const QString &question) const;
 
-    /// Results go to stdout, and messages to stderr.
+    /// Results go to stdout, and messages to stderr. If stdout takes no more, the command goes on.
     void print(const QByteArray &bytes);
     void printLine(const QString &line) { print(line.toUtf8() + '\n'); }
+    bool isOutputClosed() const { return m_outputError != 0; }
     static void tell(const QString &message);
     static void warn(const QString &message);
     static void tellHowToSignIn(Cluster &cluster);
@@ -63,6 +64,7 @@ private:
     Arguments m_arguments;
     Workspace &m_workspace;
     Cluster *m_cluster = nullptr;
+    int m_outputError = 0; ///< The errno of the write that failed.
     bool m_isFinished = false;
 };
 

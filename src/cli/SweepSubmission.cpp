@@ -55,6 +55,8 @@ QList<Parameter> sweepParameters()
              Tr::tr("One run for each value of a parameter, or of a field of set. Ranges are 1..5, "
                     "0..1:0.25 and 0.001..1:x10."),
              u"KEY=A,B"_s},
+            {u"--repeats"_s, Parameter::Kind::Flag,
+             Tr::tr("Allow a sweep whose runs are identical, to repeat a job.")},
             {u"--hours"_s, Parameter::Kind::Optional,
              Tr::tr("How long one run of a sweep takes, for its cost; by default 1."), u"H"_s}};
 }
@@ -68,7 +70,13 @@ void submitSweep(Session &session, Target &target, const Submission &base)
                                    : fail(axes.error()));
     // Without figures there is no price, and nothing else is missing.
     target.refreshCapacity(&session, [=, &session, &target](const Result<> &) {
-        const Result<SweepPlan> plan = SweepPlan::make(target.id(), target.capacity(), base, *axes);
+        const Result<SweepPlan> plan = SweepPlan::make(
+            target.id(), target.capacity(), base, *axes,
+            session.has(u"--repeats"_s) ? SweepPlan::Repeats::Meant : SweepPlan::Repeats::Refused);
+        if (!plan && plan.error().code == sweepRepeatsCode)
+            return session.finish(
+                fail(sweepRepeatsCode,
+                     Tr::tr("%1 If repeats are meant, add --repeats.").arg(plan.error().message)));
         if (!plan)
             return session.finish(fail(plan.error()));
         plan->planFirst(target, &session,

@@ -5,7 +5,9 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <linux/limits.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 namespace jobsmith {
@@ -23,6 +25,21 @@ void copyOwnerAndMode(const QString &path, int handle)
     ::fchmod(handle, old.st_mode & ALLPERMS);
 }
 
+/// Access control lists and SELinux labels are among them.
+void copyExtendedAttributes(const QString &path, int handle)
+{
+    const QByteArray old = QFile::encodeName(path);
+    QByteArray names(XATTR_LIST_MAX, Qt::Uninitialized);
+    names.resize(std::max<ssize_t>(::listxattr(old.constData(), names.data(), names.size()), 0));
+    QByteArray value(XATTR_SIZE_MAX, Qt::Uninitialized);
+    for (const QByteArray &name : names.split('\0')) {
+        const ssize_t size =
+            ::getxattr(old.constData(), name.constData(), value.data(), value.size());
+        if (size >= 0)
+            ::fsetxattr(handle, name.constData(), value.constData(), size, 0);
+    }
+}
+
 } // namespace
 
 Result<> writeAtomically(const QString &path, const QByteArray &bytes, Readers readers)
@@ -38,6 +55,7 @@ Result<> writeAtomically(const QString &path, const QByteArray &bytes, Readers r
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly))
         return failure(file.errorString());
+    copyExtendedAttributes(path, file.handle());
     copyOwnerAndMode(path, file.handle());
     if (readers == Readers::OwnerOnly && ::fchmod(file.handle(), S_IRUSR | S_IWUSR) != 0)
         return failure(Tr::tr("other users cannot be kept from reading it"));

@@ -2,6 +2,7 @@ jobsmith_add_layer(core
     SOURCES
         AtomicFile.cpp AtomicFile.h
         Background.cpp Background.h
+        ByteSize.h
         Comments.cpp Comments.h
         Diff.cpp Diff.h
         Lines.cpp Lines.h
@@ -11,7 +12,7 @@ jobsmith_add_layer(core
         Shell.cpp Shell.h
         Spelling.cpp Spelling.h
         Splice.cpp Splice.h
-        Steps.h
+        Steps.cpp Steps.h
         Text.h
         Time.h
         Tr.h

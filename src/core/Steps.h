@@ -25,11 +25,7 @@ auto onSuccess(Callback<T> done, Next next)
 using Step = std::function<void(const Callback<> &)>;
 
 /// Starts each step when the one before has succeeded. The first failure is the outcome.
-inline void inSequence(const QList<Step> &steps, const Callback<> &done, qsizetype first = 0)
-{
-    if (first == steps.size())
-        return done({});
-    steps[first](onSuccess(done, [=] { inSequence(steps, done, first + 1); }));
-}
+/// Steps that end at once do not deepen the stack, so there can be any number.
+void inSequence(const QList<Step> &steps, const Callback<> &done);
 
 } // namespace jobsmith

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/Tr.h"
+
 #include <QDateTime>
 
 namespace jobsmith {
@@ -8,6 +10,18 @@ namespace jobsmith {
 inline QString timeText(const QDateTime &time)
 {
     return time.toLocalTime().toString(u"yyyy-MM-dd HH:mm:ss");
+}
+
+/// How long ago that was, as in "3 days".
+inline QString ageText(const QDateTime &time)
+{
+    const qint64 minutes = time.secsTo(QDateTime::currentDateTimeUtc()) / 60;
+    if (minutes < 2)
+        return Tr::tr("a minute");
+    if (minutes < 120)
+        return Tr::tr("%1 minutes").arg(minutes);
+    return minutes < qint64(48) * 60 ? Tr::tr("%1 hours").arg(minutes / 60)
+                                     : Tr::tr("%1 days").arg(minutes / 60 / 24);
 }
 
 } // namespace jobsmith

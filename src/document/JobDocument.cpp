@@ -39,7 +39,13 @@ Result<std::unique_ptr<JobDocument>> JobDocument::open(const QString &path)
 
 QList<Secret> JobDocument::knownSecrets() const
 {
-    return m_saved.secrets() + m_lastReadable.secrets();
+    QList<Secret> latest = m_lastReadable.secrets();
+    // Such a name is a place, at which the saved text may have another secret.
+    for (Secret &secret : latest) {
+        if (secret.place != Secret::Place::Declared)
+            secret.name.clear();
+    }
+    return m_saved.secrets() + latest;
 }
 
 QString JobDocument::displayName() const

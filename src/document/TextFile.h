@@ -10,8 +10,10 @@ namespace jobsmith {
 [[nodiscard]] Result<DecodedText> readTextFile(const QString &path);
 [[nodiscard]] Result<DecodedText> readTextFile(QFile &opened);
 
-/// As writeAtomically(), but fails with `changed-on-disk` if a file is there that does not hold
-/// `known`.
+constexpr auto changedOnDiskCode = "changed-on-disk"_L1;
+
+/// As writeAtomically(), but fails with `changedOnDiskCode` if a file is there that does not hold
+/// `known`. Of several processes that call it at once, only one succeeds.
 [[nodiscard]] Result<> replaceTextFile(const QString &path, const std::optional<DecodedText> &known,
                                        const DecodedText &content);
 

@@ -16,6 +16,7 @@ jobsmith_add_layer(formats
         Schema.cpp Schema.h
         SchemaCheck.cpp SchemaCheck.h
         TemplateText.cpp TemplateText.h
+        UndeclaredSecrets.cpp UndeclaredSecrets.h
         kubernetes/Checks.cpp kubernetes/Checks.h
         kubernetes/Command.cpp kubernetes/Command.h
         kubernetes/Description.cpp kubernetes/Description.h

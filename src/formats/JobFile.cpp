@@ -3,9 +3,11 @@
 #include "core/Splice.h"
 #include "core/Tr.h"
 #include "formats/Registry.h"
+#include "formats/Runtime.h"
 #include "formats/TemplateText.h"
 
 #include "formats/PastedText.h"
+#include "formats/UndeclaredSecrets.h"
 #include <QRegularExpression>
 #include <algorithm>
 
@@ -162,7 +164,7 @@ std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
                     mended};
 }
 
-QList<Secret> JobFile::allSecrets() const
+QList<Secret> JobFile::declaredSecrets() const
 {
     if (m_tree)
         return m_format->secrets(*m_tree);
@@ -174,17 +176,35 @@ QList<Secret> JobFile::allSecrets() const
 
 QList<Secret> JobFile::secrets() const
 {
-    QList<Secret> all = allSecrets();
+    QList<Secret> all = declaredSecrets();
+    all += findUndeclaredSecrets(*this, all);
     all.removeIf(isKept);
     return all;
 }
 
+bool JobFile::givesSecrets() const
+{
+    return std::ranges::any_of(
+        secrets(), [](const Secret &secret) { return secret.place != Secret::Place::Comment; });
+}
+
+QByteArrayList JobFile::secretSpellings() const
+{
+    QByteArrayList spellings = m_format->runtime().secretSpellings(*m_tree);
+    for (const Secret &secret : secrets()) {
+        // Between double quotes, the lines of a private key are joined by an escape.
+        if (secret.place == Secret::Place::Inline)
+            spellings << secret.value << QByteArray(secret.value).replace("\\n", "\n");
+    }
+    return spellings;
+}
+
 QList<Secret> JobFile::keptSecrets() const
 {
-    QList<Secret> all = allSecrets();
-    // A name with a # is that of a line which is commented out.
-    all.removeIf(
-        [](const Secret &secret) { return !isKept(secret) || secret.name.startsWith(u'#'); });
+    QList<Secret> all = declaredSecrets();
+    all.removeIf([](const Secret &secret) {
+        return !isKept(secret) || secret.place == Secret::Place::Comment;
+    });
     return all;
 }
 

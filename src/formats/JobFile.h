@@ -45,8 +45,12 @@ public:
     QList<Placeholder> placeholders(qsizetype job, qsizetype role) const;
     std::optional<QuickFix> quickFix(const Diagnostic &problem) const;
 
-    /// Those whose values are in the text.
+    /// Those whose values are in the text, declared or not.
     QList<Secret> secrets() const;
+    /// Whether it has any outside its comments, which a task may therefore get.
+    bool givesSecrets() const;
+    /// The spellings in which they may reach a task, and so its log.
+    QByteArrayList secretSpellings() const;
     /// Those that only name an entry of the keychain.
     QList<Secret> keptSecrets() const;
 
@@ -57,7 +61,7 @@ private:
     JobFile(QByteArray text, const Format &format, const Result<yaml::Tree> &tree);
 
     bool has(const FieldRef &field) const;
-    QList<Secret> allSecrets() const;
+    QList<Secret> declaredSecrets() const;
 
     QByteArray m_text;
     const Format *m_format;

@@ -27,7 +27,7 @@ QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
     static const QRegularExpression key(
         uR"(\b(?:A[KS]IA[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{20,})"
         uR"(|hf_[A-Za-z0-9]{30,}|sk-(?=[\w-]{0,60}\d)[\w-]{30,}|eyJ[\w-]{10,300}+\.eyJ[\w-]{10,}+\.[\w-]+))"
-        uR"(|-----BEGIN [A-Z ]*PRIVATE KEY-----)"
+        uR"(|-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[^-]{1,65000}+(?:-(?!----)[^-]++)*+-----END [A-Z ]*PRIVATE KEY-----)?)"
         uR"(|://[^/\s:@]+:\K[^/\s@$<]{4,}(?=@))"
         uR"(|(?i:token|passw(?:or)?d|secret|(?:api|access|account|secret)[_-]?key|[?&]sig|bearer)"
         uR"(|wandb login)["']?(?: ?[=:] ?| )["']?\K(?![/-])(?=[\w+/%!#^*-]*\d)(?=[\w+/%!#^*-]*[A-Za-z]))"
@@ -43,11 +43,6 @@ QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
             found.append({match.capturedStart() - lead.size(), match.capturedEnd() - lead.size()});
     }
     return found;
-}
-
-bool isStartOfPrivateKey(std::string_view keyLikeText)
-{
-    return keyLikeText.starts_with("-----");
 }
 
 } // namespace jobsmith

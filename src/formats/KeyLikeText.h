@@ -11,7 +11,4 @@ namespace jobsmith {
 /// `name` is what the whole text is called, if anything.
 QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name = {});
 
-/// Of a private key, only the first line is found.
-bool isStartOfPrivateKey(std::string_view keyLikeText);
-
 } // namespace jobsmith

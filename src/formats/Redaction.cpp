@@ -2,6 +2,7 @@
 
 #include "core/Splice.h"
 #include "core/Tr.h"
+#include "formats/UndeclaredSecrets.h"
 #include "yaml/Source.h"
 #include "yaml/Writer.h"
 
@@ -31,14 +32,18 @@ bool isKey(std::string_view text, size_t begin, size_t end)
            && yaml::startsLine(text, qsizetype(begin));
 }
 
-/// In text that is not YAML the name of a secret is a guess, and its value is a better guide.
-void takeKnownNames(QList<Secret> &guessed, const QList<Secret> &known)
+/// The name of a secret may be a guess, or only its place. Its value is then a better guide.
+void takeKnownNames(QList<Secret> &secrets, const QList<Secret> &known, bool areGuessed)
 {
     QHash<QByteArray, QString> names;
-    for (const Secret &secret : known)
+    for (const Secret &secret : known | std::views::reverse)
         names.insert(secret.value.simplified(), secret.name);
-    for (Secret &secret : guessed)
-        secret.name = names.value(secret.value.simplified(), secret.name);
+    for (Secret &secret : secrets) {
+        if (secret.place == Secret::Place::Inline && !known.isEmpty())
+            secret.name = names.value(secret.value.simplified());
+        else if (areGuessed && !secret.value.isEmpty())
+            secret.name = names.value(secret.value.simplified(), secret.name);
+    }
 }
 
 /// One pass over the text, however many secrets there are.
@@ -48,7 +53,7 @@ QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
     std::unordered_map<std::string_view, QList<size_t>> sizesByStart;
     for (const Secret &secret : secrets) {
         const std::string_view value = viewOf(secret.value);
-        if (value.size() < shortestCopy || value == secretMask)
+        if (value.size() < shortestCopy || secret.isMasked())
             continue;
         byValue.emplace(value, &secret);
         if (auto &sizes = sizesByStart[value.substr(0, shortestCopy)];
@@ -87,15 +92,21 @@ QList<Secret> withQuotedSpellings(const QList<Secret> &secrets)
 QList<Blank> secretPlaces(const JobFile &file, const QList<Secret> &earlier)
 {
     QList<Secret> secrets = file.secrets();
-    if (!file.isReadable())
-        takeKnownNames(secrets, earlier);
+    takeKnownNames(secrets, earlier, !file.isReadable());
     QList<Blank> places;
     for (const Secret &secret : std::as_const(secrets))
-        places.append({secret.range, secret.name});
+        places.append({secret.range, secret.name, secret.place != Secret::Place::Declared});
     places += findCopies(viewOf(file.text()), withQuotedSpellings(secrets + earlier));
     std::ranges::stable_sort(places, {},
                              [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
     return places;
+}
+
+/// Whether one of `ranges`, which are in order, holds `offset`.
+bool liesIn(const QList<TextRange> &ranges, qsizetype offset)
+{
+    const auto next = std::ranges::upper_bound(ranges, offset, {}, &TextRange::end);
+    return next != ranges.end() && next->begin <= offset;
 }
 
 /// A longer row of asterisks is a decoration.
@@ -111,13 +122,18 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier)
 {
     const std::string_view text = viewOf(file.text());
     const QList<Blank> places = secretPlaces(file, earlier);
+    const QList<TextRange> comments = commentsIn(file);
     Redaction result;
     qsizetype done = 0;
     for (const Blank &place : places) {
         if (place.range.begin >= done) {
             result.text += toBytes(slice(text, {done, place.range.begin}));
             const qsizetype begin = result.text.size();
-            result.text += place.isCopy ? toBytes(secretMask) : '"' + toBytes(secretMask) + '"';
+            if (liesIn(comments, place.range.begin) && place.isCopy)
+                result.text += toBytes(secretMask);
+            else
+                result.text +=
+                    place.isCopy ? toBytes(inlineSecretMask) : '"' + toBytes(secretMask) + '"';
             result.blanks.append({{begin, result.text.size()}, place.secret, place.isCopy});
         }
         done = std::max(done, place.range.end);
@@ -153,8 +169,9 @@ QByteArray refill(const Redaction &redaction, const JobFile &source)
     for (const Blank &blank : redaction.blanks) {
         if (const auto secret = known.constFind(blank.secret); secret != known.cend()) {
             splices.append(
-                {blank.range, blank.isCopy ? secret->value
-                                           : toBytes(slice(viewOf(source.text()), secret->range))});
+                {blank.range, blank.isCopy && secret->place == Secret::Place::Declared
+                                  ? secret->value
+                                  : toBytes(slice(viewOf(source.text()), secret->range))});
         }
     }
     return spliced(redaction.text, splices);
@@ -171,22 +188,22 @@ Redaction findBlanks(const JobFile &file)
     Redaction found{file.text(), {}};
     if (secrets.isEmpty())
         return found;
+    const QList<TextRange> comments = commentsIn(file);
     LineCounter lines(viewOf(file.text()));
     // Latin-1 keeps offsets in bytes.
     for (const QRegularExpressionMatch &match :
          maskPattern().globalMatch(QString::fromLatin1(file.text()))) {
         const TextRange range{match.capturedStart(), match.capturedEnd()};
+        if (liesIn(comments, range.begin))
+            continue;
         const auto secret = std::ranges::find_if(secrets, [&](const Secret &candidate) {
             return candidate.range.begin <= range.begin && range.end <= candidate.range.end;
         });
-        if (secret != secrets.end()) {
-            if (secret->range.size() <= range.size() + 2) // With its quotes.
-                found.blanks.append({secret->range, secret->name});
-            continue;
-        }
-        const LineColumn place = lines.at(range.begin);
-        found.blanks.append(
-            {range, Tr::tr("line %1, column %2").arg(place.line).arg(place.column), true});
+        if (secret == secrets.end())
+            found.blanks.append({range, nameOfPlace(lines.at(range.begin)), true});
+        else if (secret->isMasked())
+            found.blanks.append(
+                {secret->range, secret->name, secret->place == Secret::Place::Inline});
     }
     return found;
 }

@@ -11,7 +11,7 @@ struct Blank
 {
     TextRange range;
     QString secret;      ///< Its name.
-    bool isCopy = false; ///< The value was repeated here, say in a command or a comment.
+    bool isCopy = false; ///< It stood within other text, say in a command or a comment.
 };
 
 /// A job text that is safe to store.

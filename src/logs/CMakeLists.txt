@@ -1,5 +1,7 @@
 jobsmith_add_layer(logs
     SOURCES
+        DecodedView.cpp DecodedView.h
+        LogCompression.cpp LogCompression.h
         LogFile.cpp LogFile.h
         LogMirror.cpp LogMirror.h
         LogReader.cpp LogReader.h
@@ -8,6 +10,8 @@ jobsmith_add_layer(logs
         LogShortening.cpp LogShortening.h
         LogWriter.cpp LogWriter.h
         SecretMasker.cpp SecretMasker.h
+        SeekableZstd.cpp SeekableZstd.h
+        StoredLog.cpp StoredLog.h
         TerminalText.cpp TerminalText.h
     PUBLIC jobsmith_core
-    PRIVATE jobsmith_settings)
+    PRIVATE jobsmith_settings PkgConfig::zstd)

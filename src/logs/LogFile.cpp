@@ -30,14 +30,8 @@ void LogFile::open(const LogSpan &span)
 
 bool LogFile::refresh()
 {
-    const qint64 end = std::min(QFileInfo(m_span.path).size(), m_span.end);
-    if (std::exchange(m_end, end) == end)
-        return false;
-    // A clean-up puts another file in its place.
-    m_file.close();
-    m_file.setFileName(m_span.path);
-    m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered);
-    return true;
+    const qint64 end = std::min(m_stored.open(m_span.path), m_span.end);
+    return std::exchange(m_end, end) != end;
 }
 
 qint64 LogFile::lineStart(qint64 offset)
@@ -82,9 +76,7 @@ QByteArray LogFile::read(qint64 from, qint64 to)
 
 void LogFile::read(qint64 from, qint64 to, QByteArray &buffer)
 {
-    buffer.resize(std::max<qint64>(to - from, 0));
-    const bool isThere = m_file.isOpen() && m_file.seek(from);
-    buffer.resize(isThere ? std::max<qint64>(m_file.read(buffer.data(), buffer.size()), 0) : 0);
+    m_stored.read(from, to, buffer);
 }
 
 Result<> LogFile::saveAs(const QString &path, const std::function<bool()> &isCancelled)

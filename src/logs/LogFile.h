@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/Result.h"
-
-#include <QFile>
+#include "logs/StoredLog.h"
 
 #include <limits>
 
@@ -49,7 +48,7 @@ public:
 
 private:
     LogSpan m_span;
-    QFile m_file;
+    StoredLog m_stored;
     qint64 m_end = 0;
 };
 

@@ -1,6 +1,8 @@
 #include "logs/LogMirror.h"
 
 #include "core/Tr.h"
+#include "logs/LogCompression.h"
+#include "logs/StoredLog.h"
 #include "settings/Folders.h"
 #include "settings/JsonFile.h"
 
@@ -28,17 +30,19 @@ LogMirror::Mark LogMirror::mark() const
     const Mark found{json["offset"_L1].toInteger(), json["digest"_L1].toString().toLatin1(),
                      json["complete"_L1].toBool(), json["storedSize"_L1].toInteger()};
     // A copy that was deleted or cut starts again.
-    return QFileInfo(m_path).size() < found.storedSize || found.offset < 0 ? Mark() : found;
+    return StoredLog::sizeOf(m_path) < found.storedSize || found.offset < 0 ? Mark() : found;
 }
 
 Result<bool> LogMirror::append(const Mark &from, const QByteArray &text, Mark next) const
 {
     if (const Result<> folder = makePrivateFolder(QFileInfo(m_path).path()); !folder)
         return fail(folder.error());
-    QLockFile lock(m_path + ".lock"_L1);
+    QLockFile lock(lockPathOfLog(m_path));
     const bool isLocked = lock.tryLock(2000);
     if (isLocked && mark() != from)
         return false;
+    if (const Result<> plain = isLocked ? uncompressLog(m_path) : Result<>(); !plain)
+        return fail(plain.error());
 
     QFile copy(m_path);
     if (!isLocked || !copy.open(QIODevice::ReadWrite, QFile::ReadOwner | QFile::WriteOwner)

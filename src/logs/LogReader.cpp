@@ -1,6 +1,6 @@
 #include "logs/LogReader.h"
 
-#include <QFile>
+#include "logs/StoredLog.h"
 
 namespace jobsmith {
 
@@ -11,10 +11,10 @@ LogReader::LogReader(QString path)
 
 QByteArray LogReader::read(qint64 limit)
 {
-    QFile file(m_path);
-    if (file.size() <= m_offset || !file.open(QIODevice::ReadOnly) || !file.seek(m_offset))
-        return {};
-    const QByteArray bytes = file.read(limit);
+    StoredLog log;
+    log.open(m_path);
+    QByteArray bytes;
+    log.read(m_offset, m_offset + limit, bytes);
     m_offset += bytes.size();
     return bytes;
 }

@@ -1,18 +1,19 @@
 #include "logs/LogShortening.h"
 
 #include "core/AtomicFile.h"
+#include "core/ByteSize.h"
 #include "core/Tr.h"
 #include "logs/LogFile.h"
 #include "logs/LogMirror.h"
 #include "logs/LogWriter.h"
 
-#include <QLocale>
+#include <QFileInfo>
 
 namespace jobsmith {
 
 namespace {
 
-/// Needs no free space. An interruption would spoil only the start, which is to go anyway.
+/// Needs no free space.
 Result<> overwrite(const QString &path, const QByteArray &bytes)
 {
     QFile file(path);
@@ -33,14 +34,22 @@ Result<> shortenLog(const QString &path)
     QByteArray tail = log.read(log.end() - keptLogBytes + roomForNote, log.end());
     if (const qsizetype partial = tail.indexOf('\n') + 1; partial < tail.size())
         tail.remove(0, partial);
-    const QString removed =
-        QLocale::c().formattedDataSize(log.end() - tail.size(), 1, QLocale::DataSizeSIFormat);
+    const QString removed = sizeText(log.end() - tail.size());
     tail.prepend(
         LogMirror::note(Tr::tr("A clean-up has removed the first %1 of this log.").arg(removed)));
 
-    Result<> written = writeAtomically(path, tail, Readers::OwnerOnly);
+    const bool isCompressed = !QFileInfo::exists(path);
+    const QString file = isCompressed ? compressedPathOf(path) : path;
+    QByteArray bytes = tail;
+    if (zstd::Writer writer; isCompressed) {
+        bytes = writer.frame(tail);
+        bytes += writer.table();
+    }
+    if (bytes.size() >= QFileInfo(file).size())
+        return {};
+    Result<> written = writeAtomically(file, bytes, Readers::OwnerOnly);
     if (!written)
-        written = overwrite(path, tail);
+        written = overwrite(file, bytes);
     return written.and_then([&] {
         LogWriter::forgetAttempts(path);
         return LogMirror(path).acceptSize(tail.size());

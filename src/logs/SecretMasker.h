@@ -4,7 +4,8 @@
 
 namespace jobsmith {
 
-/// Masks secret values in a stream, wherever its chunks happen to be cut.
+/// Masks secret values in a stream, wherever its chunks happen to be cut. It also finds them in
+/// base64 and hex, behind the escapes of addresses, JSON and HTML, and between colour codes.
 class SecretMasker
 {
 public:
@@ -17,8 +18,7 @@ public:
     bool isHolding() const { return !m_held.isEmpty(); }
 
 private:
-    qsizetype undecidedSize() const;
-    QByteArray release(qsizetype size);
+    QByteArray release(bool isAtEnd);
 
     QByteArrayList m_secrets;
     QByteArray m_mask;

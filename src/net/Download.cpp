@@ -5,7 +5,6 @@
 #include "net/Address.h"
 
 #include <QDir>
-#include <QLocale>
 #include <QSaveFile>
 
 namespace jobsmith::net {
@@ -14,7 +13,7 @@ namespace {
 constexpr int mostRedirects = 10;
 
 void downloadFrom(HttpClient &http, Request request, const QString &path, int redirectsLeft,
-                  QObject *context, const Callback<> &done)
+                  QObject *context, const Callback<Response> &done)
 {
     const auto file = std::make_shared<QSaveFile>(path);
     const auto cannotWrite = [file] {
@@ -33,16 +32,23 @@ void downloadFrom(HttpClient &http, Request request, const QString &path, int re
 
     const auto judge = [=, &http](const Response &response) {
         if (response.isSuccess())
-            return done(file->commit() ? Result<>() : cannotWrite());
+            return done(file->flush() && file->commit() ? Result<Response>(response)
+                                                        : cannotWrite());
+        if (response.status == 304)
+            return done(response);
         if (response.status / 100 != 3 || !response.headers.contains("location")
             || redirectsLeft == 0)
-            return done(fail("download"_L1, Tr::tr("%1 answers with the status %2.")
-                                                .arg(originOf(request.url))
-                                                .arg(response.status)));
+            return done(fail(response.status >= 500 ? "server"_L1 : downloadRefusedCode,
+                             Tr::tr("%1 answers with the status %2.")
+                                 .arg(originOf(request.url))
+                                 .arg(response.status)));
         Request next = request;
         next.url = request.url.resolved(QUrl::fromEncoded(response.headers["location"]));
         if (originOf(next.url) != originOf(request.url))
-            next.headers.clear();
+            next.headers.removeIf(
+                [](const auto &header) { return header.key() != "If-None-Match"; });
+        // The address may lead to another file by now, which is older.
+        next.headers.remove("If-Modified-Since");
         downloadFrom(http, next, path, redirectsLeft - 1, context, done);
     };
     http.stream(
@@ -53,14 +59,9 @@ void downloadFrom(HttpClient &http, Request request, const QString &path, int re
 } // namespace
 
 void download(HttpClient &http, const Request &request, const QString &path, QObject *context,
-              const Callback<> &done)
+              const Callback<Response> &done)
 {
     downloadFrom(http, request, path, mostRedirects, context, done);
-}
-
-QString sizeText(qint64 bytes)
-{
-    return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 } // namespace jobsmith::net

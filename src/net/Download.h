@@ -4,12 +4,13 @@
 
 namespace jobsmith::net {
 
-/// Writes what is at an http or https address to `path`, whole or not at all. It follows redirects,
-/// and sends the request's headers only to the origin that it names.
-void download(HttpClient &http, const Request &request, const QString &path, QObject *context,
-              const Callback<> &done);
+/// Of an answer that says that the file is not to be had.
+constexpr auto downloadRefusedCode = "download"_L1;
 
-/// As in "12.5 MB".
-QString sizeText(qint64 bytes);
+/// Writes what is at an http or https address to `path`, whole or not at all. It follows redirects,
+/// and sends the request's headers, but for If-None-Match, only to the origin that it names.
+/// After the status 304, `path` is as it was.
+void download(HttpClient &http, const Request &request, const QString &path, QObject *context,
+              const Callback<Response> &done);
 
 } // namespace jobsmith::net

@@ -2,8 +2,6 @@
 
 #include "logs/LogWriter.h"
 
-#include <QFileInfo>
-
 namespace jobsmith {
 
 QList<AttemptLog> attemptsOf(const RunStore &store, const Run &run, const TaskStatus &task,
@@ -23,7 +21,7 @@ QList<AttemptLog> attemptsOf(const RunStore &store, const Run &run, const TaskSt
     for (ref.jobAttempt = std::max(latest.jobAttempt - mostEarlier, 0);
          ref.jobAttempt < latest.jobAttempt; ++ref.jobAttempt) {
         for (ref.taskAttempt = 0;
-             ref.taskAttempt == 0 || QFileInfo::exists(store.logPath(run, ref)); ++ref.taskAttempt)
+             ref.taskAttempt == 0 || StoredLog::exists(store.logPath(run, ref)); ++ref.taskAttempt)
             add();
     }
     for (ref.taskAttempt = std::max(latest.taskAttempt - mostEarlier, 0);

@@ -11,6 +11,7 @@
 #include <QSqlError>
 #include <QSqlQuery>
 #include <QStorageInfo>
+#include <QUrl>
 #include <QUuid>
 
 namespace jobsmith {
@@ -25,13 +26,18 @@ QDateTime birthOf(const QString &path)
     return QFileInfo(path).birthTime();
 }
 
+bool isOnFullDisk(const QString &path)
+{
+    constexpr qint64 leastRoom = 64 << 10;
+    const qint64 room = QStorageInfo(QFileInfo(path).path()).bytesAvailable();
+    return room >= 0 && room < leastRoom;
+}
+
 /// SQLite calls it an I/O error if there is no room for its index of the write-ahead log.
 QString causeOf(const QSqlError &error, const QString &path)
 {
-    constexpr qint64 leastRoom = 64 << 10;
     const QString own = error.databaseText().isEmpty() ? error.text() : error.databaseText();
-    const qint64 room = QStorageInfo(QFileInfo(path).path()).bytesAvailable();
-    return room >= 0 && room < leastRoom ? Tr::tr("the disk is full (%1)").arg(own) : own;
+    return isOnFullDisk(path) ? Tr::tr("the disk is full (%1)").arg(own) : own;
 }
 
 bool meansDamage(const QSqlError &error)
@@ -67,6 +73,8 @@ Result<> Database::open()
     if (m_isOpen && birthOf(m_path) == m_birth)
         return {};
     Result<> connected = openAnew();
+    if (!connected && !m_isDamaged && isOnFullDisk(m_path) && openForReading())
+        return {};
     if (connected || !m_isDamaged)
         return connected;
     Result<> moved = afterSettingAside(connected);
@@ -126,6 +134,18 @@ Result<> Database::openAnew()
     Result<> ready = migrate();
     m_isOpen = ready.has_value();
     return ready;
+}
+
+/// Needs no room for the index of the write-ahead log. It leaves the database counted as closed, so
+/// that the next use tries the usual way again.
+bool Database::openForReading()
+{
+    close();
+    QSqlDatabase database = QSqlDatabase::database(m_connection, false);
+    database.setDatabaseName(QUrl::fromLocalFile(m_path).toString(QUrl::FullyEncoded)
+                             + "?immutable=1"_L1);
+    database.setConnectOptions(u"QSQLITE_OPEN_URI;QSQLITE_OPEN_READONLY"_s);
+    return database.open() && version().value_or(0) > 0;
 }
 
 Result<qsizetype> Database::version()

@@ -39,6 +39,7 @@ public:
 private:
     Result<> open();
     Result<> openAnew();
+    bool openForReading();
     void close();
     /// If `outcome` has shown the file to be damaged.
     Result<> afterSettingAside(Result<> outcome);

@@ -1,78 +1,134 @@
 #include "runs/DiskUse.h"
 
+#include "core/ByteSize.h"
+#include "core/Text.h"
+#include "core/Tr.h"
+#include "logs/LogCompression.h"
 #include "logs/LogShortening.h"
 #include "runs/RunStore.h"
 
 #include <QDirIterator>
 
+#include <filesystem>
+
 namespace jobsmith {
 namespace {
 
-struct LongLog
+/// `path` is relative to the data folder.
+qint64 &partOf(DiskUse &use, const QByteArray &path)
 {
-    QString path;
-    QDateTime ended;
-};
+    const QByteArrayList steps = path.split('/');
+    if (steps.first() == "inputs")
+        return path.endsWith(".json") ? use.otherBytes : use.inputBytes;
+    if (steps.first() != "runs")
+        return use.otherBytes;
+    if (steps.size() > 3)
+        return steps[2] == "outputs" ? use.outputBytes : use.workBytes;
+    return path.endsWith(".log") || path.endsWith(".log.zst") ? use.logBytes : use.otherBytes;
+}
 
-Result<> cleanUpLogs(RunStore &store, const CleanUp &order, DiskUse &use,
-                     const IsCancelled &isCancelled)
+/// Not with Qt's classes, which pass over a file whose name is not UTF-8.
+void addFilesIn(const QString &folder, DiskUse &use, const IsCancelled &isCancelled)
 {
-    QList<QFileInfo> longOnes;
-    for (QDirIterator runs(store.folderOf({}), QDir::Dirs | QDir::NoDotAndDotDot);
-         runs.hasNext() && !isCancelled();) {
-        for (QDirIterator files(runs.next(), QDir::Files | QDir::NoSymLinks); files.hasNext();) {
-            const QFileInfo file = files.nextFileInfo();
-            const qint64 size = file.suffix() == "log"_L1 ? file.size() : 0;
-            use.logBytes += size;
-            if (size > keptLogBytes)
-                longOnes.append(file);
+    namespace fs = std::filesystem;
+    const fs::path root = QFile::encodeName(QDir::cleanPath(folder)).toStdString();
+    QList<fs::path> folders{root};
+    while (!folders.isEmpty() && !isCancelled()) {
+        std::error_code error;
+        for (fs::directory_iterator entry(folders.takeLast(), error), end; !error && entry != end;
+             entry.increment(error)) {
+            std::error_code isGone;
+            if (entry->is_symlink(isGone))
+                continue;
+            if (entry->is_directory(isGone))
+                folders << entry->path();
+            else if (const auto size = qint64(entry->file_size(isGone)); !isGone)
+                partOf(use, toBytes(entry->path().native()).sliced(root.native().size() + 1)) +=
+                    size;
         }
     }
-    if (use.logBytes <= order.logCap && !order.endedBefore.isValid())
-        return {};
+}
 
-    QList<LongLog> finished;
-    for (const QFileInfo &file : std::as_const(longOnes)) {
-        if (const Result<Run> run = store.find(file.dir().dirName()); run && run->isFinished())
-            finished.append({file.filePath(), run->finished});
-    }
-    std::ranges::sort(finished, {}, &LongLog::ended);
-    for (const auto &[path, ended] : std::as_const(finished)) {
-        const bool isOld = order.endedBefore.isValid() && ended <= order.endedBefore;
-        if (isCancelled() || (use.logBytes <= order.logCap && !isOld))
-            break;
-        const qint64 before = QFileInfo(path).size();
-        if (const Result<> shortened = shortenLog(path); !shortened)
-            return shortened;
-        const qint64 freed = before - QFileInfo(path).size();
-        use.logBytes -= freed;
-        use.freedBytes += freed;
-    }
-    return {};
+DiskUse measure(const Folders &folders, const IsCancelled &isCancelled)
+{
+    DiskUse use;
+    addFilesIn(folders.data, use, isCancelled);
+    if (folders.settings != folders.data)
+        addFilesIn(folders.settings, use, isCancelled);
+    return use;
+}
+
+/// By the paths that they have when they are not compressed.
+QStringList logsIn(const QString &runFolder)
+{
+    QStringList paths;
+    for (const QString &name :
+         QDir(runFolder).entryList({u"*.log"_s, u"*.log.zst"_s}, QDir::Files | QDir::NoSymLinks))
+        paths << runFolder + u'/' + name.chopped(name.endsWith(".zst"_L1) ? 4 : 0);
+    return paths;
 }
 
 } // namespace
+
+QList<QStringList> DiskUse::rows() const
+{
+    return {{Tr::tr("Logs"), sizeText(logBytes)},
+            {Tr::tr("Fetched inputs"), sizeText(inputBytes)},
+            {Tr::tr("Outputs"), sizeText(outputBytes)},
+            {Tr::tr("Work folders"), sizeText(workBytes)},
+            {Tr::tr("History and settings"), sizeText(otherBytes)},
+            {Tr::tr("In all"), sizeText(totalBytes())}};
+}
 
 QString inputCacheOf(const QString &dataFolder)
 {
     return dataFolder + "/inputs"_L1;
 }
 
-Result<DiskUse> cleanUp(const QString &dataFolder, const CleanUp &order,
-                        const IsCancelled &isCancelled)
+void compressLogsIn(const QString &runFolder, const IsCancelled &isCancelled)
 {
-    RunStore store(dataFolder);
-    const auto isQuiet = [](const RunStore::Changes &open) {
-        return std::ranges::all_of(
-            open.runs, [](const Run &run) { return run.isFinished() || !run.remoteId.isEmpty(); });
-    };
-    const bool removesInputs = order.removesInputs && store.latest(0).map(isQuiet).value_or(false);
-    DiskUse use;
-    for (const QFileInfo &file : QDir(inputCacheOf(dataFolder)).entryInfoList(QDir::Files)) {
-        const qint64 size = file.size();
-        (removesInputs && QFile::remove(file.filePath()) ? use.freedBytes : use.inputBytes) += size;
+    for (const QString &path : logsIn(runFolder))
+        compressLog(path, isCancelled);
+}
+
+DiskUse measureDiskUse(const Folders &folders, const IsCancelled &isCancelled)
+{
+    RunStore store(folders.data);
+    for (QDirIterator runs(store.folderOf({}), QDir::Dirs | QDir::NoDotAndDotDot);
+         runs.hasNext() && !isCancelled();) {
+        const QFileInfo folder = runs.nextFileInfo();
+        if (store.find(folder.fileName()).map(&Run::isFinished).value_or(false))
+            compressLogsIn(folder.filePath(), isCancelled);
     }
-    return cleanUpLogs(store, order, use, isCancelled).map([&] { return use; });
+    return measure(folders, isCancelled);
+}
+
+Result<DiskUse> cleanUp(const Folders &folders, int days, const IsCancelled &isCancelled)
+{
+    RunStore store(folders.data);
+    const Result<RunStore::Changes> history = store.changesSince(0);
+    if (!history)
+        return fail(history.error());
+    const DiskUse before = measure(folders, isCancelled);
+    if (std::ranges::all_of(history->runs, [](const Run &run) {
+            return run.isFinished() || !run.remoteId.isEmpty();
+        }))
+        QDir(inputCacheOf(folders.data)).removeRecursively();
+
+    const QDateTime limit = QDateTime::currentDateTimeUtc().addDays(-days);
+    Result<> outcome;
+    for (const Run &run : history->runs) {
+        if (!run.isFinished() || run.finished > limit || isCancelled())
+            continue;
+        for (const QString &path : logsIn(store.folderOf(run.id))) {
+            if (const Result<> shortened = shortenLog(path); !shortened)
+                outcome = shortened;
+        }
+    }
+    DiskUse use = measure(folders, isCancelled);
+    use.freedBytes =
+        std::max<qint64>(before.logBytes + before.inputBytes - use.logBytes - use.inputBytes, 0);
+    return outcome.map([&] { return use; });
 }
 
 } // namespace jobsmith

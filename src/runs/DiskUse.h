@@ -1,40 +1,43 @@
 #pragma once
 
+// These walk many folders, and belong on another thread than the window's.
+
 #include "core/Background.h"
 #include "core/Result.h"
+#include "settings/Folders.h"
 
 #include <QDateTime>
 
 namespace jobsmith {
 
-// What logs and fetched inputs take of the disk. Work folders and outputs are the user's, and are
-// neither counted nor touched. These walk many folders, and belong on another thread than the
-// window's.
-
+/// What all that Jobsmith stores takes of the disk.
 struct DiskUse
 {
     qint64 logBytes = 0;
     qint64 inputBytes = 0;
+    qint64 outputBytes = 0;
+    qint64 workBytes = 0;  ///< The tasks' work folders and volumes.
+    qint64 otherBytes = 0; ///< The history, drafts and settings.
     qint64 freedBytes = 0; ///< By the clean-up that has just been made.
-};
 
-struct CleanUp
-{
-    /// The logs of finished runs are shortened, the oldest first, while all logs take more.
-    qint64 logCap = std::numeric_limits<qint64>::max();
-    QDateTime endedBefore = {}; ///< So are those of all runs that had ended by then.
-    bool removesInputs = false; ///< Unless a run on this computer may still need them.
-
-    /// What the user asks for by hand.
-    static CleanUp ofAllOlderThan(int days, qint64 logCap)
+    qint64 totalBytes() const
     {
-        return {logCap, QDateTime::currentDateTimeUtc().addDays(-days), true};
+        return logBytes + inputBytes + outputBytes + workBytes + otherBytes;
     }
+    /// Each part's name and size, and then the total.
+    QList<QStringList> rows() const;
 };
 
-/// With the default order, it only measures.
-[[nodiscard]] Result<DiskUse> cleanUp(const QString &dataFolder, const CleanUp &order,
+/// Compresses the logs of finished runs, which loses nothing, and then measures.
+DiskUse measureDiskUse(const Folders &folders, const IsCancelled &isCancelled = neverCancelled);
+
+/// For when the user asks for it: shortens the logs of runs that ended at least `days` ago, and
+/// removes fetched inputs unless a run on this computer may need them. It needs no free space.
+[[nodiscard]] Result<DiskUse> cleanUp(const Folders &folders, int days,
                                       const IsCancelled &isCancelled = neverCancelled);
+
+/// The run must have finished.
+void compressLogsIn(const QString &runFolder, const IsCancelled &isCancelled = neverCancelled);
 
 QString inputCacheOf(const QString &dataFolder);
 

@@ -37,6 +37,17 @@ Database::Migrations historySchema()
             uR"(CREATE TABLE trials (
                 sweep_id TEXT REFERENCES sweeps, position INTEGER, attempt INTEGER, state TEXT,
                 run_id TEXT, problem TEXT, PRIMARY KEY (sweep_id, position)))"_s,
+        },
+        {
+            u"ALTER TABLE runs ADD started_ms INTEGER"_s,
+            // Only a run on this computer and outside a sweep is known not to have queued.
+            u"UPDATE runs SET started_ms = submitted_ms WHERE remote_id IS NULL AND sweep_id IS NULL"_s,
+            uR"(UPDATE runs SET cluster_facts = json_set(cluster_facts, '$.foreign', json('false'))
+                WHERE cluster_facts ->> 'foreign' AND id IN (SELECT run_id FROM sources))"_s,
+            u"ALTER TABLE sweeps ADD text_in_keychain INTEGER DEFAULT 1"_s,
+            uR"(CREATE TABLE pending_sends (
+                id TEXT PRIMARY KEY, target TEXT, server TEXT, remote_id TEXT,
+                format TEXT, text BLOB, origin TEXT))"_s,
         }};
 }
 

@@ -63,6 +63,14 @@ QString Run::newId()
     return id;
 }
 
+std::optional<qint64> Run::durationMs() const
+{
+    if (state == RunState::Unknown || (state == RunState::Waiting && !started.isValid()))
+        return std::nullopt;
+    const QDateTime end = isFinished() ? finished : QDateTime::currentDateTimeUtc();
+    return std::max<qint64>((started.isValid() ? started : submitted).msecsTo(end), 0);
+}
+
 std::optional<qsizetype> Run::firstFailedTask() const
 {
     const auto first = std::ranges::min_element(tasks, {}, [](const TaskStatus &task) {

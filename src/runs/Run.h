@@ -51,6 +51,7 @@ struct Run
     QString message = {};             ///< Why it is in this state, where that needs saying.
     int retries = 0;
     QDateTime submitted = {};
+    QDateTime started = {};  ///< When it first left the queue; unset also if that is not known.
     QDateTime finished = {}; ///< Set once nothing more will be learnt.
 
     QString isolation = {}; ///< Of a run on this computer.
@@ -70,6 +71,8 @@ struct Run
     QString sweep = {}; ///< The id of the sweep that it belongs to, if any.
 
     bool isFinished() const { return finished.isValid(); }
+    /// How long it has run. Where its start is not known, that is counted from its submission.
+    std::optional<qint64> durationMs() const;
     /// Whether it only stands for a sweep in a list.
     bool isSweep() const { return sweep == id; }
     /// The index of the task whose failure came first; unset if none has failed.

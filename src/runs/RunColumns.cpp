@@ -4,6 +4,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QSqlQuery>
+#include <QSqlRecord>
 
 namespace jobsmith {
 namespace {
@@ -95,6 +96,8 @@ Run toRun(const QSqlQuery &row)
             .message = row.value(u"message"_s).toString(),
             .retries = row.value(u"retries"_s).toInt(),
             .submitted = toTime(row.value(u"submitted_ms"_s)),
+            // On a full disk, a history is read without being upgraded.
+            .started = toTime(row.record().value(u"started_ms"_s)),
             .finished = toTime(row.value(u"finished_ms"_s)),
             .isolation = row.value(u"isolation"_s).toString(),
             .workFolder = row.value(u"work_folder"_s).toString(),

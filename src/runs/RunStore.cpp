@@ -24,6 +24,8 @@ Run withNews(const Run &stored, Run seen)
         return stored;
     seen.id = stored.id;
     seen.sweep = stored.sweep;
+    if (stored.started.isValid() && !(seen.started.isValid() && seen.started < stored.started))
+        seen.started = stored.started;
     if (seen.isSummary && seen.state == stored.state && seen.retries == stored.retries) {
         seen.exitCode = stored.exitCode;
         seen.message = stored.message;
@@ -141,16 +143,71 @@ Result<Run> RunStore::mirrorOne(Run seen)
     return select(u"target = ? AND server = ? AND remote_id = ?"_s,
                   {seen.target, seen.server, seen.remoteId})
         .and_then([&](const Changes &found) -> Result<Run> {
-            if (found.runs.isEmpty()) {
-                seen.id = Run::newId();
-                // What a job did before it was first seen is no news.
-                return insert(seen).and_then([&] { return markAnnounced(seen.id); }).map([&] {
-                    return seen;
-                });
-            }
+            if (found.runs.isEmpty())
+                return insertFromCluster(seen);
+            // A user's name can change with each login.
+            seen.isForeign =
+                seen.isForeign && (found.runs.first().isForeign || !source(found.runs.first().id));
             Run now = withNews(found.runs.first(), seen);
             return now == found.runs.first() ? now : writeState(now).map([&] { return now; });
         });
+}
+
+Result<Run> RunStore::insertFromCluster(Run seen)
+{
+    std::optional<RunSource> sent;
+    seen.id = Run::newId();
+    const auto takeUp = [&](const QSqlQuery &row) {
+        sent = toSource(row);
+        seen.id = row.value(u"id"_s).toString();
+        seen.isForeign = false;
+    };
+    return m_database
+        .execute(
+            u"DELETE FROM pending_sends WHERE target = ? AND server = ? AND remote_id = ? RETURNING *"_s,
+            {seen.target, seen.server, seen.remoteId}, takeUp)
+        .and_then([&] { return insert(seen); })
+        // What someone else's job did before it was first seen is no news.
+        .and_then([&] { return sent ? writeSource(seen.id, *sent) : markAnnounced(seen.id); })
+        .map([&] { return seen; });
+}
+
+Result<> RunStore::putPending(const PendingSend &send)
+{
+    return m_database.transaction(Access::LastingWrite, [&] {
+        return m_database.execute(
+            u"INSERT OR REPLACE INTO pending_sends VALUES (?, ?, ?, ?, ?, ?, ?)"_s,
+            {send.id, send.target, send.server, send.remoteId, send.source.format, send.source.text,
+             originOf(send.source)});
+    });
+}
+
+Result<> RunStore::removePending(const QString &id)
+{
+    return m_database.transaction(Access::Write, [&] {
+        return m_database.execute(u"DELETE FROM pending_sends WHERE id = ?"_s, {id});
+    });
+}
+
+Result<QList<PendingSend>> RunStore::pendingOn(const QString &target)
+{
+    QList<PendingSend> sends;
+    const auto readRow = [&](const QSqlQuery &row) {
+        sends.append({row.value(u"id"_s).toString(), target, row.value(u"server"_s).toString(),
+                      row.value(u"remote_id"_s).toString(), toSource(row)});
+    };
+    return m_database.read(u"SELECT * FROM pending_sends WHERE target = ?"_s, {target}, readRow)
+        .map([&] { return sends; });
+}
+
+Result<QSet<QString>> RunStore::sentTo(const QString &target)
+{
+    QSet<QString> ids;
+    return m_database
+        .read(uR"(SELECT remote_id FROM runs JOIN sources ON run_id = id WHERE target = ?
+                  UNION SELECT remote_id FROM pending_sends WHERE target = ?)"_s,
+              {target, target}, [&](const QSqlQuery &row) { ids << row.value(0).toString(); })
+        .map([&] { return ids; });
 }
 
 Result<> RunStore::retire(const Run &namesake)
@@ -165,7 +222,7 @@ Result<> RunStore::setOwner(const QString &target, const QString &server, const 
 {
     return updateWhere(
         u"cluster_facts = json_set(cluster_facts, '$.foreign', json(iif(cluster_facts ->> 'foreign', 'false', 'true')))"_s,
-        u"target = ? AND server = ? AND cluster_facts ->> 'user' != '' AND (cluster_facts ->> 'user' = ?) = (cluster_facts ->> 'foreign')"_s,
+        u"target = ? AND server = ? AND cluster_facts ->> 'user' != '' AND (cluster_facts ->> 'user' = ?) = (cluster_facts ->> 'foreign') AND id NOT IN (SELECT run_id FROM sources)"_s,
         {target, server, user});
 }
 
@@ -213,12 +270,12 @@ Result<> RunStore::writeState(const Run &run, const QString &condition)
 {
     return m_database.execute(
         uR"(UPDATE runs SET state = ?, exit_code = ?, message = ?, retries = ?, submitted_ms = ?,
-                finished_ms = ?, tasks = ?, cluster_facts = ?,
+                started_ms = ?, finished_ms = ?, tasks = ?, cluster_facts = ?,
                 revision = (SELECT ifnull(max(revision), 0) + 1 FROM runs)
             WHERE id = ? AND %1)"_s.arg(condition),
         {stateName(run.state), run.exitCode ? QVariant(*run.exitCode) : QVariant(), run.message,
-         run.retries, toColumn(run.submitted), toColumn(run.finished), toColumn(run.tasks),
-         clusterFactsOf(run), run.id});
+         run.retries, toColumn(run.submitted), toColumn(run.started), toColumn(run.finished),
+         toColumn(run.tasks), clusterFactsOf(run), run.id});
 }
 
 Result<RunStore::Changes> RunStore::select(const QString &condition, const QVariantList &values)

@@ -6,9 +6,21 @@
 
 #include <QHash>
 
+#include <QSet>
 #include <QTemporaryDir>
 
 namespace jobsmith {
+
+/// A job that is about to go to a cluster. It is stored first, so that the job has its text and its
+/// secrets even if the sender is killed before the answer comes.
+struct PendingSend
+{
+    QString id; ///< Becomes that of the run.
+    QString target;
+    QString server;
+    QString remoteId; ///< Empty if the cluster chooses it.
+    RunSource source;
+};
 
 /// The history of runs and the place of their files. Any number of processes may use it at once.
 class RunStore
@@ -37,9 +49,15 @@ public:
     /// Adds or updates jobs as a cluster has reported them, and yields them with their ids.
     [[nodiscard]] Result<QList<Run>> mirror(const QList<Run> &seen,
                                             const std::optional<RunSource> &source = {});
+    /// mirror() takes it up as soon as it is told of a job with that remote id.
+    [[nodiscard]] Result<> putPending(const PendingSend &send);
+    [[nodiscard]] Result<> removePending(const QString &id);
+    [[nodiscard]] Result<QList<PendingSend>> pendingOn(const QString &target);
+    /// The remote ids of the jobs that this history has sent there.
+    [[nodiscard]] Result<QSet<QString>> sentTo(const QString &target);
     /// Makes way for a new job of that id, once the cluster has said that it knows none.
     [[nodiscard]] Result<> retire(const Run &namesake);
-    /// Marks the jobs there of all other users as foreign.
+    /// Marks the jobs there of all other users as foreign, unless this history has sent them.
     [[nodiscard]] Result<> setOwner(const QString &target, const QString &server,
                                     const QString &user);
 
@@ -72,6 +90,7 @@ private:
     // These are for use inside a transaction.
     Result<Changes> select(const QString &condition, const QVariantList &values);
     Result<Run> mirrorOne(Run seen);
+    Result<Run> insertFromCluster(Run seen);
     Result<> insert(const Run &run);
     Result<> markAnnounced(const QString &runId);
     Result<> writeSource(const QString &runId, const RunSource &source,

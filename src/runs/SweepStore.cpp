@@ -51,7 +51,7 @@ Result<> SweepStore::add(const Sweep &sweep)
         trials.append(Trial{trials.size()});
     return m_runs.database().transaction(Need::Write, [&] {
         return m_runs.database()
-            .execute(u"INSERT INTO sweeps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"_s,
+            .execute(u"INSERT INTO sweeps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 1)"_s,
                      {sweep.id, sweep.name, sweep.target, toColumn(sweep.created),
                       axesColumn(sweep.axes), sweep.source.format, sweep.source.text,
                       originOf(sweep.source), sweep.hasConsent})
@@ -118,6 +118,21 @@ Result<QList<Sweep>> SweepStore::incomplete()
 {
     return select(
         u"NOT is_stopped AND id IN (SELECT sweep_id FROM trials WHERE state IN ('unsent', 'sending'))"_s);
+}
+
+Result<QList<Sweep>> SweepStore::idleWithTextInKeychain(const QString &target)
+{
+    return select(uR"(target = ? AND text_in_keychain AND (is_stopped
+        OR id NOT IN (SELECT sweep_id FROM trials WHERE state IN ('unsent', 'sending'))))"_s,
+                  {target});
+}
+
+Result<> SweepStore::setTextInKeychain(const QString &sweepId, bool isThere)
+{
+    return m_runs.database().transaction(Need::Write, [&] {
+        return m_runs.database().execute(u"UPDATE sweeps SET text_in_keychain = ? WHERE id = ?"_s,
+                                         {isThere, sweepId});
+    });
 }
 
 Result<QList<Sweep>> SweepStore::inDoubt()

@@ -17,6 +17,7 @@ public:
     /// With all of its trials, unsent.
     [[nodiscard]] Result<> add(const Sweep &sweep);
     [[nodiscard]] Result<> setStopped(const QString &sweepId, bool isStopped);
+    [[nodiscard]] Result<> setTextInKeychain(const QString &sweepId, bool isThere);
     [[nodiscard]] Result<> update(const QString &sweepId, const QList<Trial> &trials);
     /// Makes the trial's run a member of the sweep, and the trial sent, in one step.
     [[nodiscard]] Result<> attach(const QString &sweepId, Trial trial, const RunSource &source);
@@ -26,6 +27,8 @@ public:
     [[nodiscard]] Result<QList<Sweep>> all();
     /// Those that have trials to send, and have not been stopped.
     [[nodiscard]] Result<QList<Sweep>> incomplete();
+    /// Those that have nothing to send, and whose text the keychain may still have.
+    [[nodiscard]] Result<QList<Sweep>> idleWithTextInKeychain(const QString &target);
     /// Those with a trial that may have arrived, or not.
     [[nodiscard]] Result<QList<Sweep>> inDoubt();
     /// The ids of those that have not sent a run.

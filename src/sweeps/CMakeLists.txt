@@ -5,4 +5,5 @@ jobsmith_add_layer(sweeps
         SweepSender.cpp SweepSender.h
         SweepValues.cpp SweepValues.h
         Sweeps.cpp Sweeps.h
-    PUBLIC jobsmith_targets)
+    PUBLIC jobsmith_targets
+    PRIVATE jobsmith_document)

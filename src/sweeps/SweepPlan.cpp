@@ -1,11 +1,15 @@
 #include "sweeps/SweepPlan.h"
 
+#include "core/Steps.h"
 #include "core/Tr.h"
 
 #include "formats/FieldPath.h"
+#include "formats/Runtime.h"
 #include "sweeps/SweepValues.h"
+#include "targets/Masking.h"
 #include "targets/Overrides.h"
 
+#include <QCryptographicHash>
 #include <QRegularExpression>
 
 namespace jobsmith {
@@ -46,11 +50,87 @@ Result<> checkKeys(const Submission &base, const QList<SweepAxis> &axes)
     return {};
 }
 
+QList<SweepAxis> valuesOfTrial(const Sweep &sweep, qsizetype position)
+{
+    QList<SweepAxis> chosen;
+    for (const QString &value : sweep.valuesAt(position))
+        chosen.append({sweep.axes[chosen.size()].key, {value}});
+    return chosen;
+}
+
+/// The values of a sweep are stored, and shown beside its runs.
+Result<> checkForSecrets(const QList<SweepAxis> &axes, const JobFile &file)
+{
+    QByteArrayList secrets = file.secretSpellings();
+    secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
+    for (const SweepAxis &axis : axes) {
+        const QByteArray values = axis.values.join(u'\n').toUtf8();
+        if (withSecretsMasked(values, secrets) != values)
+            return fail(
+                "sweep-secret"_L1,
+                Tr::tr("A value of %1 holds a secret, or looks like a key. The values of a sweep "
+                       "are stored and shown, so keep it among the job's secrets instead.")
+                    .arg(axis.key));
+    }
+    return {};
+}
+
+/// A digest of all that the tasks of a job get.
+QByteArray digestOfTasks(const Submission &submission)
+{
+    const Runtime &runtime = submission.file.format().runtime();
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (qsizetype role = 0; role < submission.job().roles.size(); ++role) {
+        const Launch launch = runtime
+                                  .launch(submission.file.tree(), submission.job(),
+                                          runtime.foreseenContext(submission.job(), role, {}))
+                                  .value_or(Launch());
+        QStringList parts{submission.job().roles[role].image, launch.script};
+        for (const Hook &hook : launch.preHooks + launch.postHooks)
+            parts << hook.script;
+        parts << launch.environment.values() << launch.files.values();
+        hash.addData(parts.join(QChar::Null).toUtf8());
+    }
+    return hash.result();
+}
+
+/// Whether a plugin takes the parameter, which only the job's own cluster runs.
+bool isUsedByPlugins(const JobFile &file, const FieldRef &parameter)
+{
+    return std::ranges::any_of(file.placeholders(parameter.job, 0), [&](const Placeholder &tag) {
+        return tag.field == parameter && tag.users.contains("extras"_L1);
+    });
+}
+
+/// Each value of a parameter must make a difference to the tasks.
+Result<> checkForRepeats(const Submission &base, const SweepAxis &axis,
+                         const IsCancelled &isCancelled)
+{
+    const FieldRef field = findParameterOrField(base, axis.key).value();
+    if (field.field != Field::Parameter || isUsedByPlugins(base.file, field))
+        return {};
+    QHash<QByteArray, QString> seen;
+    for (const QString &value : axis.values) {
+        const Result<Submission> one = withField(base, {field, value});
+        if (isCancelled() || !one || one->file.firstError())
+            return {};
+        const QByteArray digest = digestOfTasks(*one);
+        if (seen.contains(digest))
+            return fail(
+                sweepRepeatsCode,
+                Tr::tr("The job's tasks see no difference between %1=%2 and %1=%3, so those runs "
+                       "would be identical. Use the parameter in a command.")
+                    .arg(axis.key, seen[digest], value));
+        seen.insert(digest, value);
+    }
+    return {};
+}
+
 } // namespace
 
 Result<SweepPlan> SweepPlan::make(const QString &target, const Capacity &capacity,
                                   const Submission &base, const QList<SweepAxis> &axes,
-                                  const IsCancelled &isCancelled)
+                                  Repeats repeats, const IsCancelled &isCancelled)
 {
     if (base.jobIndex >= base.file.jobs().size())
         return fail("no-tasks"_L1, Tr::tr("The file has no job. Add one."));
@@ -70,6 +150,10 @@ Result<SweepPlan> SweepPlan::make(const QString &target, const Capacity &capacit
     for (qsizetype position = 0; position < plan.sweep.size() && !isCancelled(); ++position) {
         const Result<Submission> one = withValues(plan.sweep, base, position);
         const Diagnostic *error = one ? one->file.firstError() : nullptr;
+        if (const Result<> safe =
+                checkForSecrets(valuesOfTrial(plan.sweep, position), one.value_or(base).file);
+            !safe)
+            return fail(safe.error());
         if (!one || error)
             return fail(one ? error->code : one.error().code,
                         Tr::tr("With %1: %2")
@@ -81,13 +165,22 @@ Result<SweepPlan> SweepPlan::make(const QString &target, const Capacity &capacit
                                  ? std::optional(*plan.dollarsAnHour + *machine->dollarsAnHour)
                                  : std::nullopt;
     }
+    for (const SweepAxis &axis : repeats == Repeats::Meant ? QList<SweepAxis>() : axes) {
+        if (const Result<> distinct = checkForRepeats(base, axis, isCancelled); !distinct)
+            return fail(distinct.error());
+    }
     return plan;
 }
 
 void SweepPlan::planFirst(Target &target, QObject *context, const Callback<Plan> &done) const
 {
     const Result<Submission> first = submissionOf(sweep, base, {}, target);
-    first ? target.plan(*first, context, done) : done(fail(first.error()));
+    if (!first)
+        return done(fail(first.error()));
+    // Only the plan has the secrets that the keychain keeps.
+    target.plan(*first, context, onSuccess(done, [axes = sweep.axes, done](const Plan &plan) {
+        done(checkForSecrets(axes, plan.submission.file).map([&] { return plan; }));
+    }));
 }
 
 QStringList sweepableKeys(const Submission &base)

@@ -6,6 +6,8 @@
 
 namespace jobsmith {
 
+constexpr auto sweepRepeatsCode = "sweep-repeats"_L1;
+
 /// A sweep that has not been started, and what it will take.
 struct SweepPlan
 {
@@ -14,11 +16,14 @@ struct SweepPlan
     double gpus = 0;                          ///< Of all runs together.
     std::optional<double> dollarsAnHour = {}; ///< Likewise. Unset unless each has a price.
 
-    /// Any thread may call it. Fails unless each value suits its key, and each combination is a
-    /// valid job.
+    /// Whether runs may be alike in all that their tasks can see.
+    enum class Repeats { Refused, Meant };
+
+    /// Any thread may call it. Fails unless each value suits its key and holds no secret, and each
+    /// combination is a valid job.
     [[nodiscard]] static Result<SweepPlan> make(const QString &target, const Capacity &capacity,
                                                 const Submission &base,
-                                                const QList<SweepAxis> &axes,
+                                                const QList<SweepAxis> &axes, Repeats repeats,
                                                 const IsCancelled &isCancelled = neverCancelled);
 
     /// Yields the plan of the first run, which stands for all.

@@ -52,6 +52,10 @@ Run SweepProgress::asRun() const
               .sweep = sweep.id};
     whole.message = Tr::tr("%1 of %2").arg(ended()).arg(members.size());
     const QList<Run> sent = runs();
+    for (const Run &run : sent) {
+        if (run.started.isValid() && !(whole.started.isValid() && whole.started < run.started))
+            whole.started = run.started;
+    }
     const auto has = [&](RunState state) {
         return std::ranges::count(sent, state, &Run::state) > 0;
     };

@@ -26,6 +26,80 @@ QString plainNumber(double value)
                            QLocale::FloatingPointShortest);
 }
 
+tl::unexpected<Error> endlessRange(const QRegularExpressionMatch &range)
+{
+    return badValues(Tr::tr("The range %1 never gets to its end.").arg(range.captured()));
+}
+
+/// A number as it is written: `digits` with a point before the last `decimals` of them.
+struct Decimal
+{
+    __extension__ using Digits = __int128;
+
+    Digits digits = 0;
+    qsizetype decimals = 0;
+
+    /// Unset for one with an exponent, or with too many digits to calculate with.
+    static std::optional<Decimal> of(QString text)
+    {
+        constexpr qsizetype mostDigits = 20;
+        const Digits sign = text.startsWith(u'-') ? -1 : 1;
+        Decimal number{0, text.section(u'.', 1).size()};
+        text.removeIf([](QChar c) { return QStringView(u"+-.").contains(c); });
+        if (text.contains(u'e', Qt::CaseInsensitive) || text.size() > mostDigits
+            || number.decimals > 17)
+            return std::nullopt;
+        for (const QChar digit : std::as_const(text))
+            number.digits = number.digits * 10 + sign * digit.digitValue();
+        return number;
+    }
+
+    Digits scaledTo(qsizetype wanted) const
+    {
+        Digits scaled = digits;
+        for (qsizetype count = decimals; count < wanted; ++count)
+            scaled *= 10;
+        return scaled;
+    }
+
+    QString text(qsizetype leastWidth) const
+    {
+        static const QRegularExpression idleEnd(uR"(\.?0*\z)"_s);
+        QString all;
+        for (Digits rest = digits < 0 ? -digits : digits; rest > 0; rest /= 10)
+            all.prepend(QChar(u'0' + char16_t(rest % 10)));
+        all = all.rightJustified(decimals + std::max<qsizetype>(leastWidth, 1), u'0');
+        return (digits < 0 ? u"-"_s : QString()) + all.chopped(decimals)
+               + QString(u'.' + all.last(decimals)).remove(idleEnd);
+    }
+};
+
+/// As a shell has it, an end with a leading zero sets the width of all values.
+qsizetype paddedWidthOf(const QRegularExpressionMatch &range)
+{
+    static const QRegularExpression padded(uR"(\A[-+]?\K0\d+)"_s);
+    return std::max(padded.match(range.captured(1)).capturedLength(),
+                    padded.match(range.captured(2)).capturedLength());
+}
+
+/// A double would round seeds and ids of 17 digits to the same value.
+Result<QStringList> exactRangeOf(const QRegularExpressionMatch &range, Decimal from, Decimal to,
+                                 Decimal step)
+{
+    const qsizetype decimals = std::max({from.decimals, to.decimals, step.decimals});
+    const Decimal::Digits first = from.scaledTo(decimals);
+    const Decimal::Digits distance = to.scaledTo(decimals) - first;
+    Decimal::Digits stride = step.scaledTo(decimals);
+    if (!range.hasCaptured(4) && distance < 0)
+        stride = -stride;
+    if (stride == 0 || (distance != 0 && (distance < 0) != (stride < 0)))
+        return endlessRange(range);
+    QStringList values;
+    for (int index = 0; index <= distance / stride && index <= mostRunsOfASweep; ++index)
+        values << Decimal{first + index * stride, decimals}.text(paddedWidthOf(range));
+    return values;
+}
+
 Result<QStringList> rangeOf(const QRegularExpressionMatch &range)
 {
     const double from = range.captured(1).toDouble();
@@ -37,17 +111,31 @@ Result<QStringList> rangeOf(const QRegularExpressionMatch &range)
         return badValues(
             Tr::tr("The range %1 needs a step, as in 0..1:0.25, or a factor, as in 0.001..1:x10.")
                 .arg(range.captured()));
+    const std::optional<Decimal> first = Decimal::of(range.captured(1));
+    const std::optional<Decimal> last = Decimal::of(range.captured(2));
+    const std::optional<Decimal> stride =
+        range.hasCaptured(4) ? Decimal::of(range.captured(4)) : Decimal{1};
+    if (!multiplies && first && last && stride)
+        return exactRangeOf(range, *first, *last, *stride);
+
     const double steps = multiplies ? std::log(to / from) / std::log(step) : (to - from) / step;
     if (!std::isfinite(steps) || steps < 0 || (multiplies && step <= 0))
-        return badValues(Tr::tr("The range %1 never gets to its end.").arg(range.captured()));
+        return endlessRange(range);
 
     constexpr double tolerance = 1e-9;
     QStringList values;
     for (int index = 0; index <= steps + tolerance && index <= mostRunsOfASweep; ++index) {
         const double value = multiplies ? from * std::pow(step, index) : from + index * step;
-        values << plainNumber(
-            !multiplies && index > 0 && std::abs(value) < std::abs(step) * tolerance ? 0 : value);
+        values << plainNumber(!multiplies && index > 0
+                                      && std::abs(value) < std::abs(step) * tolerance
+                                  ? 0
+                                  : value)
+                      .rightJustified(paddedWidthOf(range), u'0');
     }
+    if (values.removeDuplicates() > 0 || (from == to && range.captured(1) != range.captured(2)))
+        return badValues(
+            Tr::tr("The range %1 has more digits than can be told apart. List its values.")
+                .arg(range.captured()));
     return values;
 }
 
@@ -56,7 +144,8 @@ Result<QStringList> rangeOf(const QRegularExpressionMatch &range)
 Result<QStringList> parseSweepValues(const QString &text)
 {
     static const QRegularExpression item(
-        uR"re(\G\s*(?:"((?:[^"]|"")*+)"\s*|([^,"][^,]*+|))(,|\z))re"_s,
+        uR"re(\G\s*(?:"((?:[^"]|"")*+)"\s*|(?!")((?:[^,[({]++|(?&group))*+))(,|\z))re"
+        uR"re((?(DEFINE)(?<group>[[({](?:[^][(){}]++|(?&group))*+[])}])))re"_s,
         QRegularExpression::UseUnicodePropertiesOption);
     static const QRegularExpression range(uR"(\A(%1)\s*\.\.\s*(%1)(?:\s*:\s*([x*]?)(%1))?\z)"_s.arg(
         uR"([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)"_s));
@@ -65,7 +154,8 @@ Result<QStringList> parseSweepValues(const QString &text)
         const QRegularExpressionMatch match = item.match(text, at);
         const QString word = match.captured(2).trimmed();
         if (!match.hasMatch() || word.startsWith(u'"'))
-            return badValues(Tr::tr("A value in quotes must end with a quote, before a comma."));
+            return badValues(Tr::tr("A quote or a bracket is not closed before the next comma. "
+                                    "Close it, or put the whole value in double quotes."));
         at = match.capturedEnd();
         const QRegularExpressionMatch bounds = range.match(word);
         const Result<QStringList> more =

@@ -1,6 +1,8 @@
 #include "sweeps/Sweeps.h"
 
 #include "core/Steps.h"
+#include "document/TextFile.h"
+#include "formats/Redaction.h"
 #include "formats/Registry.h"
 #include "settings/Vault.h"
 #include "sweeps/SweepSender.h"
@@ -15,6 +17,27 @@ Submission baseOf(const Sweep &sweep, const QByteArray &text)
 {
     return Submission::from(JobFile::read(text, findFormat(sweep.source.format)),
                             sweep.source.origin);
+}
+
+/// The stored text, with the secrets that the sweep's file has now.
+QByteArray refilledFromFile(const Sweep &sweep)
+{
+    if (sweep.source.origin.path.isEmpty())
+        return sweep.source.text;
+    const Format *format = findFormat(sweep.source.format);
+    const JobFile file =
+        JobFile::read(readTextFile(sweep.source.origin.path).value_or(DecodedText()).text, format);
+    if (redact(file).text == sweep.source.text)
+        return file.text();
+    // Any other secret is named after its place, which may have changed.
+    Redaction stored = findBlanks(JobFile::read(sweep.source.text, format));
+    stored.blanks.removeIf([](const Blank &blank) { return blank.isCopy; });
+    return refill(stored, file);
+}
+
+bool lacksSecrets(const JobFile &file)
+{
+    return !findBlanks(file).blanks.isEmpty();
 }
 
 } // namespace
@@ -33,7 +56,7 @@ void Sweeps::start(const SweepPlan &plan, const Plan &previewed, const Callback<
     const auto begin = [this, sweep, base = plan.base, done] {
         done(m_store.add(sweep).and_then([&] { return send(sweep, base); }));
     };
-    if (plan.base.file.secrets().isEmpty())
+    if (!plan.base.file.givesSecrets())
         return begin();
     m_workspace.vault().write(jobTextKey(sweep.id), QString::fromUtf8(plan.base.file.text()), this,
                               [begin](Vault::Place) { begin(); });
@@ -41,15 +64,36 @@ void Sweeps::start(const SweepPlan &plan, const Plan &previewed, const Callback<
 
 void Sweeps::findBase(const Sweep &sweep, const Callback<Submission> &done)
 {
-    if (const Submission stored = baseOf(sweep, sweep.source.text); stored.file.secrets().isEmpty())
+    if (const Submission stored = baseOf(sweep, sweep.source.text); !stored.file.givesSecrets())
         return done(stored);
     m_workspace.vault().read(jobTextKey(sweep.id), this, [=](const Vault::Entry &whole) {
-        if (whole.value.isEmpty())
-            return done(fail("secret-masked"_L1,
-                             tr("The job's secrets are not in the keychain. Clone one of its runs, "
-                                "enter them, and sweep the values that are left.")));
-        done(baseOf(sweep, whole.value.toUtf8()));
+        if (!whole.value.isEmpty())
+            return done(baseOf(sweep, whole.value.toUtf8()));
+        if (const Submission base = baseOf(sweep, refilledFromFile(sweep));
+            !lacksSecrets(base.file))
+            return done(base);
+        done(fail("secret-masked"_L1,
+                  tr("The job's secrets are not in the keychain, nor in the sweep's file. Clone "
+                     "one of its runs, enter them, and sweep the values that are left.")));
     });
+}
+
+/// A cluster's sweeps keep theirs for as long as the target, like its runs.
+void Sweeps::forgetIdleSecrets(const std::function<void()> &then)
+{
+    QList<Step> steps;
+    for (const Sweep &sweep : m_store.idleWithTextInKeychain(m_workspace.defaultTarget().id())
+                                  .value_or(QList<Sweep>())) {
+        steps.append([=, this](const Callback<> &next) {
+            const auto note = [=, this] { next(m_store.setTextInKeychain(sweep.id, false)); };
+            if (hadSecrets(sweep.source.text))
+                m_workspace.vault().remove(jobTextKey(sweep.id), this, onSuccess(next, note));
+            else
+                note();
+        });
+    }
+    // After a failure, the end of the next sweep tries again.
+    inSequence(steps, [then](const Result<> &) { then(); });
 }
 
 Result<> Sweeps::send(const Sweep &sweep, const Submission &base, const Callback<> &ended)
@@ -63,9 +107,11 @@ Result<> Sweeps::send(const Sweep &sweep, const Submission &base, const Callback
             [this, sender, ended, id = sweep.id](const std::optional<Error> &problem) {
                 sender->setParent(nullptr);
                 sender->deleteLater();
-                emit finished(id, problem);
-                if (ended)
-                    ended(problem ? fail(*problem) : Result<>());
+                forgetIdleSecrets([=, this] {
+                    emit finished(id, problem);
+                    if (ended)
+                        ended(problem ? fail(*problem) : Result<>());
+                });
             });
     return sender->start(base).or_else([sender](const Error &) { delete sender; });
 }
@@ -105,7 +151,9 @@ void Sweeps::stop(const QString &sweepId, const Callback<> &done)
     if (!runs)
         return done(fail(runs.error()));
     runs->removeIf([](const Run &run) { return run.isFinished(); });
-    stopEach(*runs, {}, onSuccess(done, [=, this] { stopRunInDoubt(sweepId, done); }));
+    stopEach(*runs, {}, onSuccess(done, [=, this] {
+        forgetIdleSecrets([=, this] { stopRunInDoubt(sweepId, done); });
+    }));
 }
 
 /// The sender of a stopped sweep only looks for that run, and stops it.

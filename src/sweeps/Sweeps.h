@@ -38,6 +38,7 @@ signals:
 
 private:
     void findBase(const Sweep &sweep, const Callback<Submission> &done);
+    void forgetIdleSecrets(const std::function<void()> &then);
     Result<> send(const Sweep &sweep, const Submission &base, const Callback<> &ended = {});
     void stopRunInDoubt(const QString &sweepId, const Callback<> &done);
     void stopEach(const QList<Run> &runs, const Result<> &soFar, const Callback<> &done);

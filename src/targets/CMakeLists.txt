@@ -9,6 +9,7 @@ jobsmith_add_layer(targets
         LogRounds.cpp LogRounds.h
         Lookout.cpp Lookout.h
         Masking.h
+        OutputDownload.cpp OutputDownload.h
         Overrides.cpp Overrides.h
         Reuse.cpp Reuse.h
         RunWatcher.cpp RunWatcher.h
@@ -42,8 +43,10 @@ jobsmith_add_layer(targets
         local/Daemon.cpp local/Daemon.h
         local/FreePorts.cpp local/FreePorts.h
         local/Hardware.cpp local/Hardware.h
+        local/InputCache.cpp local/InputCache.h
         local/Isolation.cpp local/Isolation.h
         local/IsolationProbe.cpp local/IsolationProbe.h
+        local/LocalOutputs.cpp local/LocalOutputs.h
         local/LocalPlan.cpp local/LocalPlan.h
         local/LocalTarget.cpp local/LocalTarget.h
         local/Mounts.cpp local/Mounts.h

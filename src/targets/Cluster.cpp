@@ -28,18 +28,6 @@ QString lastUpdated(const QDateTime &time)
     return u' ' + Cluster::tr("Last updated %1.").arg(timeText(time));
 }
 
-/// Also for the run of a sweep whose sender was killed before it could store that.
-QByteArray storedTextOf(RunStore &runs, const Run &run)
-{
-    if (QByteArray own = runs.source(run.id).value_or(RunSource()).text; !own.isEmpty())
-        return own;
-    for (const Sweep &sweep : SweepStore(runs).inDoubt().value_or(QList<Sweep>())) {
-        if (sweep.target == run.target && run.name.contains(sweep.mark()))
-            return sweep.source.text;
-    }
-    return {};
-}
-
 } // namespace
 
 bool isPassing(const Error &error)
@@ -54,7 +42,7 @@ bool hadSecrets(const QByteArray &stored)
     if (!contains(viewOf(stored), secretMask) && !stored.contains(keychainPrefix.data()))
         return false;
     const JobFile file = JobFile::read(stored);
-    return !file.secrets().isEmpty() || !file.keptSecrets().isEmpty();
+    return file.givesSecrets() || !file.keptSecrets().isEmpty();
 }
 
 QString jobTextKey(const QString &runId)
@@ -135,21 +123,95 @@ Result<Run> Cluster::mirrorAsLost(Run run)
     return mirror(run);
 }
 
-void Cluster::record(const Plan &plan, const Run &sent, QObject *context,
-                     const Callback<QString> &done)
+void Cluster::keepTextWithSecrets(const QString &id, const JobFile &file, QObject *context,
+                                  const std::function<void()> &done)
 {
-    const JobFile &file = plan.submission.file;
-    RunSource source = plan.submission.source();
-    source.origin.options.clear(); // They are settled for this one submission by now.
-    const Result<Run> run = mirror(sent, source);
-    if (!run)
-        return done(
-            fail(run.error().code, tr("The job has been sent to %1, so do not submit it again. %2")
-                                       .arg(id(), run.error().message)));
-    if (file.secrets().isEmpty())
-        return done(run->id);
-    m_services.vault.write(jobTextKey(run->id), QString::fromUtf8(file.text()), context,
-                           [done, runId = run->id](Vault::Place) { done(runId); });
+    if (!file.givesSecrets())
+        return done();
+    m_services.vault.write(jobTextKey(id), QString::fromUtf8(file.text()), context,
+                           [done](Vault::Place) { done(); });
+}
+
+void Cluster::recordAndSend(const Plan &plan, const Run &expected,
+                            const std::function<void(const Callback<Run> &)> &send,
+                            QObject *context, const Callback<QString> &done)
+{
+    const JobFile file = plan.submission.file;
+    PendingSend pending{Run::newId(), id(), server(), expected.remoteId, plan.submission.source()};
+    pending.source.origin.options.clear(); // They are settled for this one submission by now.
+    if (const Result<> noted = runs().putPending(pending); !noted)
+        return done(fail(noted.error()));
+
+    const auto settle = [=, this](const Result<Run> &sent) {
+        if (sent)
+            return recordArrival(pending, *sent, file, context, done);
+        const auto report = [done, error = sent.error()](const auto &) { done(fail(error)); };
+        if (sent.error().code != unconfirmedCode) {
+            std::ignore = runs().removePending(pending.id);
+            if (file.givesSecrets())
+                return m_services.vault.remove(jobTextKey(pending.id), context, report);
+        } else if (!expected.remoteId.isEmpty()) {
+            Run doubtful = expected;
+            doubtful.state = RunState::Unknown;
+            doubtful.submitted = QDateTime::currentDateTimeUtc();
+            doubtful.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
+            return recordArrival(pending, doubtful, file, context, report);
+        }
+        done(fail(sent.error()));
+    };
+    keepTextWithSecrets(pending.id, file, context, [=] { send(settle); });
+}
+
+void Cluster::recordArrival(PendingSend pending, const Run &run, const JobFile &file,
+                            QObject *context, const Callback<QString> &done)
+{
+    if (std::exchange(pending.remoteId, run.remoteId) != run.remoteId)
+        std::ignore = runs().putPending(pending);
+    const Result<Run> stored = mirror(run, pending.source);
+    if (!stored)
+        return done(fail(stored.error().code,
+                         tr("The job has been sent to %1, so do not submit it again. %2")
+                             .arg(id(), stored.error().message)));
+    if (stored->id == pending.id)
+        return done(stored->id);
+
+    // A list of the cluster's jobs has been quicker, and has given the run another id.
+    std::ignore = runs().removePending(pending.id);
+    if (file.givesSecrets())
+        m_services.vault.remove(jobTextKey(pending.id), this, [](const Result<> &) {});
+    keepTextWithSecrets(stored->id, file, context, [done, id = stored->id] { done(id); });
+}
+
+/// The stored texts that a run may have been submitted from, each with its id. There can be several
+/// if senders were killed before the cluster told them their jobs' ids.
+QList<std::pair<QString, QByteArray>> Cluster::possibleTextsOf(const Run &run)
+{
+    if (const Result<RunSource> own = runs().source(run.id))
+        return {{run.id, own->text}};
+    QList<std::pair<QString, QByteArray>> texts;
+    for (const PendingSend &send : runs().pendingOn(id()).value_or(QList<PendingSend>())) {
+        if (send.remoteId.isEmpty() && !run.isForeign)
+            texts.append({send.id, send.source.text});
+    }
+    for (const Sweep &sweep : SweepStore(runs()).inDoubt().value_or(QList<Sweep>())) {
+        if (sweep.target == run.target && run.name.contains(sweep.mark()))
+            texts.append({sweep.id, sweep.source.text});
+    }
+    return texts;
+}
+
+void Cluster::findSecrets(const Run &run, const QString &textId, const QByteArray &storedText,
+                          QObject *context, const Callback<QByteArrayList> &done)
+{
+    m_services.vault.read(jobTextKey(textId), context, [=, this](const Vault::Entry &text) {
+        if (const JobFile file = JobFile::read(text.value.toUtf8());
+            !text.value.isEmpty() && file.isReadable())
+            return done(file.secretSpellings());
+        // A value that was written out in a command need not be among the cluster's.
+        if (std::ranges::any_of(findBlanks(JobFile::read(storedText)).blanks, &Blank::isCopy))
+            return done(fail(Error()));
+        fetchSecrets(run, context, done);
+    });
 }
 
 void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
@@ -157,24 +219,28 @@ void Cluster::protectLog(const Run &run, const LogRef &log, QObject *context,
 {
     if (m_secrets.contains(run.id))
         return done(m_secrets.value(run.id));
-    const QByteArray source = storedTextOf(runs(), run);
     // Where logs stream, a task that is started anew may add to a copy that was complete.
-    if (!hadSecrets(source)
-        || (!traits().streamsLogs && LogMirror(runs().logPath(run, log)).mark().isComplete))
+    if (!traits().streamsLogs && LogMirror(runs().logPath(run, log)).mark().isComplete)
         return done(QByteArrayList());
-    m_services.vault.read(jobTextKey(run.id), context, [=, this](const Vault::Entry &text) {
-        const JobFile file = JobFile::read(text.value.toUtf8());
-        const auto use = [=, this](const Result<QByteArrayList> &secrets) {
-            if (!secrets)
-                return done(runs().keepOffDisk(run, log).map([] { return QByteArrayList(); }));
-            done(*m_secrets.insert(run.id, *secrets));
-        };
-        if (!text.value.isEmpty() && file.isReadable())
-            return use(file.format().runtime().secretSpellings(file.tree()));
-        // A value that was also written out in a command need not be among the cluster's.
-        if (std::ranges::any_of(findBlanks(JobFile::read(source)).blanks, &Blank::isCopy))
-            return use(fail(Error()));
-        fetchSecrets(run, context, use);
+
+    const auto all = std::make_shared<QByteArrayList>();
+    QList<Step> steps;
+    for (const auto &[textId, text] : possibleTextsOf(run)) {
+        if (!hadSecrets(text))
+            continue;
+        steps.append([=, this](const Callback<> &next) {
+            findSecrets(run, textId, text, context, [=](const Result<QByteArrayList> &found) {
+                next(found.map([&](const QByteArrayList &some) { *all += some; }));
+            });
+        });
+    }
+    if (steps.isEmpty())
+        return done(QByteArrayList());
+    inSequence(steps, [=, this](const Result<> &known) {
+        if (known)
+            done(*m_secrets.insert(run.id, *all));
+        else
+            done(runs().keepOffDisk(run, log).map([] { return QByteArrayList(); }));
     });
 }
 

@@ -143,8 +143,12 @@ protected:
     Result<Run> mirror(const Run &seen, const std::optional<RunSource> &source = {});
     /// For a job that the cluster no longer has.
     Result<Run> mirrorAsLost(Run run);
-    /// Puts a job that has been sent into the history, and its secrets into the keychain.
-    void record(const Plan &plan, const Run &sent, QObject *context, const Callback<QString> &done);
+    /// Stores a job's text in the history and its secrets in the keychain, and only then has `send`
+    /// send it. If that fails with `unconfirmedCode`, the `expected` run is listed as unknown,
+    /// provided that its remote id is known beforehand.
+    void recordAndSend(const Plan &plan, const Run &expected,
+                       const std::function<void(const Callback<Run> &)> &send, QObject *context,
+                       const Callback<QString> &done);
     /// Yields the spellings of the secrets that must be masked in the copy of a log. If the run has
     /// some that neither the vault nor the cluster tells, the copy is kept off the disk instead.
     void protectLog(const Run &run, const LogRef &log, QObject *context,
@@ -153,6 +157,13 @@ protected:
 private:
     QString cachePath(QLatin1StringView suffix) const;
     void noteContact();
+    void recordArrival(PendingSend pending, const Run &run, const JobFile &file, QObject *context,
+                       const Callback<QString> &done);
+    void keepTextWithSecrets(const QString &id, const JobFile &file, QObject *context,
+                             const std::function<void()> &done);
+    QList<std::pair<QString, QByteArray>> possibleTextsOf(const Run &run);
+    void findSecrets(const Run &run, const QString &textId, const QByteArray &storedText,
+                     QObject *context, const Callback<QByteArrayList> &done);
     QList<Run> needingDetail(const RunQuery &query, const QList<Run> &listed);
 
     TargetProfile m_profile;

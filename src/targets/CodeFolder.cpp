@@ -1,9 +1,9 @@
 #include "targets/CodeFolder.h"
 
+#include "core/ByteSize.h"
 #include "core/Program.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
-#include "net/Download.h"
 
 #include <QDirIterator>
 #include <QSet>
@@ -166,7 +166,7 @@ void CodeFolder::read(const QString &path, const QStringList &privateFolders, QO
 QString CodeFolder::describe() const
 {
     return (files.size() == 1 ? Tr::tr("%1 file, %2") : Tr::tr("%1 files, %2"))
-        .arg(QString::number(files.size()), net::sizeText(bytes));
+        .arg(QString::number(files.size()), sizeText(bytes));
 }
 
 } // namespace jobsmith

@@ -67,8 +67,7 @@ QString Plan::scriptOf(const Role &role) const
         text += Tr::tr("# After success, in a shell of its own:\n%1\n").arg(hook.script);
 
     // A value may have been copied into a command or parameter.
-    QByteArrayList secrets =
-        submission.file.format().runtime().secretSpellings(submission.file.tree());
+    QByteArrayList secrets = submission.file.secretSpellings();
     secrets.removeIf([](const QByteArray &secret) { return secret.size() < 4; });
     return QString::fromUtf8(withSecretsMasked(text.toUtf8(), secrets));
 }
@@ -167,10 +166,10 @@ void Target::plan(const Submission &submission, QObject *context, const Callback
     if (const Result<> given = checkInputs(submission); !given)
         return done(fail(given.error()));
     for (const Secret &secret : submission.file.secrets()) {
-        if (viewOf(secret.value) == secretMask)
+        if (secret.isMasked() && secret.place != Secret::Place::Comment)
             return done(
                 fail("secret-masked"_L1,
-                     tr("The value of %1 was left out when the text was stored. Enter it again.")
+                     tr("A secret (%1) was left out when the text was stored. Enter it again.")
                          .arg(secret.name),
                      secret.range));
     }

@@ -89,9 +89,14 @@ struct Plan
 /// A file that a run has written for its user.
 struct Output
 {
-    QString name; ///< A relative path.
+    QString name; ///< A relative path. Bytes that are not UTF-8 are spelt as in "caf%E9".
     qint64 bytes = 0;
     QString id = {};
+    QByteArray rawName = {}; ///< The name as the task wrote it, where that is not UTF-8.
+    QByteArray link = {};    ///< For a link to another output: where it leads, from its own folder.
+    QString whyLeftOut = {}; ///< Set if it cannot be opened or downloaded.
+
+    QByteArray pathBytes() const { return rawName.isEmpty() ? name.toUtf8() : rawName; }
 };
 
 constexpr auto nameTakenCode = "name-taken"_L1;

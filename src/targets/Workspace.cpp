@@ -151,6 +151,10 @@ QList<Step> Workspace::forgettingSecretsOf(const Cluster &cluster, QObject *cont
         if (run.target == cluster.id())
             forget(run.id, m_runs.source(run.id).value_or(RunSource()));
     }
+    for (const PendingSend &send : m_runs.pendingOn(cluster.id()).value_or(QList<PendingSend>())) {
+        forget(send.id, send.source);
+        std::ignore = m_runs.removePending(send.id);
+    }
     for (const Sweep &sweep : SweepStore(m_runs).all().value_or(QList<Sweep>())) {
         if (sweep.target == cluster.id())
             forget(sweep.id, sweep.source);

@@ -5,7 +5,6 @@
 #include "core/Splice.h"
 #include "core/Tr.h"
 #include "document/TextFile.h"
-#include "formats/KeyLikeText.h"
 #include "formats/Redaction.h"
 #include "settings/Folders.h"
 
@@ -36,34 +35,36 @@ QList<Template> all(const QString &folder)
     return folder.isEmpty() ? builtIn() : builtIn() + savedIn(folder);
 }
 
-/// Puts the tag of a secret that is still to be entered in place of each key-like text.
-Result<QByteArray> withoutKeys(const JobFile &file)
+QList<Secret> inlineSecretsOf(const JobFile &file)
 {
-    constexpr qsizetype mostKeys = 100;
-    const QList<TextRange> keys = findKeyLikeText(viewOf(file.text()));
+    QList<Secret> secrets = file.secrets();
+    secrets.removeIf([](const Secret &secret) { return secret.place != Secret::Place::Inline; });
+    return secrets;
+}
+
+/// Where the format has tags for secrets, each mask within other text becomes such a tag, so that
+/// whoever uses the template finds all that is to be entered in one place.
+QByteArray withTagsForMasks(const JobFile &file)
+{
+    constexpr qsizetype mostTags = 100; // Each costs an edit of the file.
+    const qsizetype count = inlineSecretsOf(file).size();
     QStringList names = file.fieldKeys({Field::Secret});
     SetFields secrets;
-    for (const TextRange key : keys) {
-        if (keys.size() > mostKeys || isStartOfPrivateKey(slice(viewOf(file.text()), key)))
-            return fail("key-in-text"_L1,
-                        Tr::tr("The text holds a private key, or over %1 things that look like "
-                               "keys. Move them to the secrets first.")
-                            .arg(mostKeys));
+    while (secrets.edits.size() < std::min(count, mostTags))
         secrets.edits.append(
             {{.field = Field::Secret, .key = names.emplace_back(freeName(u"token"_s, names))},
              toQString(secretMask)});
+
+    const JobFile extended = file.edited(secrets).value_or(file);
+    const QList<Placeholder> tags = extended.placeholders(0, 0);
+    Splices splices;
+    for (const Secret &mask : inlineSecretsOf(extended).mid(0, mostTags)) {
+        const auto tag =
+            std::ranges::find(tags, secrets.edits.value(splices.size()).field, &Placeholder::field);
+        if (tag != tags.end())
+            splices.append({mask.range, tag->text.toUtf8()});
     }
-    return file.edited(secrets).map([&](const JobFile &extended) {
-        const QList<Placeholder> tags = extended.placeholders(0, 0);
-        Splices splices;
-        for (const TextRange key : findKeyLikeText(viewOf(extended.text()))) {
-            const FieldRef secret = secrets.edits.value(splices.size()).field;
-            splices.append({key, tags.value(std::ranges::find(tags, secret, &Placeholder::field)
-                                            - tags.begin())
-                                     .text.toUtf8()});
-        }
-        return spliced(extended.text(), splices);
-    });
+    return spliced(extended.text(), splices);
 }
 
 } // namespace
@@ -140,11 +141,10 @@ Result<QString> save(const QString &folder, const QString &name, const JobFile &
     const QString path = stem + (QFile::exists(stem + ".yml"_L1) ? ".yml"_L1 : ".yaml"_L1);
     if (ifTaken == IfTaken::Refuse && QFile::exists(path))
         return fail("template-taken"_L1, Tr::tr("There is a template \"%1\" already.").arg(name));
-    return withoutKeys(JobFile::read(redact(file).text, &file.format()))
-        .and_then([&](const QByteArray &text) {
-            return makePrivateFolder(folder).and_then([&] { return writeAtomically(path, text); });
-        })
-        .map([&] { return QString(path); });
+    const QByteArray text = withTagsForMasks(JobFile::read(redact(file).text, &file.format()));
+    return makePrivateFolder(folder).and_then([&] { return writeAtomically(path, text); }).map([&] {
+        return QString(path);
+    });
 }
 
 } // namespace jobsmith::templates

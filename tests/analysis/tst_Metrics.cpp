@@ -70,6 +70,19 @@ private slots:
             "\rTrain: 50%|█ | 1/2 [00:01<00:01, 1.0it/s, loss=0.9]\rTrain: 50%|█ | 1/2 "
             "[00:01<00:01, 1.0it/s, loss=0.9]\rTrain: 100%|██| 2/2 [00:02<00:00, loss=0.4]\n",
             "loss=0.9,0.4");
+        row("groups of digits", "tokens=1,234,567 seen: 12_000.5, n=1,b=2\n",
+            "tokens=1234567 seen=12000.5 n=1 b=2");
+        row("commas that are no groups", "loss=0,512 gpus=0,1 size=1,2345\n", "");
+        row("types in a dict",
+            "{'a': np.float64(0.5), 'b': tensor(2., device='cuda:0'), 'c': array([1, 2]), 'd': "
+            "tensor([4.])}\n",
+            "a=0.5 b=2 d=4");
+        row("types in pairs",
+            "a=np.float32(0.5) b: <tf.Tensor: shape=(), dtype=float32, numpy=2.0> c=Array(3, "
+            "dtype=int32)\n",
+            "a=0.5 b=2 c=3");
+        row("escapes in names", "{\"pr\\u00e9cision\": 0.7, \"val\\/acc\": 1}\n",
+            "précision=0.7 val/acc=1");
         row("equal lines", "loss=1\nloss=1\n", "loss=1,1");
         row("no metrics",
             "12:30:45 localhost:8080 a.py:12 ip=10.0.0.1 --lr=0.1 size: 3GB level=info ?page=2 "

@@ -6,6 +6,8 @@
 
 #include <QJsonArray>
 
+#include <sys/xattr.h>
+
 using namespace jobsmith;
 using test::Cli;
 using test::job;
@@ -137,6 +139,29 @@ private slots:
         QTEST(outcome.status, "status");
         QCOMPARE(outcome.out, "");
         VERIFY_CONTAINS(outcome.err, message);
+    }
+
+    void editsAtTheSameTimeAreAllKept()
+    {
+        const test::Cli cli;
+        const QString path = test::writeFile(cli.path(u"job.yaml"_s), test::job());
+        const test::Cli::Outcome outcome =
+            cli.runShell("for i in {1..24}; do jobsmith-cli set job.yaml parameters.p$i=kept -i || "
+                         "echo failed & done; wait");
+        QCOMPARE(outcome.out, "");
+        QCOMPARE(test::contentOf(path).count("kept"), 24);
+    }
+
+    void savingKeepsExtendedAttributes()
+    {
+        const test::Cli cli;
+        const QByteArray path = test::writeFile(cli.path(u"job.yaml"_s), test::job()).toUtf8();
+        if (::setxattr(path, "user.tag", "blue", 4, 0) != 0)
+            QSKIP("The temporary folder has no extended attributes.");
+        QCOMPARE(cli.run({"set", "job.yaml", "name=other", "-i"}).status, 0);
+        QByteArray value(4, ' ');
+        ::getxattr(path, "user.tag", value.data(), value.size());
+        QCOMPARE(value, "blue");
     }
 };
 

@@ -72,9 +72,12 @@ private slots:
             QSKIP("Without bubblewrap, no small disk can be made.");
         const test::Cli cli;
         test::writeFile(cli.path(u"flood.yaml"_s), job(role("main", {"seq 1000000"})));
-        const QByteArray said = runWithHome(
-            cli, {u"--size"_s, u"1500000"_s, u"--tmpfs"_s},
-            R"(id=$("$0" submit flood.yaml --isolation none); "$0" wait $id; "$0" disk --clean 0; "$0" logs $id | head -1)");
+        const QByteArray said =
+            runWithHome(cli, {u"--size"_s, u"1500000"_s, u"--tmpfs"_s},
+                        R"(id=$("$0" submit flood.yaml --isolation none); "$0" wait $id; sleep 1
+            cat /dev/zero > "$JOBSMITH_HOME/filler"; "$0" list | grep -c succeeded
+            "$0" disk --clean 0 > /dev/null; echo "cleaned $?"; "$0" logs $id | head -1)");
+        VERIFY_CONTAINS(said, "\n1\ncleaned 0\n");
         VERIFY_CONTAINS(said, "[jobsmith] A clean-up has removed");
     }
 

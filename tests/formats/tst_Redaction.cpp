@@ -32,6 +32,18 @@ private slots:
         row("taken for a key", job() + "secrets:\n  key: {CANARY}\n");
         row("taken for a comment", job() + "secrets:\n  key: start #CANARY\n  other: #CANARY2\n");
         row("commented out", job() + "secrets:\n  # old: CANARY\n  key: x\n  #older: 'CANARY2'\n");
+        row("in a trailing comment", job() + "secrets:\n  k: newvalue # was CANARY\n");
+        row("in a comment above", job() + "secrets:\n  # until May 1CANARY\n  k: newvalue\n");
+        row("a commented-out block", "#secrets:\n#  k: CANARY\n#  b: |\n#    CANARY2\n" + job());
+        row("a commented-out Secret", job() + "# kind: Secret\n# stringData:\n#   k: CANARY\n");
+        row("a key in a comment", job() + "# export API_TOKEN=CANARY1234\n");
+        row("a key in a command", job(test::role("main", {"export API_TOKEN=CANARY1234"})));
+        row("a key by its name", job() + "parameters: {api_key: CANARY1234}\n");
+        row("a key in broken text", "a: [\nb: https://bob:CANARY@host\n");
+        row("a variable", "kind: Job\nenv: [{name: HF_TOKEN, value: CANARY1234}]\n");
+        row("a private key", job()
+                                 + "description: |\n  -----BEGIN PRIVATE KEY-----\n  CANARY\n  "
+                                   "-----END PRIVATE KEY-----\n");
         row("broken flow", "secrets: {key: CANARY\n");
     }
 
@@ -42,6 +54,7 @@ private slots:
         const Redaction redaction = redact(file);
         QVERIFY2(!redaction.text.contains("CANARY"), redaction.text.constData());
         QCOMPARE(refill(redaction, file), text);
+        QVERIFY(!file.isReadable() || JobFile::read(redaction.text).isReadable());
         for (const Diagnostic &diagnostic : file.diagnostics())
             QVERIFY(!diagnostic.message.contains("CANARY"_L1));
     }
@@ -85,7 +98,7 @@ private slots:
     {
         const JobFile before = JobFile::read("secrets: {key: CANARY}\n");
         QCOMPARE(redact(JobFile::read("secret: {key: CANARY}\n"), before.secrets()).text,
-                 "secret: {key: ******}\n");
+                 "secret: {key: secret-******}\n");
     }
 
     void leavesTheRestAlone()
@@ -94,6 +107,25 @@ private slots:
                                     "secrets: {a: 1, b: word}\n");
         QCOMPARE(redact(JobFile::read(text)).text,
                  QByteArray(text).replace("a: 1, b: word", R"(a: "******", b: "******")"));
+    }
+
+    void leavesProseAlone()
+    {
+        const QByteArray text =
+            "# secrets\n# These are kept elsewhere.\n# password: see the wiki\n" + job()
+            + "secrets:\n  # From the settings page.\n  k: abcd # Rotate monthly\n";
+        QCOMPARE(redact(JobFile::read(text)).text, QByteArray(text).replace("abcd", "\"******\""));
+    }
+
+    void aKeyThatHasMovedIsRefilledWithItsOwnValue()
+    {
+        const auto running = [](const QByteArrayList &commands) {
+            return JobFile::read(job(test::role("main", commands)));
+        };
+        const JobFile saved = running({"A_TOKEN=first1234", "B_TOKEN=second1234"});
+        const JobFile edited = running({"B_TOKEN=second1234", "C_TOKEN=third1234"});
+        QCOMPARE(refill(redact(edited, saved.secrets()), saved),
+                 running({"B_TOKEN=second1234", "C_TOKEN=secret-******"}).text());
     }
 };
 

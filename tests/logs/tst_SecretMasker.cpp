@@ -25,6 +25,20 @@ private slots:
         row("overlapping", {"abcd", "cdef"}, "xabcdefx", "x*x");
         row("split by a shell", {"my $Tr0ub4dor"}, "my Tr0ub4dor: unbound", "my *: unbound");
         row("lines apart", {"{\nfirst\nsecond\n}"}, "{ first second }", "{ * * }");
+
+        const QByteArray odd = "a+b/é\"c d😀";
+        row("in an address", {odd}, "?k=a%2Bb/%c3%A9%22c%20d%F0%9F%98%80&x", "?k=*&x");
+        row("in a form", {odd}, "k=a%2Bb%2F%C3%A9%22c+d%F0%9F%98%80", "k=*");
+        row("in JSON", {odd}, "[\"a+b\\/\\u00e9\\\"c d\\ud83d\\ude00\"]", "[\"*\"]");
+        row("as bytes", {odd}, "b'a+b/\\xc3\\xa9\"c d\\xf0\\x9f\\x98\\x80'", "b'*'");
+        row("in HTML", {odd}, "<p>a+b&#x2F;&#233;&quot;c d😀</p>", "<p>*</p>");
+        row("in hex", {"secret"}, "0x736563726574.", "0x*.");
+        row("in base64", {"secret12"}, "c2VjcmV0MTI= dTpzZWNyZXQxMg== eHNlY3JldDEy",
+            "* dTp*g== eH*");
+        row("wrapped", {"secret123"}, "c2VjcmV0\nMTIz\n", "*\n");
+        row("coloured", {"secret"}, "a se\x1b[01;31m\x1b[Kcr\x1b[m\x1b[Ket b", "a * b");
+        row("escapes that hide nothing", {"secret"}, "5% \\u12 & \x1b[1m%4",
+            "5% \\u12 & \x1b[1m%4");
     }
 
     void masksWhereverChunksAreCut()
@@ -43,6 +57,7 @@ private slots:
     void holdsBackOnlyWhatMightBeASecret()
     {
         QCOMPARE(SecretMasker({"token"}, "*").feed("50% done to"), "50% done ");
+        QCOMPARE(SecretMasker({"token-1234"}, "*").feed("on to\n"), "on to\n");
     }
 };
 

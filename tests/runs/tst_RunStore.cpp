@@ -1,5 +1,6 @@
 #include "runs/HistorySchema.h"
 #include "runs/RunStore.h"
+#include "runs/SweepStore.h"
 #include "support/Checks.h"
 #include "support/Files.h"
 #include "support/Suite.h"
@@ -102,9 +103,19 @@ private slots:
 
         RunStore store(folder.path());
         const auto at = [](qint64 ms) { return QDateTime::fromMSecsSinceEpoch(ms, Qt::UTC); };
-        const Run run{u"a"_s,   u"n"_s,    u"local"_s, RunState::Failed,
-                      3,        u"m"_s,    1,          at(1000),
-                      at(2000), u"none"_s, u"/w"_s,    {{u"r"_s, 1, RunState::Failed, 3, 2}}};
+        const Run run{u"a"_s,
+                      u"n"_s,
+                      u"local"_s,
+                      RunState::Failed,
+                      3,
+                      u"m"_s,
+                      1,
+                      at(1000),
+                      at(1000),
+                      at(2000),
+                      u"none"_s,
+                      u"/w"_s,
+                      {{u"r"_s, 1, RunState::Failed, 3, 2}}};
         QCOMPARE(store.changesSince(0)->runs, QList{run});
         QCOMPARE(store.source(run.id)->text, "text");
         QCOMPARE(store.logPath(run, LogRef::of(run, run.tasks.first())),
@@ -159,6 +170,24 @@ private slots:
         late.finished = {};
         QCOMPARE(store.mirror({row, late})->last(), stored.first());
         QCOMPARE(store.changesSince(0)->runs, stored);
+    }
+
+    void aHistoryOfVersionThreeGetsItsOwnRunsBack()
+    {
+        const QTemporaryDir folder;
+        Database old(folder.filePath(u"runs.sqlite"_s), historySchema().first(3));
+        const QStringList rows{
+            u"INSERT INTO runs (id, remote_id, cluster_facts, revision, submitted_ms) VALUES "
+            "('own', 'a', '{\"foreign\":true}', 1, 5), ('other', 'b', '{\"foreign\":true}', 2, 6)"_s,
+            u"INSERT INTO sources VALUES ('own', 'openpai', 'text', '{}')"_s,
+            u"INSERT INTO sweeps VALUES ('s', 'n', 'local', 1, '[]', 'openpai', 'text', '{}', 0, 0)"_s};
+        for (const QString &row : rows)
+            VERIFY_OK(old.transaction(Database::Access::Write, [&] { return old.execute(row); }));
+
+        RunStore store(folder.path());
+        QVERIFY(!store.find(u"own"_s)->isForeign && store.find(u"other"_s)->isForeign);
+        QVERIFY(!store.find(u"own"_s)->started.isValid());
+        QCOMPARE(SweepStore(store).idleWithTextInKeychain(u"local"_s)->first().source.text, "text");
     }
 };
 

@@ -91,6 +91,18 @@ void Cli::addProgram(const char *name, const QByteArray &script)
 
 Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) const
 {
+    return runProgram(cliProgram(), arguments, input);
+}
+
+Cli::Outcome Cli::runShell(const QByteArray &script) const
+{
+    return runProgram(u"bash"_s, {"-c", "PATH=${0%/*}:$PATH\n" + script, cliProgram().toUtf8()},
+                      {});
+}
+
+Cli::Outcome Cli::runProgram(const QString &program, const QByteArrayList &arguments,
+                             const QByteArray &input) const
+{
     QStringList texts;
     for (const QByteArray &argument : arguments)
         texts.append(QString::fromUtf8(argument));
@@ -100,7 +112,7 @@ Cli::Outcome Cli::run(const QByteArrayList &arguments, const QByteArray &input) 
     m_running = &process;
     process.setProcessEnvironment(m_environment);
     process.setWorkingDirectory(m_folder.path());
-    process.start(cliProgram(), texts);
+    process.start(program, texts);
     process.write(input);
     process.closeWriteChannel();
     QObject::connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);

@@ -45,6 +45,8 @@ public:
     void breakProgram(const char *name, const QByteArray &message);
 
     Outcome run(const QByteArrayList &arguments, const QByteArray &input = {}) const;
+    /// A bash script, in which jobsmith-cli is the built one.
+    Outcome runShell(const QByteArray &script) const;
 
     /// Kills the command that run() is waiting for, if any.
     void kill() const;
@@ -57,6 +59,9 @@ public:
     QByteArray log(const QByteArray &runId, const QByteArray &role = {}, int index = 0) const;
 
 private:
+    Outcome runProgram(const QString &program, const QByteArrayList &arguments,
+                       const QByteArray &input) const;
+
     std::optional<QTemporaryDir> m_ownFolder;
     QDir m_folder;
     mutable QPointer<QProcess> m_running;

@@ -4,6 +4,7 @@
 #include "support/FakePai.h"
 #include "support/FakeValohai.h"
 #include "support/Files.h"
+#include "support/PrivateKeyring.h"
 #include "support/SampleJobs.h"
 #include "support/Suite.h"
 #include "sweeps/SweepValues.h"
@@ -18,6 +19,8 @@ using namespace jobsmith;
 namespace {
 
 using test::Cli;
+
+constexpr auto usingBoth = "echo <% $parameters.rate %> <% $parameters.batch %>";
 
 QByteArray jobWith(const QByteArrayList &commands, const QByteArray &extra = {})
 {
@@ -38,7 +41,7 @@ QByteArray onlySweep(const Cli &cli)
 }
 
 void killSweepAtSecondJob(const Cli &cli, test::FakePai &pai,
-                          const QByteArray &text = jobWith({"ls"}))
+                          const QByteArray &text = jobWith({usingBoth}))
 {
     pai.addTo(cli);
     pai.intercept(
@@ -84,7 +87,14 @@ private slots:
         row("1..5:0", "never gets");
         row("0..1:x2", "never gets");
         row("1..1e300", "up to 1000");
-        row("\"open", "must end with a quote");
+        row("\"open", "is not closed");
+        row("[1,2", "is not closed");
+        row("[64,64],[128,[1,2]], f(a,b),{x: 1, y: 2}", "[64,64]|[128,[1,2]]|f(a,b)|{x: 1, y: 2}");
+        row("01..03,098..100", "01|02|03|098|099|100");
+        row("12345678901234567..12345678901234569",
+            "12345678901234567|12345678901234568|12345678901234569");
+        row("0.1234567890123..0.1234567890124:0.0000000000001", "0.1234567890123|0.1234567890124");
+        row("1e17..100000000000000002", "more digits");
         row(" , ", "Give values");
     }
 
@@ -117,7 +127,7 @@ private slots:
         const Cli cli;
         const QByteArray out =
             cli.run(sweepOf({"--sweep", "rate=1,2", "--sweep", "roles.main.gpu=1..3", "--dry-run"}),
-                    jobWith({"ls"}))
+                    jobWith({usingBoth}))
                 .out;
         QVERIFY2(
             out.startsWith(
@@ -135,6 +145,8 @@ private slots:
         QTest::newRow("twice") << "parameters.batch=1"_qba << "swept twice"_qba;
         QTest::newRow("secret") << "secrets.key=a,b"_qba << "cannot be swept"_qba;
         QTest::newRow("last value") << "roles.main.cpu=1,many"_qba << "roles.main.cpu=many"_qba;
+        QTest::newRow("a key") << "rate=hf_CANARYabcdefghijklmnopqrstuvwxyz0123"_qba
+                               << "looks like a key"_qba;
         QTest::newRow("size") << "rate=1..600"_qba << "1200 runs"_qba;
     }
 
@@ -144,7 +156,7 @@ private slots:
         QFETCH(QByteArray, message);
         const Cli cli;
         VERIFY_CONTAINS(
-            cli.run(sweepOf({"--sweep", "batch=1,2", "--sweep", sweep}), jobWith({"ls"})).err,
+            cli.run(sweepOf({"--sweep", "batch=1,2", "--sweep", sweep}), jobWith({usingBoth})).err,
             message);
         QCOMPARE(cli.run({"list", "--json"}).out, "[]\n");
     }
@@ -188,8 +200,9 @@ private slots:
     void stoppingAllStartsNoneOfThoseThatWait()
     {
         const Cli cli;
-        cli.run(sweepOf({"--sweep", "rate=1..3"}),
-                jobWith({"echo x >> started", "sleep 600"}).replace("cpu: 1", "cpu: 9999"));
+        cli.run(
+            sweepOf({"--sweep", "rate=1..3"}),
+            jobWith({usingBoth, "echo x >> started", "sleep 600"}).replace("cpu: 1", "cpu: 9999"));
         QTRY_COMPARE(test::contentOf(cli.path(u"bin/started"_s)), "x\n");
         QCOMPARE(statesIn(cli), u"running waiting waiting"_s);
         QCOMPARE(cli.run({"sweep", "stop", onlySweep(cli)}).status, 0);
@@ -216,8 +229,8 @@ private slots:
         SKIP_WITHOUT_REFERENCE();
         const Cli cli;
         test::FakePai pai;
-        killSweepAtSecondJob(cli, pai,
-                             jobWith({"echo <% $secrets.key %>"}, "secrets: {key: CANARY}\n"));
+        killSweepAtSecondJob(
+            cli, pai, jobWith({usingBoth, "echo <% $secrets.key %>"}, "secrets: {key: CANARY}\n"));
         const QByteArray name = "sample-" + onlySweep(cli).left(5) + "-2";
         pai.setJob(QString::fromUtf8(name), "job-detail-succeeded");
         pai.logs[u"all"_s] = "CANARY";
@@ -244,7 +257,7 @@ private slots:
         test::FakePai pai;
         pai.addTo(cli);
         pai.intercept("POST /jobs", {400, "No"});
-        cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1"}), jobWith({"ls"}));
+        cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1"}), jobWith({usingBoth}));
         const QString id = QString::fromUtf8(onlySweep(cli));
         RunStore runs(cli.home());
         QVERIFY(SweepStore(runs).update(id, {Trial()}));
@@ -264,7 +277,7 @@ private slots:
         pai.addTo(cli);
         pai.intercept("POST /jobs", {429, "Too many requests", {{"Retry-After", "2"}}});
         const Cli::Outcome outcome =
-            cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1,2"}), jobWith({"ls"}));
+            cli.run(sweepOf({"--target", "pai", "--sweep", "rate=1,2"}), jobWith({usingBoth}));
         QVERIFY2(outcome.status == 0, outcome.err);
         VERIFY_CONTAINS(outcome.err, "too many requests");
         QCOMPARE(pai.jobCount(), 2);
@@ -298,6 +311,75 @@ private slots:
         QCOMPARE(server.received("POST", "/import-package/").size(), 1);
         QCOMPARE(server.received("POST", "/executions/").size(), 2);
         VERIFY_CONTAINS(server.received("POST", "/executions/").first().body, "\"rate\":0.5");
+    }
+
+    void identicalRunsMustBeMeant()
+    {
+        const Cli cli;
+        const QByteArray text = jobWith({"echo <% $parameters.batch %>"});
+        const QByteArrayList command =
+            sweepOf({"--sweep", "batch=1,2", "--sweep", "rate=1,2", "--dry-run"});
+        VERIFY_CONTAINS(cli.run(command, text).err, "no difference between rate=1 and rate=2");
+        QCOMPARE(cli.run(command + QByteArrayList{"--repeats"}, text).status, 0);
+    }
+
+    void aSecretIsNoValueOfASweep()
+    {
+        const Cli cli;
+        const Cli::Outcome outcome = cli.run(sweepOf({"--sweep", "rate=a,--key=CANARY"}),
+                                             jobWith({usingBoth}, "secrets: {key: CANARY}\n"));
+        QVERIFY2(outcome.err.contains("holds a secret") && !outcome.err.contains("CANARY"),
+                 outcome.err);
+        QCOMPARE(cli.run({"sweep", "list", "--json"}).out, "[]\n");
+    }
+
+    void aClosedOutputLeavesNoRunUnsent()
+    {
+        const Cli cli;
+        test::writeFile(cli.path(u"job.yaml"_s), jobWith({usingBoth}));
+        for (const char *ending : {"| true", ">&-"}) {
+            const Cli::Outcome outcome = cli.runShell(
+                "set -o pipefail; jobsmith-cli submit job.yaml --isolation none --sweep rate=1..3 --follow "_ba
+                + ending);
+            QVERIFY2(outcome.status == 0, outcome.err);
+            QCOMPARE(statesIn(cli), u"succeeded succeeded succeeded"_s);
+        }
+    }
+
+    void theKeychainHasALocalSweepsSecretsOnlyWhileItIsSent()
+    {
+        if (test::lacksProgram("gnome-keyring-daemon") || test::lacksProgram("secret-tool"))
+            QSKIP("gnome-keyring or libsecret-tools is not installed.");
+        Cli cli;
+        const test::PrivateKeyring keyring(cli);
+        QTRY_COMPARE(cli.run({"secret", "set", "other"}, "kept").status, 0);
+        test::writeFile(cli.path(u"job.yaml"_s),
+                        jobWith({usingBoth, "test -e mended -a <% $secrets.key %> = CANARY"},
+                                "secrets: {key: CANARY}\n"));
+        cli.run({"submit", "job.yaml", "--isolation", "none", "--workdir", "bin", "--sweep",
+                 "rate=1,2", "--follow"});
+        const QByteArray entries = cli.runShell("secret-tool search --all server Jobsmith").out;
+        QVERIFY2(entries.contains("kept") && !entries.contains("CANARY"), entries);
+
+        // A second try takes them from the file.
+        test::writeFile(cli.path(u"bin/mended"_s), {});
+        const Cli::Outcome again = cli.run({"sweep", "resubmit", onlySweep(cli), "--follow"});
+        QVERIFY2(again.status == 0, again.err);
+    }
+
+    void aDurationLeavesOutTheWaitForCores()
+    {
+        const Cli cli;
+        const QByteArrayList ids =
+            cli.run(sweepOf({"--sweep", "rate=1,2", "--follow"}),
+                    jobWith({usingBoth, "sleep 0.5"}).replace("cpu: 1", "cpu: 9999"))
+                .out.trimmed()
+                .split('\n');
+        RunStore runs(cli.home());
+        const Run first = runs.find(QString::fromLatin1(ids.value(0))).value();
+        const Run second = runs.find(QString::fromLatin1(ids.value(1))).value();
+        QCOMPARE_GE(second.started, first.finished);
+        QCOMPARE(second.durationMs(), second.started.msecsTo(second.finished));
     }
 };
 

@@ -132,8 +132,9 @@ private slots:
     void eachControlOfAComparisonToo()
     {
         const test::Cli cli;
-        cli.run({"submit", "-", "--isolation", "none", "--sweep", "rate=1,2", "--follow"},
-                test::job(test::role("main", {"echo loss=1"}), "parameters: {rate: 1}\n"));
+        cli.run(
+            {"submit", "-", "--isolation", "none", "--sweep", "rate=1,2", "--repeats", "--follow"},
+            test::job(test::role("main", {"echo loss=1"}), "parameters: {rate: 1}\n"));
         test::TestWindow ui(cli);
         ui.click("Jobs");
         TRY_CONTAINS(ui.textOf("Best run"), "Best"_L1);

@@ -82,6 +82,8 @@ private slots:
             ui.choose("Target", "pai");
             ui.click("Sweep…");
             ui.fill("Values 1", "1,2");
+            TRY_CONTAINS(ui.textOf("Outcome"), "would be identical"_L1);
+            ui.click("Identical runs are meant, as repeats");
             TRY_CONTAINS(ui.textOf("Sweep preview"), "2 runs"_L1);
             ui.click("Start the sweep");
             QTRY_COMPARE(pai.jobCount(), 1);

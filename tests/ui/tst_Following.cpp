@@ -315,14 +315,16 @@ private slots:
     void theDiskUseIsShownAndCleanedUp()
     {
         const test::Cli cli;
-        finishedRun(cli, job(role("main", {"seq 100000"})));
+        const QByteArray id = cli.submit(job(role("main", {"seq 100000"})));
+        cli.wait(id);
         TestWindow ui(cli);
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Disk use"), "of 10"_L1);
+        TRY_CONTAINS(ui.textOf("Disk use"), "kB"_L1);
         ui.click("Disk use");
         ui.fill("Clean up runs older than (days)", "0");
         ui.click("Clean up");
-        TRY_CONTAINS(ui.textOf("Outcome"), "Freed 5"_L1);
+        TRY_CONTAINS(ui.textOf("Outcome"), "Freed "_L1);
+        QVERIFY(cli.log(id).startsWith("[jobsmith] A clean-up"));
     }
 };
 

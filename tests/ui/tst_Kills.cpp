@@ -167,7 +167,7 @@ private slots:
             const QByteArrayList next =
                 isIncomplete(sweep)
                     ? QByteArrayList{"sweep", "resume", sweep["id"_L1].toString().toUtf8()}
-                    : command + QByteArrayList{"--sweep", "n=1..10"};
+                    : command + QByteArrayList{"--sweep", "n=1..10", "--repeats"};
             kills += runKilled(next, span).status == -1 ? 1 : 0;
         }
         QCOMPARE(m_cli->run({"sweep", "resume", latest()["id"_L1].toString().toUtf8()}).status, 0);

@@ -8,7 +8,7 @@
 
 namespace jobsmith {
 
-/// Shows what the logs take of their cap, keeps them under it, and opens the clean-up.
+/// Shows what Jobsmith takes of the disk, compresses finished logs, and opens the clean-up.
 class DiskButton : public QToolButton
 {
     Q_OBJECT
@@ -16,18 +16,18 @@ class DiskButton : public QToolButton
 public:
     DiskButton(const Folders &folders, Preferences &preferences);
 
-    /// Yields the use afterwards.
-    void clean(const CleanUp &order, QObject *context, const Callback<DiskUse> &done);
+    /// With `cleanedDays`, it cleans up first.
+    void measure(std::optional<int> cleanedDays, QObject *context, const Callback<DiskUse> &done);
 
 protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    void applyCap();
+    void measureInTime();
 
-    QString m_dataFolder;
+    Folders m_folders;
     Preferences &m_preferences;
-    bool m_isCleaning = false;
+    bool m_isMeasuring = false;
     QTimer m_timer;
 };
 

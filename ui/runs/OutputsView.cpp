@@ -1,6 +1,6 @@
 #include "ui/runs/OutputsView.h"
 
-#include "net/Download.h"
+#include "core/ByteSize.h"
 #include "ui/shell/Prompts.h"
 
 namespace jobsmith {
@@ -37,7 +37,9 @@ void OutputsView::list()
         m_outputs = listed.value_or(QList<Output>());
         QList<Row> rows;
         for (const Output &output : std::as_const(m_outputs))
-            rows.append({.title = output.name, .detail = net::sizeText(output.bytes)});
+            rows.append({.title = output.name,
+                         .detail = output.whyLeftOut.isEmpty() ? sizeText(output.bytes)
+                                                               : output.whyLeftOut});
         showRows(rows,
                  listed ? tr("It has written nothing to its outputs.") : listed.error().message);
     });

@@ -3,7 +3,7 @@
 #include "targets/Reuse.h"
 #include "targets/RunWatcher.h"
 #include "targets/TaskAccess.h"
-#include "targets/local/Provisions.h"
+#include "targets/local/LocalOutputs.h"
 #include "ui/code/CodeEditor.h"
 #include "ui/controls/Banner.h"
 #include "ui/controls/Card.h"

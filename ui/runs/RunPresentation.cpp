@@ -49,15 +49,16 @@ QIcon stateIcon(RunState state)
 
 QString durationLabel(const Run &run)
 {
-    if (run.state == RunState::Unknown)
+    const std::optional<qint64> duration = run.durationMs();
+    if (!duration)
         return {};
-    const qint64 seconds =
-        run.submitted.secsTo(run.isFinished() ? run.finished : QDateTime::currentDateTimeUtc());
-    if (seconds < 60)
-        return Tr::tr("%1 s").arg(seconds);
-    if (seconds < 3600)
-        return Tr::tr("%1 min %2 s").arg(seconds / 60).arg(seconds % 60);
-    return Tr::tr("%1 h %2 min").arg(seconds / 3600).arg(seconds / 60 % 60);
+    const qint64 seconds = *duration / 1000;
+    QString label = Tr::tr("%1 s").arg(seconds);
+    if (seconds >= 3600)
+        label = Tr::tr("%1 h %2 min").arg(seconds / 3600).arg(seconds / 60 % 60);
+    else if (seconds >= 60)
+        label = Tr::tr("%1 min %2 s").arg(seconds / 60).arg(seconds % 60);
+    return run.started.isValid() ? label : u"≤ "_s + label;
 }
 
 } // namespace jobsmith

@@ -28,9 +28,7 @@ std::pair<qint64, QString> sortKeyOf(const Run &run, int column)
     case RunsModel::User:
         return {0, run.user};
     case RunsModel::Duration:
-        return {run.submitted.msecsTo(run.isFinished() ? run.finished
-                                                       : QDateTime::currentDateTimeUtc()),
-                {}};
+        return {run.durationMs().value_or(-1), {}};
     case RunsModel::ExitCode:
         return {run.exitCode.value_or(INT_MIN), {}};
     case RunsModel::Id:

@@ -10,6 +10,7 @@
 #include "ui/editor/PreviewDialog.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -25,6 +26,7 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
     , m_keys(sweepableKeys(m_base))
     , m_list(new QVBoxLayout)
     , m_add(textButton(tr("Add a parameter"), "plus"_L1))
+    , m_repeats(new QCheckBox(tr("Identical runs are meant, as repeats")))
     , m_hours(new QDoubleSpinBox)
 {
     setNote(addNote(tr("Advice")),
@@ -33,6 +35,8 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
     // Qt 6.4 misplaces the rows of a form that has hidden ones, if one is inserted.
     m_list->addWidget(m_add, 0, Qt::AlignLeft);
     m_list->setSpacing(spacing);
+    m_list->addWidget(m_repeats);
+    m_repeats->hide();
     form().addRow(m_list);
     m_hours->setRange(0.1, 10'000);
     m_hours->setDecimals(1);
@@ -42,6 +46,7 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
     m_preview = addNote(tr("Sweep preview"), Tone::Text);
 
     connect(m_add, &QToolButton::clicked, this, &SweepDialog::addRow);
+    connect(m_repeats, &QCheckBox::toggled, this, &SweepDialog::makePlan);
     connect(m_hours, &QDoubleSpinBox::valueChanged, this, &SweepDialog::showPlan);
     // Only prices matter here, and a new plan would drop a start that is being checked.
     connect(&target, &Target::capacityChanged, this,
@@ -119,12 +124,16 @@ void SweepDialog::makePlan()
     }
     inBackground(
         m_planning.get(),
-        [target = m_target.id(), capacity = m_target.capacity(), base = m_base,
-         given](const IsCancelled &isCancelled) {
-            return SweepPlan::make(target, capacity, base, *given, isCancelled);
+        [target = m_target.id(), capacity = m_target.capacity(), base = m_base, given,
+         repeats = m_repeats->isChecked()
+                       ? SweepPlan::Repeats::Meant
+                       : SweepPlan::Repeats::Refused](const IsCancelled &isCancelled) {
+            return SweepPlan::make(target, capacity, base, *given, repeats, isCancelled);
         },
         [this](const Result<SweepPlan> &plan) {
             m_plan = plan ? std::optional(*plan) : std::nullopt;
+            m_repeats->setVisible(m_repeats->isChecked()
+                                  || (!plan && plan.error().code == sweepRepeatsCode));
             report(Tone::Error, plan ? QString() : plan.error().message);
             showPlan();
         });

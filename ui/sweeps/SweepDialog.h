@@ -3,6 +3,7 @@
 #include "sweeps/SweepPlan.h"
 #include "ui/controls/FormDialog.h"
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QToolButton;
@@ -41,6 +42,7 @@ private:
     QList<Row> m_rows;
     QVBoxLayout *m_list;
     QToolButton *m_add;
+    QCheckBox *m_repeats;
     QDoubleSpinBox *m_hours;
     Label *m_preview = nullptr;
     std::optional<SweepPlan> m_plan;

@@ -2,8 +2,8 @@
 #include "cli/Session.h"
 #include "cli/Table.h"
 #include "cli/commands/Commands.h"
+#include "core/ByteSize.h"
 #include "core/Tr.h"
-#include "net/Download.h"
 #include "settings/Preferences.h"
 
 namespace jobsmith::cli {
@@ -20,21 +20,23 @@ Result<Exit> disk(Session &session)
     if (session.has(u"--clean"_s) && !isNumber)
         return misuse(Tr::tr("--clean takes a whole number of days."));
 
-    CleanUp order;
     if (session.has(u"--cap"_s))
-        preferences.setLogCap(order.logCap = qRound64(gigabytes * 1e9));
-    if (session.has(u"--clean"_s))
-        order = CleanUp::ofAllOlderThan(days, preferences.logCap());
-    return cleanUp(session.workspace().folders().data, order).map([&](const DiskUse &use) {
-        QList<QStringList> rows{{Tr::tr("Logs"), net::sizeText(use.logBytes)},
-                                {Tr::tr("Their cap"), net::sizeText(preferences.logCap())},
-                                {Tr::tr("Fetched inputs"), net::sizeText(use.inputBytes)}};
-        if (use.freedBytes > 0)
-            rows.append({Tr::tr("Freed"), net::sizeText(use.freedBytes)});
-        session.print(session.has(u"--json"_s) ? toJson(use, preferences.logCap())
-                                               : formatTable(rows));
-        return Exit::Success;
-    });
+        preferences.setLogCap(qRound64(gigabytes * 1e9));
+    const Folders &folders = session.workspace().folders();
+    const Result<DiskUse> use =
+        session.has(u"--clean"_s) ? cleanUp(folders, days) : measureDiskUse(folders);
+    if (!use)
+        return fail(use.error());
+    QList<QStringList> rows = use->rows();
+    rows.append({Tr::tr("Cap of logs"), sizeText(preferences.logCap())});
+    if (use->freedBytes > 0)
+        rows.append({Tr::tr("Freed"), sizeText(use->freedBytes)});
+    session.print(session.has(u"--json"_s) ? toJson(*use, preferences.logCap())
+                                           : formatTable(rows));
+    if (use->logBytes > preferences.logCap())
+        Session::warn(Tr::tr("Logs take more than their cap. \"jobsmith-cli disk --clean DAYS\" "
+                             "shortens the old ones."));
+    return Exit::Success;
 }
 
 } // namespace
@@ -43,8 +45,8 @@ Command diskCommand()
 {
     using enum Parameter::Kind;
     return {u"disk"_s,
-            Tr::tr("Print what logs and fetched inputs take of the disk, or free some of it."),
-            {{u"--cap"_s, Optional, Tr::tr("Set the cap of all logs, and apply it."), u"GB"_s},
+            Tr::tr("Print what Jobsmith stores on the disk, or free some of it."),
+            {{u"--cap"_s, Optional, Tr::tr("Warn when all logs take more than this."), u"GB"_s},
              {u"--clean"_s, Optional,
               Tr::tr("Shorten the logs of runs that ended at least so many days ago, and remove "
                      "fetched inputs."),

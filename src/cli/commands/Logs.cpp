@@ -52,7 +52,8 @@ Result<Exit> printAttempt(Session &session, const Run &stored)
     return withFreshLogs(session, {stored}, choose, [&session](const QList<Run> &runs) {
         return chosenAttempt(session, runs.first()).map([&](const AttemptLog &attempt) {
             LogFile log(attempt.span);
-            for (qint64 at = log.begin(); at < log.end(); at += LogFile::blockSize)
+            for (qint64 at = log.begin(); at < log.end() && !session.isOutputClosed();
+                 at += LogFile::blockSize)
                 session.print(log.read(at, std::min(at + LogFile::blockSize, log.end())));
             return Exit::Success;
         });

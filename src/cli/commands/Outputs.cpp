@@ -4,37 +4,29 @@
 #include "cli/commands/Commands.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
-
-#include <QDir>
+#include "targets/OutputDownload.h"
 
 namespace jobsmith::cli {
 namespace {
 
-Result<> copyInto(const QDir &folder, const Output &output, const QString &stored)
+void report(Session &session, Target &target, const Run &run, const QList<Output> &all)
 {
-    const QString path = folder.filePath("./"_L1 + output.name);
-    if (QFileInfo::exists(path))
-        return fail("exists"_L1, Tr::tr("%1 is there already, and is not overwritten.").arg(path));
-    if (!QDir().mkpath(QFileInfo(path).path()) || !QFile::copy(stored, path))
-        return fail("write"_L1, Tr::tr("Cannot write %1.").arg(path));
-    return {};
-}
-
-void report(Session &session, Target &target, const Run &run, const QList<Output> &outputs)
-{
+    QList<Output> outputs;
     QList<QStringList> rows{{u"NAME"_s, u"BYTES"_s}};
-    QList<Step> downloads;
-    for (const Output &output : outputs) {
+    for (const Output &output : all) {
+        if (!output.whyLeftOut.isEmpty()) {
+            Session::warn(Tr::tr("%1 is left out. %2").arg(output.name, output.whyLeftOut));
+            continue;
+        }
+        outputs.append(output);
         rows.append({output.name, QString::number(output.bytes)});
-        downloads.append([&session, &target, run, output](const Callback<> &next) {
-            target.fetchOutput(run, output, &session,
-                               onSuccess(next, [&session, output, next](const QString &stored) {
-                                   next(copyInto(session.value(u"--download"_s), output, stored));
-                               }));
-        });
     }
     session.print(session.has(u"--json"_s) ? toJson(outputs) : formatTable(rows));
-    inSequence(session.has(u"--download"_s) ? downloads : QList<Step>(), session.finisher());
+    if (session.has(u"--download"_s))
+        downloadOutputs(target, run, outputs, session.value(u"--download"_s), &session,
+                        session.finisher());
+    else
+        session.finish(Exit::Success);
 }
 
 Result<Exit> outputs(Session &session)

@@ -93,9 +93,20 @@ Result<Exit> assignAll(Session &session, const Target &target)
     return Exit::Success;
 }
 
+/// If someone else saves the file meanwhile, the assignments are made on their version.
+Result<Exit> assignToLatest(Session &session, const Target &target)
+{
+    constexpr int mostTries = 200;
+    Result<Exit> outcome = assignAll(session, target);
+    for (int tries = 1; tries < mostTries && !outcome && outcome.error().code == changedOnDiskCode;
+         ++tries)
+        outcome = assignAll(session, target);
+    return outcome;
+}
+
 Result<Exit> set(Session &session)
 {
-    const auto edit = [&session](const Target &target) { return assignAll(session, target); };
+    const auto edit = [&session](const Target &target) { return assignToLatest(session, target); };
     const auto needsSkus = [](const QString &assignment) {
         return isSkuPath(assignment.section(u'=', 0, 0));
     };

@@ -3,7 +3,6 @@
 #include "core/Spelling.h"
 #include "core/Splice.h"
 #include "core/Tr.h"
-#include "formats/KeyLikeText.h"
 #include "formats/openpai/Editing.h"
 #include "formats/openpai/PrerequisiteEditing.h"
 #include "formats/openpai/Protocol.h"
@@ -89,7 +88,8 @@ std::optional<QuickFix> quickFix(const Outline &outline, const Diagnostic &probl
             Tr::tr("Put the command in quotes"),
             quoted(tree, {valueAt(outline, problem.range.begin).range.begin, problem.range.end}));
 
-    if (is("key-in-text"_L1) && !isStartOfPrivateKey(slice(viewOf(tree.text()), problem.range)))
+    // A private key has several lines, which a tag would not give back as they were.
+    if (is("key-in-text"_L1) && !slice(viewOf(tree.text()), problem.range).starts_with("-----"))
         return offer(Tr::tr("Move it to the secrets"), movedToSecrets(outline, problem.range));
     if (is("password-readable"_L1))
         return offer(Tr::tr("Move it to the secrets"),

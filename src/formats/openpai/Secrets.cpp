@@ -69,7 +69,8 @@ void collectCommentedOut(std::string_view text, const Node &section, QList<Secre
         // Latin-1 keeps offsets in bytes.
         if (const auto match = entry.match(QString::fromLatin1(toBytes(line))); match.hasMatch()) {
             const TextRange range{begin + match.capturedStart(2), begin + match.capturedEnd(2)};
-            secrets.append({u'#' + match.captured(1), toBytes(slice(text, range)), range});
+            secrets.append({u'#' + match.captured(1), toBytes(slice(text, range)), range, false,
+                            Secret::Place::Comment});
         }
         begin += std::ssize(line);
     }

@@ -202,33 +202,33 @@ void KubernetesTarget::reportRefusal(const Plan &plan, Error error, QObject *con
 void KubernetesTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
 {
     const Payload payload = payloadOf(plan);
-    deliver(api(context, Initiative::User), payload, [=, this](const Result<QJsonObject> &made) {
-        if (!made && made.error().code != unconfirmedCode)
-            return reportRefusal(plan, made.error(), context,
-                                 [done](const Error &error) { done(fail(error)); });
-
-        const QJsonObject job = made.value_or(
-            std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object);
-        Run run = claimed(runOf(payload.id.kind, job, {}, {}));
-        if (made)
-            return record(plan, run, context, onSuccess(done, [this, done](const QString &runId) {
-                              keepLogs();
-                              done(runId);
-                          }));
-        // Should the job turn up after all, it has its text and its secrets.
-        run.state = RunState::Unknown;
-        run.submitted = QDateTime::currentDateTimeUtc();
-        run.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
-        record(plan, run, context, [=](const Result<QString> &) {
-            done(fail(
-                unconfirmedCode,
-                (payload.parcels.last().part == Parcel::Part::Owned
-                     ? tr("%1 If it turns up in the list of runs, delete it and submit it again: "
-                          "the objects that go with it were not sent.")
-                     : tr("%1 Look at the list of runs before you submit it under another name."))
-                    .arg(made.error().message)));
-        });
-    });
+    const auto runFrom = [this, kind = payload.id.kind](const QJsonObject &job) {
+        return claimed(runOf(kind, job, {}, {}));
+    };
+    const auto send = [=, this](const Callback<Run> &sent) {
+        deliver(
+            api(context, Initiative::User), payload, [=, this](const Result<QJsonObject> &made) {
+                if (made)
+                    return sent(runFrom(*made));
+                if (made.error().code != unconfirmedCode)
+                    return reportRefusal(plan, made.error(), context,
+                                         [sent](const Error &error) { sent(fail(error)); });
+                sent(fail(unconfirmedCode, (payload.parcels.last().part == Parcel::Part::Owned
+                                                ? tr("%1 If it turns up in the list of runs, "
+                                                     "delete it and submit it again: "
+                                                     "the objects that go with it were not sent.")
+                                                : tr("%1 Look at the list of runs before you "
+                                                     "submit it under another name."))
+                                               .arg(made.error().message)));
+            });
+    };
+    const QJsonObject job =
+        std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object;
+    recordAndSend(plan, runFrom(job), send, context,
+                  onSuccess(done, [this, done](const QString &runId) {
+                      keepLogs();
+                      done(runId);
+                  }));
 }
 
 Run KubernetesTarget::claimed(Run run) const

@@ -180,8 +180,8 @@ Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choi
 Error Payload::located(Error error, const Parcel &parcel) const
 {
     // The server may quote the value that it refuses.
-    error.message = QString::fromUtf8(withSecretsMasked(
-        error.message.toUtf8(), file.format().runtime().secretSpellings(file.tree())));
+    error.message =
+        QString::fromUtf8(withSecretsMasked(error.message.toUtf8(), file.secretSpellings()));
     if (error.code == "refused"_L1 || isDenial(error) || error.code == conflictCode)
         error.range = rangeOf(*parcel.document, serverPathIn(error));
     return error;

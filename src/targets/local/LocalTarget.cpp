@@ -3,6 +3,7 @@
 #include "core/Tr.h"
 #include "targets/local/Hardware.h"
 #include "targets/local/IsolationProbe.h"
+#include "targets/local/LocalOutputs.h"
 #include "targets/local/Provisions.h"
 #include "targets/local/SupervisorLock.h"
 #include "templates/Templates.h"
@@ -216,27 +217,15 @@ void LocalTarget::stop(const Run &run, QObject *context, const Callback<> &done)
     done({});
 }
 
-void LocalTarget::listOutputs(const Run &run, QObject * /*context*/,
-                              const Callback<QList<Output>> &done)
+void LocalTarget::listOutputs(const Run &run, QObject *context, const Callback<QList<Output>> &done)
 {
-    constexpr qsizetype mostOutputs = 10'000;
-    const QDir folder(outputFolderOf(m_runs.folderOf(run.id)));
-    QList<Output> outputs;
-    // A link that a task has made could name any file of the user's.
-    for (QDirIterator files(folder.path(), QDir::Files | QDir::Hidden | QDir::NoSymLinks,
-                            QDirIterator::Subdirectories);
-         files.hasNext() && outputs.size() < mostOutputs;) {
-        const QFileInfo file = files.nextFileInfo();
-        outputs.append({folder.relativeFilePath(file.filePath()), file.size()});
-    }
-    std::ranges::sort(outputs, {}, &Output::name);
-    done(outputs);
+    inBackground(context, std::bind_front(outputsOf, m_runs.folderOf(run.id)), done);
 }
 
 void LocalTarget::fetchOutput(const Run &run, const Output &output, QObject * /*context*/,
                               const Callback<QString> &done)
 {
-    done(QDir(outputFolderOf(m_runs.folderOf(run.id))).filePath("./"_L1 + output.name));
+    done(pathOfOutput(m_runs.folderOf(run.id), output));
 }
 
 } // namespace jobsmith::local

@@ -2,6 +2,7 @@
 
 #include "core/AtomicFile.h"
 #include "core/Tr.h"
+#include "targets/local/LocalOutputs.h"
 #include "targets/local/Provisions.h"
 
 #include <QDir>

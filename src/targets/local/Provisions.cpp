@@ -1,21 +1,15 @@
 #include "targets/local/Provisions.h"
 
+#include "core/ByteSize.h"
 #include "core/Program.h"
 #include "core/Steps.h"
-#include "net/Download.h"
-#include "runs/DiskUse.h"
+#include "core/Time.h"
 #include "targets/CodeFolder.h"
 
-#include <QCryptographicHash>
 #include <QDeadlineTimer>
 #include <QFile>
 
 namespace jobsmith::local {
-
-QString outputFolderOf(const QString &runFolder)
-{
-    return runFolder + "/outputs"_L1;
-}
 
 QString codeFolderOf(const Order &order, const QString &runFolder)
 {
@@ -25,17 +19,14 @@ QString codeFolderOf(const Order &order, const QString &runFolder)
 
 QString inputFileOf(const Order &order, const QString &address)
 {
-    if (!isFetchable(address))
-        return address;
-    return inputCacheOf(order.folders.data) + u'/'
-           + QString::fromLatin1(
-               QCryptographicHash::hash(address.toUtf8(), QCryptographicHash::Sha256).toHex());
+    return isFetchable(address) ? InputCache(order.folders.data).pathOf(address) : address;
 }
 
 Provisions::Provisions(Order order, QString runFolder, QObject *parent)
     : QObject(parent)
     , m_order(std::move(order))
     , m_runFolder(std::move(runFolder))
+    , m_inputs(m_order.folders.data)
 {
 }
 
@@ -90,28 +81,32 @@ void Provisions::copyCode(const Callback<> &done)
 void Provisions::fetch(const QString &name, const QString &address, bool ignoresCache,
                        const Callback<> &done)
 {
-    const QString path = inputFileOf(m_order, address);
-    if (!isFetchable(address) || (QFile::exists(path) && !ignoresCache))
+    if (!isFetchable(address))
         return done({});
     emit progressed(tr("Fetching %1…").arg(name));
-    net::Request request{QUrl(address)};
+    net::Request request;
     request.onProgress = [this, name, pause = std::make_shared<QDeadlineTimer>(500)](qint64 bytes,
                                                                                      qint64 total) {
         if (!pause->hasExpired())
             return;
         pause->setRemainingTime(1000);
         emit progressed(
-            total > 0
-                ? tr("Fetching %1: %2 of %3.").arg(name, net::sizeText(bytes), net::sizeText(total))
-                : tr("Fetching %1: %2.").arg(name, net::sizeText(bytes)));
+            total > 0 ? tr("Fetching %1: %2 of %3.").arg(name, sizeText(bytes), sizeText(total))
+                      : tr("Fetching %1: %2.").arg(name, sizeText(bytes)));
     };
-    net::download(m_http, request, path, this, [=](const Result<> &fetched) {
-        // Without isolation, a task gets this very file.
-        QFile::setPermissions(path, QFile::ReadOwner | QFile::ReadGroup | QFile::ReadOther);
-        done(fetched ? fetched
-                     : fail(fetched.error().code, tr("The input %1 cannot be fetched. %2")
-                                                      .arg(name, fetched.error().message)));
-    });
+    m_inputs.update(
+        address, request, ignoresCache, this,
+        [=, this](const Result<InputCache::Staleness> &stale) {
+            if (!stale)
+                return done(fail(
+                    stale.error().code,
+                    tr("The input %1 cannot be fetched. %2").arg(name, stale.error().message)));
+            if (*stale)
+                emit warned(tr("The server of the input %1 does not answer, so the copy from %2 "
+                               "(%3 old) is used.")
+                                .arg(name, timeText(**stale), ageText(**stale)));
+            done({});
+        });
 }
 
 } // namespace jobsmith::local

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "net/Http.h"
+#include "targets/local/InputCache.h"
 #include "targets/local/LocalPlan.h"
 
 namespace jobsmith::local {
 
-/// Where a run on this computer keeps what its tasks write for the user.
-QString outputFolderOf(const QString &runFolder);
 /// The folder that tasks get as their code: the user's work folder, or else a copy.
 QString codeFolderOf(const Order &order, const QString &runFolder);
 /// The file behind an input's address. A path stands for itself.
@@ -24,6 +22,8 @@ public:
 
 signals:
     void progressed(const QString &text);
+    /// The run goes on, but the user must learn of this.
+    void warned(const QString &text);
 
 private:
     void copyCode(const Callback<> &done);
@@ -32,7 +32,7 @@ private:
 
     Order m_order;
     QString m_runFolder;
-    net::HttpClient m_http{{}};
+    InputCache m_inputs;
 };
 
 } // namespace jobsmith::local

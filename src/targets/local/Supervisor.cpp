@@ -1,9 +1,7 @@
 #include "targets/local/Supervisor.h"
 
 #include "job/Resources.h"
-#include "logs/LogShortening.h"
 #include "runs/DiskUse.h"
-#include "settings/Preferences.h"
 #include "targets/local/CoreQueue.h"
 
 #include <QDir>
@@ -44,8 +42,7 @@ Result<QString> Supervisor::begin()
         m_run.workFolder = folder + "/work"_L1;
     makeAttempt();
 
-    const SecretMasker masker(file.format().runtime().secretSpellings(file.tree()),
-                              toBytes(secretMask));
+    const SecretMasker masker(file.secretSpellings(), toBytes(secretMask));
     for (qsizetype task = 0; task < m_run.tasks.size(); ++task)
         m_logs.emplace_back(m_store.logPath(m_run.id, task), masker);
 
@@ -107,6 +104,7 @@ void Supervisor::provide()
         m_run.message = text;
         std::ignore = m_store.update(m_run);
     });
+    connect(m_provisions, &Provisions::warned, this, &Supervisor::warn);
     m_provisions->start([this](const Result<> &provided) {
         std::exchange(m_provisions, nullptr)->deleteLater();
         provided ? m_attempt->start() : m_attempt->abandon(provided.error().message);
@@ -144,7 +142,7 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     m_run.tasks = m_attempt->statuses();
     m_run.state = outcome.state;
     m_run.exitCode = outcome.exitCode;
-    m_run.message = u"%1 %2"_s.arg(outcome.message, m_problem).trimmed();
+    m_run.message = (QStringList{outcome.message} + m_warnings).join(u' ').trimmed();
     if (outcome.failure == FailureClass::Transient && m_run.retries >= Retries::insteadOfForever)
         m_run.message += tr(" A cluster would go on retrying this kind of failure without end.");
     m_run.finished = QDateTime::currentDateTimeUtc();
@@ -153,36 +151,34 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     std::ignore = m_store.update(m_run);
     if (m_cores)
         std::exchange(m_cores, nullptr)->deleteLater();
-    applyLogCap();
+    compressLogsIn(m_store.folderOf(m_run.id));
     emit finished();
-}
-
-/// For those who never open the window. Short logs cannot have made the difference.
-void Supervisor::applyLogCap()
-{
-    qint64 bytes = 0;
-    for (qsizetype task = 0; task < m_run.tasks.size(); ++task)
-        bytes += QFileInfo(m_store.logPath(m_run.id, task)).size();
-    if (bytes > 16 * keptLogBytes)
-        std::ignore = cleanUp(m_order.folders.data, {Preferences(m_order.folders).logCap()});
 }
 
 void Supervisor::recordProgress()
 {
     m_run.tasks = m_attempt->statuses();
     if (m_run.state == RunState::Waiting
-        && std::ranges::count(m_run.tasks, RunState::Running, &TaskStatus::state) > 0)
+        && std::ranges::count(m_run.tasks, RunState::Running, &TaskStatus::state) > 0) {
         m_run.state = RunState::Running;
-    m_run.message = m_problem;
+        m_run.started = QDateTime::currentDateTimeUtc();
+    }
+    m_run.message = m_warnings.join(u' ');
     std::ignore = m_store.update(m_run); // Each update is complete, so the next makes up for it.
 }
 
 /// A full disk is no reason to end a run, but the user must learn of it.
 void Supervisor::noteProblem(const Result<> &result)
 {
-    if (result || !m_problem.isEmpty())
+    if (!result)
+        warn(result.error().message);
+}
+
+void Supervisor::warn(const QString &text)
+{
+    if (m_warnings.contains(text))
         return;
-    m_problem = result.error().message;
+    m_warnings << text;
     recordProgress();
 }
 

@@ -33,9 +33,9 @@ private:
     void provide();
     void makeAttempt();
     void handleOutcome(const Outcome &outcome);
-    void applyLogCap();
     void recordProgress();
     void noteProblem(const Result<> &result);
+    void warn(const QString &text);
 
     Order m_order;
     RunStore m_store;
@@ -47,7 +47,7 @@ private:
     Provisions *m_provisions = nullptr;
     Attempt *m_attempt = nullptr;
     std::deque<LogWriter> m_logs;
-    QString m_problem;
+    QStringList m_warnings;
 };
 
 } // namespace jobsmith::local

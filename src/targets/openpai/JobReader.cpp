@@ -33,6 +33,8 @@ std::optional<Run> toRun(const QJsonValue &job, const QJsonValue &status)
             .state = toState(status["state"_L1]),
             .retries = status["retries"_L1].toInt(),
             .submitted = toTime(status["submissionTime"_L1]),
+            .started = toTime(status[status["launchedTime"_L1].isDouble() ? "launchedTime"_L1
+                                                                          : "appLaunchedTime"_L1]),
             .user = status["username"_L1].toString(),
             .queue = status["virtualCluster"_L1].toString(),
             .tags = job["tags"_L1].toVariant().toStringList()};

@@ -122,28 +122,23 @@ void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
     const auto expected = [this, native] {
         return claimed(runFromJob(native.submission.job(), m_account.user()));
     };
-    const auto conclude = [=, this](const Result<> &delivered) {
-        if (delivered)
-            return record(plan, expected(), context, done);
-        if (Error error = delivered.error(); error.code != unconfirmedCode) {
-            // A place in the converted text is not one in the user's.
-            if (plan.isConverted && error.suggestion.isEmpty())
-                error.field.clear();
-            error.range = plan.isConverted ? std::nullopt : error.range;
-            return done(fail(error));
-        }
-        // Should the job turn up after all, it has its text and its secrets.
-        Run doubtful = expected();
-        doubtful.state = RunState::Unknown;
-        doubtful.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
-        record(plan, doubtful, context,
-               [=](const Result<QString> &) { done(fail(delivered.error())); });
+    const auto inUsersText = [plan](Error error) {
+        // A place in the converted text is not one in the user's.
+        if (plan.isConverted && error.suggestion.isEmpty())
+            error.field.clear();
+        error.range = plan.isConverted ? std::nullopt : error.range;
+        return error;
+    };
+    const Callback<QString> finish = [=](const Result<QString> &runId) {
+        done(runId.map_error(inUsersText));
+    };
+    const auto send = [=](const Callback<Run> &sent) {
+        deliver(asked, native, [=](const Result<> &delivered) { sent(delivered.map(expected)); });
     };
     inSequence(
         {[=](const Callback<> &next) { requireFreeName(asked, native.submission.file, next); },
-         [=, this](const Callback<> &next) { next(runs().retire(expected())); },
-         [=](const Callback<> &next) { deliver(asked, native, next); }},
-        conclude);
+         [=, this](const Callback<> &next) { next(runs().retire(expected())); }},
+        onSuccess(finish, [=, this] { recordAndSend(plan, expected(), send, context, finish); }));
 }
 
 Run OpenPaiTarget::claimed(Run run) const

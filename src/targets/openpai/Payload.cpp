@@ -35,7 +35,7 @@ const yaml::Node *findMask(const yaml::Node &node)
 Result<Payload> withoutMasks(const Payload &payload)
 {
     const yaml::Node *masked =
-        payload.file.secrets().isEmpty() ? nullptr : findMask(payload.file.tree().root());
+        payload.file.givesSecrets() ? findMask(payload.file.tree().root()) : nullptr;
     if (!masked)
         return payload;
     return fail("secret-masked"_L1,

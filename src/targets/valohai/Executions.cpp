@@ -51,6 +51,8 @@ Run runOf(const QJsonObject &execution)
                                      std::clamp(execution["duration"_L1].toDouble(), 0.0, 1e9)))
                                : QDateTime::currentDateTimeUtc();
     }
+    if (const QJsonValue seconds = execution["duration"_L1]; seconds.isDouble() && run.isFinished())
+        run.started = run.finished.addSecs(-qint64(std::clamp(seconds.toDouble(), 0.0, 1e9)));
     return run;
 }
 

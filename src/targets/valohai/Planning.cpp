@@ -42,8 +42,7 @@ Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
         request.insert("title"_L1, submission.ticket->title);
     request.insert("commit"_L1, commit.isEmpty() ? QJsonValue() : commit);
     const QByteArray shown =
-        withSecretsMasked(QJsonDocument(request).toJson(),
-                          native.file.format().runtime().secretSpellings(native.file.tree()));
+        withSecretsMasked(QJsonDocument(request).toJson(), native.file.secretSpellings());
 
     Plan plan{submission,
               Tr::tr("Starts \"%1\" in the project %2 on %3, from %4.")

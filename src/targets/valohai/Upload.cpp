@@ -1,10 +1,10 @@
 #include "targets/valohai/Upload.h"
 
 #include "core/AtomicFile.h"
+#include "core/ByteSize.h"
 #include "core/Program.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
-#include "net/Download.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -99,7 +99,7 @@ void upload(const Api &api, const QString &project, const Package &package,
                              package, archiveOf(stage));
                          request.onProgress = [progress](qint64 bytes, qint64 total) {
                              progress(Tr::tr("Uploading %1: %2%")
-                                          .arg(net::sizeText(total))
+                                          .arg(sizeText(total))
                                           .arg(bytes * 20 / std::max<qint64>(total, 1) * 5));
                          };
                          api.send(request, finish);

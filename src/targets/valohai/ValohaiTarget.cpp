@@ -155,6 +155,24 @@ void ValohaiTarget::planValidJob(const Submission &submission, QObject *context,
                 }));
 }
 
+void ValohaiTarget::startExecution(const Api &asked, const QJsonObject &request,
+                                   const Callback<Run> &done)
+{
+    asked.post(u"executions/"_s, request, [this, done](const Result<QJsonObject> &started) {
+        if (started && (*started)["id"_L1].isString())
+            return done(claimed(*started));
+        // A start has no key by which the server would know it again, so it is never repeated.
+        const Error error = started
+                                ? Error{"bad-reply"_L1, tr("%1 has named no execution.").arg(id())}
+                                : started.error();
+        if (!isPassing(error) || error.code == "unreachable"_L1 || error.code == rateLimitedCode)
+            return done(fail(error));
+        done(fail(unconfirmedCode, tr("%1 The execution may have started. Look at the list of "
+                                      "runs before you submit it again.")
+                                       .arg(error.message)));
+    });
+}
+
 void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
 {
     const Api asked = api(context, Initiative::User);
@@ -163,20 +181,9 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
         QJsonObject request = start.request;
         request.insert("commit"_L1, commit);
         emit progressed(context, {});
-        asked.post(u"executions/"_s, request, [=, this](const Result<QJsonObject> &started) {
-            if (started && (*started)["id"_L1].isString())
-                return record(plan, claimed(*started), context, done);
-            // A start has no key by which the server would know it again, so it is never repeated.
-            const Error error =
-                started ? Error{"bad-reply"_L1, tr("%1 has named no execution.").arg(id())}
-                        : started.error();
-            if (!isPassing(error) || error.code == "unreachable"_L1
-                || error.code == rateLimitedCode)
-                return done(fail(error));
-            done(fail(unconfirmedCode, tr("%1 The execution may have started. Look at the list of "
-                                          "runs before you submit it again.")
-                                           .arg(error.message)));
-        });
+        recordAndSend(plan, {},
+                      std::bind_front(&ValohaiTarget::startExecution, this, asked, request),
+                      context, done);
     };
     if (!start.package)
         return send(start.request["commit"_L1].toString());
@@ -301,7 +308,7 @@ void ValohaiTarget::fetchOutput(const Run &run, const Output &output, QObject *c
     m_account.credentials(
         Initiative::User, context,
         onSuccess(done, [=, this](const TokenAccount::Credentials &credentials) {
-            const auto fetch = [=, this](const QUrl &address, const Callback<> &next) {
+            const auto fetch = [=, this](const QUrl &address, const Callback<net::Response> &next) {
                 net::download(m_account.http(),
                               m_account.signedRequest({address}, credentials.token), path, context,
                               next);

@@ -56,6 +56,7 @@ private:
     Result<QJsonObject> chosenProject(const QList<QJsonObject> &all) const;
     void findProject(const Api &asked, const Callback<QJsonObject> &done);
     void fetchRun(const QString &execution, QObject *context, const Callback<Run> &done);
+    void startExecution(const Api &asked, const QJsonObject &request, const Callback<Run> &done);
     Run claimed(const QJsonObject &execution) const;
 
     ValohaiAccount m_account;

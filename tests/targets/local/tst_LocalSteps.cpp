@@ -82,7 +82,7 @@ private slots:
         QCOMPARE(test::contentOf(cli.path(u"got/sub/out.txt"_s)), "done\n"_ba);
     }
 
-    void anInputIsFetchedOnceAndOnlyWhole()
+    void anInputIsFetchedOnlyWhole()
     {
         test::Reply reply{200, "rows\n", {}, test::Reply::Fault::CutOff};
         const test::LoopbackServer server([&](const test::Request &request) {
@@ -97,9 +97,70 @@ private slots:
                         "failed: The input data/d.csv cannot be fetched.");
         reply.fault = {};
         QCOMPARE(outcomeOf(cli, unisolated, text), "rows\n"_ba);
-        const qsizetype asked = server.requests().size();
-        QCOMPARE(outcomeOf(cli, unisolated, text), "rows\n"_ba);
-        QCOMPARE(server.requests().size(), asked);
+    }
+
+    void aFetchedInputIsUsedOnlyWhileItIsCurrent()
+    {
+        QByteArray content = "first";
+        int downloads = 0;
+        test::LoopbackServer server([&](const test::Request &request) {
+            if (request.headers["if-none-match"] == content)
+                return test::Reply{304};
+            ++downloads;
+            return test::Reply{content.isEmpty() ? 404 : 200, content, {{"ETag", content}}};
+        });
+        const Cli cli;
+        const QByteArray text = stepWith({"cat $VH_INPUTS_DIR/data/d.csv"},
+                                         inputAt(server.origin().toUtf8() + "/d.csv"));
+        QCOMPARE(outcomeOf(cli, unisolated, text), "first"_ba);
+        QCOMPARE(outcomeOf(cli, unisolated, text), "first"_ba);
+        QCOMPARE(downloads, 1);
+        content = "second";
+        QCOMPARE(outcomeOf(cli, unisolated, text), "second"_ba);
+
+        server.setDown(true);
+        const QByteArray id = cli.submit(text);
+        VERIFY_CONTAINS(cli.wait(id)["message"_L1].toString(), u"(a minute old) is used"_s);
+        QCOMPARE(cli.log(id), "second"_ba);
+        server.setDown(false);
+        content = "";
+        VERIFY_CONTAINS(outcomeOf(cli, unisolated, text), "cannot be fetched");
+    }
+
+    void anyNumberOfOutputsIsDownloadedAndRepeatingIsSafe()
+    {
+        const Cli cli;
+        const QByteArray id = cli.submit(stepWith({"cd $VH_OUTPUTS_DIR; seq 10500 | xargs touch"}));
+        cli.wait(id);
+        const QByteArrayList download{"outputs", id, "--download", "got"};
+        QCOMPARE(cli.run(download).status, 0);
+        QFile::remove(cli.path(u"got/9"_s));
+        test::writeFile(cli.path(u"got/1"_s), "mine");
+        VERIFY_CONTAINS(cli.run(download).err, "got/1 is there already with other content");
+        QCOMPARE(test::contentOf(cli.path(u"got/1"_s)), "mine");
+        QCOMPARE(test::filesUnder(cli.path(u"got"_s)).size(), 10500);
+    }
+
+    void linksAndOddNamesAreDownloadedOrNamed()
+    {
+        const Cli cli;
+        const QByteArray id = cli.submit(
+            stepWith({"cd $VH_OUTPUTS_DIR; echo 1 > a.pt; ln -s a.pt best.pt; ln -s "
+                      "/valohai/outputs/a.pt last.pt",
+                      "ln -s /etc/hostname outside; mkfifo pipe; echo 2 > $'caf\\xe9.txt'"}));
+        cli.wait(id);
+        for (int round = 0; round < 2; ++round) {
+            const Cli::Outcome outcome = cli.run({"outputs", id, "--download", "got"});
+            QVERIFY2(outcome.status == 0, outcome.err);
+            VERIFY_CONTAINS(outcome.out, "caf%E9.txt");
+            VERIFY_CONTAINS(outcome.err, "outside is left out");
+            VERIFY_CONTAINS(outcome.err, "pipe is left out");
+        }
+        QCOMPARE(cli.runShell(
+                        "cd got; cat best.pt last.pt $'caf\\xe9.txt'; readlink last.pt; ls | wc -l")
+                     .out,
+                 "1\n1\n2\na.pt\n4\n");
+        cli.runShell("rm -r got home/runs"); // Qt cannot remove such names.
     }
 
     void noMountLeadsOutOfTheRun()
