@@ -97,6 +97,7 @@ jobsmith_add_layer(ui
         sweeps/SweepDialog.cpp sweeps/SweepDialog.h
         sweeps/SweepPane.cpp sweeps/SweepPane.h
         targets/KindSettings.cpp targets/KindSettings.h
+        targets/LoginNotice.cpp targets/LoginNotice.h
         targets/OwnSkusCard.cpp targets/OwnSkusCard.h
         targets/SignInDialog.cpp targets/SignInDialog.h
         targets/SkuDialog.cpp targets/SkuDialog.h

@@ -21,6 +21,7 @@ struct Rulebook
         Diagnosis finding;
         QRegularExpression verdicts;
         QRegularExpression lines;
+        QString remedyWithoutImage;
     };
 
     QList<Rule> rules;
@@ -63,7 +64,14 @@ Rulebook readRulebook()
         book.rules.append(
             {{rule["id"_L1].toString(), rule["title"_L1].toString(), rule["remedy"_L1].toString()},
              anyOf(rule["verdicts"_L1]),
-             anyOf(rule["lines"_L1])});
+             anyOf(rule["lines"_L1]),
+             rule["remedyWithoutImage"_L1].toString()});
+    return book;
+}
+
+const Rulebook &rulebook()
+{
+    static const Rulebook book = readRulebook();
     return book;
 }
 
@@ -113,7 +121,7 @@ Diagnosis searchBack(const Rulebook &book, const QList<ShownLine> &lines)
 
 Diagnosis Diagnosis::of(const QString &verdict, const LogSpan &log)
 {
-    static const Rulebook book = readRulebook();
+    const Rulebook &book = rulebook();
     const QList<ShownLine> lines = lastLinesOf(log);
     const Diagnosis byTarget = book.match(&Rulebook::Rule::verdicts, verdict);
     Diagnosis found = searchBack(book, lines);
@@ -129,9 +137,17 @@ Diagnosis Diagnosis::of(const RunStore &store, const Run &run)
 {
     if (run.state != RunState::Failed)
         return {};
-    return of(run.message, run.tasks.isEmpty()
-                               ? LogSpan()
-                               : attemptsOf(store, run, run.tasks[taskToBlame(run)]).last().span);
+    Diagnosis found =
+        of(run.message, run.tasks.isEmpty()
+                            ? LogSpan()
+                            : attemptsOf(store, run, run.tasks[taskToBlame(run)]).last().span);
+    const bool ranWithoutImage = run.isolation == "sandbox"_L1 || run.isolation == "none"_L1;
+    for (const Rulebook::Rule &rule : rulebook().rules) {
+        if (ranWithoutImage && rule.finding.rule == found.rule
+            && !rule.remedyWithoutImage.isEmpty())
+            found.remedy = rule.remedyWithoutImage;
+    }
+    return found;
 }
 
 qsizetype taskToBlame(const Run &run)

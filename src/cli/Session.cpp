@@ -36,6 +36,10 @@ Session::Session(Arguments arguments, Workspace &workspace)
         [this](Account &account, Initiative, QObject *, const std::function<void(bool)> &done) {
             offerSignIn(account, done);
         });
+    connect(&workspace, &Workspace::loginProgramSpoke, this, [](Account *, const QString &text) {
+        for (const QString &line : text.split(u'\n', Qt::SkipEmptyParts))
+            tell(line);
+    });
 }
 
 void Session::offerSignIn(Account &account, const std::function<void(bool)> &done, int tries)

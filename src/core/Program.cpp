@@ -10,10 +10,11 @@ void Program::run(QObject *context, const std::function<void(const Outcome &)> &
     // Not a child of `context`: a dying process says that it has finished, and a widget would still
     // hear that after half of its children are gone.
     auto *process = new QProcess;
-    const auto finish = [process, done](bool hasStarted) {
+    const auto errors = std::make_shared<QByteArray>();
+    const auto finish = [process, errors, done](bool hasStarted) {
         process->deleteLater();
         done(hasStarted
-                 ? Outcome{true, process->readAllStandardOutput(), process->readAllStandardError(),
+                 ? Outcome{true, process->readAllStandardOutput(), *errors,
                            process->exitStatus() == QProcess::NormalExit ? process->exitCode() : -1}
                  : Outcome());
     };
@@ -22,6 +23,13 @@ void Program::run(QObject *context, const std::function<void(const Outcome &)> &
         process->kill();
         process->deleteLater();
     });
+    QObject::connect(process, &QProcess::readyReadStandardError, context,
+                     [process, errors, tell = onErrors] {
+                         const QByteArray more = process->readAllStandardError();
+                         *errors += more;
+                         if (tell)
+                             tell(more);
+                     });
     QObject::connect(process, &QProcess::finished, context, [finish] { finish(true); });
     QObject::connect(process, &QProcess::errorOccurred, context,
                      [finish](QProcess::ProcessError error) {

@@ -24,7 +24,8 @@ struct Program
     QStringList arguments;
     QByteArray input = {};
     std::chrono::seconds timeLimit{30};
-    QMap<QString, QString> variables = {}; ///< Beside this process's own.
+    QMap<QString, QString> variables = {};                 ///< Beside this process's own.
+    std::function<void(const QByteArray &)> onErrors = {}; ///< Hears its stderr as that comes.
 
     /// The program is killed at its time limit, or when `context` is destroyed.
     void run(QObject *context, const std::function<void(const Outcome &)> &done) const;

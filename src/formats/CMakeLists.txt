@@ -6,6 +6,7 @@ jobsmith_add_layer(formats
         FieldPath.cpp FieldPath.h
         Format.h
         Holes.cpp Holes.h
+        ImageCheck.h
         Import.h
         JobFile.cpp JobFile.h
         KeyLikeText.cpp KeyLikeText.h

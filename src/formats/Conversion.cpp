@@ -3,6 +3,7 @@
 #include "core/Shell.h"
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/FieldPath.h"
 
 #include <QUrl>
 
@@ -38,6 +39,39 @@ Result<> checkSize(const Original &original)
     return job.taskCount() > 0 ? Result<>() : refuseConversion(Tr::tr("It has no tasks."));
 }
 
+/// Other formats count in whole megabytes and cores, and would turn a slip of the unit into a job
+/// that looks right and cannot start.
+Result<> checkAmounts(const Original &original)
+{
+    constexpr qint64 leastMemoryMB = 4;
+    constexpr double leastCpu = 0.001;
+    constexpr double most = 1e9;
+    for (qsizetype index = 0; index < original.job().roles.size(); ++index) {
+        const Role &role = original.job().roles[index];
+        const auto refuse = [&](Field field, const QString &pattern) {
+            return fail(errorAt(original.file, original.field(field, index), "not-convertible"_L1,
+                                pattern.arg(role.name)));
+        };
+        for (const std::optional<qint64> memory : {role.memoryMB, role.memoryLimitMB}) {
+            if (memory > 0 && memory < leastMemoryMB)
+                return refuse(Field::MemoryMB, Tr::tr("%1 asks for less than 4 MB of memory, in "
+                                                      "which nothing can start. Check the unit."));
+            if (memory > most)
+                return refuse(
+                    Field::MemoryMB,
+                    Tr::tr("%1 asks for more memory than any machine has. Check the unit."));
+        }
+        if ((role.cpu > 0 && role.cpu < leastCpu) || role.cpu > most)
+            return refuse(
+                Field::Cpu,
+                Tr::tr("The CPUs of %1 are not between 0.001 and a billion. Check the unit."));
+        if (role.gpu > most || role.shmMB > most)
+            return refuse(role.gpu > most ? Field::Gpu : Field::ShmMB,
+                          Tr::tr("%1 asks for more than any machine has. Check the unit."));
+    }
+    return {};
+}
+
 } // namespace
 
 tl::unexpected<Error> refuseConversion(const QString &reason)
@@ -59,11 +93,12 @@ Result<Conversion> convert(const Original &original, const Format &format)
         return refuseConversion(Tr::tr("The address of an input holds a password, which another "
                                        "format would show. Use an address without one."));
     return checkSize(original)
+        .and_then([&] { return checkAmounts(original); })
         .and_then([&] { return format.write(original); })
         .and_then([](Conversion made) -> Result<Conversion> {
             if (const Diagnostic *error = made.file.firstError())
                 return refuseConversion(error->message);
-            made.notes.removeDuplicates();
+            made.notes.texts.removeDuplicates();
             return made;
         })
         .map_error([&](Error error) {
@@ -73,9 +108,24 @@ Result<Conversion> convert(const Original &original, const Format &format)
         });
 }
 
-QString leftOutNote(const QStringList &features)
+Result<Conversion> convertWhole(const Original &original, const Format &format)
 {
-    return Tr::tr("Left out, since it has no counterpart here: %1.").arg(features.join(u", "));
+    return convert(original, format).and_then([&](const Conversion &made) -> Result<Conversion> {
+        if (!made.missingSecrets.isEmpty())
+            return fail("secret-missing"_L1,
+                        Tr::tr("The job takes %1 from a Secret that is not in this file. Add the "
+                               "Secret to the file, or convert the job and enter the value there.")
+                            .arg(made.missingSecrets.join(u", ")));
+        if (!format.isNative(original) && made.file.jobs().size() > 1)
+            return refuseConversion(Tr::tr("The job has several roles, and a step is one task. "
+                                           "Convert it, and submit its steps one by one."));
+        return made;
+    });
+}
+
+void noteLeftOut(Notes &notes, const QList<Loss> &features)
+{
+    notes.addLeftOut(features, Tr::tr("Left out, since it has no counterpart here: %1."));
 }
 
 Result<QList<Launch>> launchesOf(const Original &original,
@@ -93,7 +143,7 @@ Result<QList<Launch>> launchesOf(const Original &original,
 }
 
 QStringList legalRoleNames(const Job &job, const std::function<QString(const QString &)> &makeLegal,
-                           QStringList &notes)
+                           Notes &notes)
 {
     QStringList names;
     for (const Role &role : job.roles) {
@@ -118,9 +168,15 @@ QStringList setupLines(const Launch &launch, const Environment &variables,
     // A failure is printed, and ends only a task that needs the file.
     for (const QString &folder : std::as_const(folders))
         lines << u"mkdir -p %1 || true"_s.arg(shellWord(folder));
-    for (const auto &[path, content] : launch.files.asKeyValueRange())
-        lines << u"printf %s "_s + wordWithHoles(content, expansionOf)
-                     + u" > %1 || true"_s.arg(shellWord(path));
+    for (const auto &[path, file] : launch.files.asKeyValueRange()) {
+        QString line =
+            u"printf %s "_s + wordWithHoles(file.content, expansionOf) + u" > "_s + shellWord(path);
+        if (file.keepsNeighbours)
+            line.prepend(u"mkdir -p %1 && "_s.arg(shellWord(path.section(u'/', 0, -2) + u'/')));
+        if (file.mode.value_or(LaunchFile::usualMode) != LaunchFile::usualMode)
+            line += u" && chmod %1 %2"_s.arg(QString::number(*file.mode, 8), shellWord(path));
+        lines << line + u" || true"_s;
+    }
     if (!launch.downloads.isEmpty())
         lines
             << uR"(fetch_input() { if command -v curl >/dev/null; then curl -fsSLg -o "$2" "$1"; )"

@@ -10,7 +10,7 @@ namespace jobsmith {
 struct Conversion
 {
     JobFile file;
-    QStringList notes;               ///< Each approximation and each loss.
+    Notes notes;                     ///< Each approximation and each loss.
     QStringList missingSecrets = {}; ///< They have a mask for a value, since the original has none.
 };
 
@@ -22,16 +22,21 @@ struct Original
     QString user = {}; ///< Whose name it will run under, as far as that is known.
 
     const Job &job() const { return file.jobs().at(jobIndex); }
+    FieldRef field(Field which, qsizetype role = 0) const { return {which, role, {}, jobIndex}; }
     const Runtime &runtime() const { return file.format().runtime(); }
 };
 
 /// Fails, with the reason, where the job cannot work in that format.
 [[nodiscard]] Result<Conversion> convert(const Original &original, const Format &format);
 
+/// The same for a job that is to run as it comes out, and so must lack nothing.
+[[nodiscard]] Result<Conversion> convertWhole(const Original &original, const Format &format);
+
 // The rest is for the formats that write.
 
 tl::unexpected<Error> refuseConversion(const QString &reason);
-QString leftOutNote(const QStringList &features);
+/// For what the other format has no counterpart of.
+void noteLeftOut(Notes &notes, const QList<Loss> &features);
 
 /// One launch for each role, in the surroundings that `contextOf` gives for it.
 [[nodiscard]] Result<QList<Launch>>
@@ -39,7 +44,7 @@ launchesOf(const Original &original, const std::function<TaskContext(qsizetype r
 
 /// The names of the roles after `makeLegal`, all different. Changes are noted.
 QStringList legalRoleNames(const Job &job, const std::function<QString(const QString &)> &makeLegal,
-                           QStringList &notes);
+                           Notes &notes);
 
 /// Shell lines that export `variables`, write the files of `launch`, and go to its folder.
 QStringList setupLines(const Launch &launch, const Environment &variables,

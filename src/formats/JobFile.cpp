@@ -150,8 +150,8 @@ QList<Placeholder> JobFile::placeholders(qsizetype job, qsizetype role) const
 
 std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
 {
-    if (!m_tree)
-        return std::nullopt;
+    if (std::optional<QuickFix> fix = fixOfNonBreakingSpaces(*this, problem); fix || !m_tree)
+        return fix;
     if (std::optional<QuickFix> fix = m_format->quickFix(*m_tree, problem);
         fix || problem.meant.isEmpty())
         return fix;

@@ -1,9 +1,16 @@
 #include "formats/PastedText.h"
 
+#include "core/Splice.h"
 #include "core/Tr.h"
+#include "formats/JobFile.h"
 
 namespace jobsmith {
 namespace {
+
+bool isCommandKey(std::string_view key)
+{
+    return key == "command" || key == "args" || key == "commands" || key.ends_with("Commands");
+}
 
 struct PastedTextFinder
 {
@@ -54,7 +61,7 @@ struct PastedTextFinder
     {
         if (report.isFull(Severity::Warning) || key == "description" || key == "annotations")
             return;
-        if (key == "command" || key == "args" || key == "commands" || key.ends_with("Commands"))
+        if (isCommandKey(key))
             checkCommand(node);
         else if (node.isScalar() && node.style == yaml::Style::Plain)
             checkUnquoted(node);
@@ -66,7 +73,41 @@ struct PastedTextFinder
     }
 };
 
+void findQuoted(const yaml::Node &node, std::string_view key, QList<TextRange> &ranges)
+{
+    const bool isQuoted =
+        node.style == yaml::Style::SingleQuoted || node.style == yaml::Style::DoubleQuoted;
+    if (isQuoted && !isCommandKey(key))
+        ranges << node.range;
+    for (size_t i = 0; i < node.children.size(); ++i)
+        findQuoted(*node.children[i], node.isMap() && i % 2 == 1 ? node.children[i - 1]->text : key,
+                   ranges);
+}
+
 } // namespace
+
+std::optional<QuickFix> fixOfNonBreakingSpaces(const JobFile &file, const Diagnostic &problem)
+{
+    const QByteArray space = "\u00A0";
+    if (!file.text().mid(problem.range.begin, space.size()).startsWith(space))
+        return std::nullopt;
+    // Only the mended text can be read, to find its quotes.
+    const QByteArray plain = QByteArray(file.text()).replace(space, " ");
+    QList<TextRange> quoted;
+    if (const Result<yaml::Tree> tree = yaml::Tree::parse(plain, file.format().dialect())) {
+        for (const yaml::Node *document : tree->documents())
+            findQuoted(*document, {}, quoted);
+    }
+    Splices splices;
+    qsizetype count = 0;
+    for (qsizetype at = 0; (at = file.text().indexOf(space, at)) >= 0; at += space.size()) {
+        const qsizetype inPlain = at - count++;
+        const auto around = std::ranges::upper_bound(quoted, inPlain, {}, &TextRange::end);
+        if (around == quoted.end() || around->begin > inPlain)
+            splices.append({{at, at + space.size()}, " "});
+    }
+    return QuickFix{Tr::tr("Replace all non-breaking spaces"), spliced(file.text(), splices)};
+}
 
 void warnOfPastedText(const yaml::Tree &tree, const Format &format, Report &report)
 {

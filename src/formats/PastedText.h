@@ -8,4 +8,9 @@ namespace jobsmith {
 /// the plain ones, where YAML or a shell then reads something else. Prose may have them.
 void warnOfPastedText(const yaml::Tree &tree, const Format &format, Report &report);
 
+class JobFile;
+
+/// For a problem at one non-breaking space: replaces all of them but those between quotes.
+std::optional<QuickFix> fixOfNonBreakingSpaces(const JobFile &file, const Diagnostic &problem);
+
 } // namespace jobsmith

@@ -26,12 +26,25 @@ QString TaskContext::index(qint64 plus) const
 QStringList Launch::folders() const
 {
     QStringList all = scratchFolders;
-    for (const QString &path : files.keys())
-        all << path.section(u'/', 0, -2);
+    for (const auto &[path, file] : files.asKeyValueRange()) {
+        if (!file.keepsNeighbours)
+            all << path.section(u'/', 0, -2);
+    }
     all.sort();
     all.removeDuplicates();
     all.removeAll(QString());
     return all;
+}
+
+Environment Runtime::sharedVariables(const Job & /*job*/, const TaskContext & /*context*/) const
+{
+    return {};
+}
+
+QStringList Runtime::hostNames(const yaml::Tree & /*tree*/, const Job & /*job*/,
+                               const TaskAddress & /*task*/) const
+{
+    return {};
 }
 
 TaskContext Runtime::foreseenContext(const Job &job, qsizetype role, const QString &user) const

@@ -41,8 +41,9 @@ struct TaskContext
     QString indexVariable = {};
     /// The other cluster takes the task's own variables and mounts as they are written.
     bool keepsPod = false;
-    bool keepsParameters = false; ///< The other format has them too, so they become holes.
-    QString rootFolder = {};      ///< Goes before fixed paths, where those cannot be mounted.
+    bool keepsParameters = false;    ///< The other format has them too, so they become holes.
+    bool hasSharedVariables = false; ///< Those of Runtime::sharedVariables() are set elsewhere.
+    QString rootFolder = {};         ///< Goes before fixed paths, where those cannot be mounted.
     QString runId = {};
 
     bool isForConversion() const { return !indexVariable.isEmpty(); }
@@ -59,6 +60,17 @@ struct RegistryLogin
     bool operator==(const RegistryLogin &) const = default;
 };
 
+/// A file that a task finds when it starts.
+struct LaunchFile
+{
+    static constexpr int usualMode = 0644;
+
+    QString content;
+    std::optional<int> mode = {}; ///< Unset for one that the task may do anything with.
+    bool isSecret = false;        ///< It must not be written to this computer's disk.
+    bool keepsNeighbours = false; ///< It goes into a folder of the image, rather than a new one.
+};
+
 /// All that it takes to start one task. It holds secret values, so it must not be stored.
 struct Launch
 {
@@ -66,20 +78,22 @@ struct Launch
     QString script;
     QList<Hook> preHooks = {};
     QList<Hook> postHooks = {};
-    QString shell = QStringLiteral("bash");
-    bool stopsAtErrors = false; ///< As with `set -euo pipefail`.
-    bool awaitsPeers = false;   ///< It takes for granted that every host of the job can be found.
-    QString workFolder = {};    ///< Where the script starts, if it matters.
-    QString codeFolder = {};    ///< The scratch folder that gets the job's code, if any.
-    QString outputFolder = {};  ///< The one that is kept with the run, if any.
+    QString shell = QStringLiteral("bash"); ///< Empty if any will do.
+    bool stopsAtErrors = false;             ///< As with `set -euo pipefail`.
+    bool awaitsPeers = false;  ///< It takes for granted that every host of the job can be found.
+    QString workFolder = {};   ///< Where the script starts, if it matters.
+    QString codeFolder = {};   ///< The scratch folder that gets the job's code, if any.
+    QString outputFolder = {}; ///< The one that is kept with the run, if any.
     QMap<QString, QString> downloads = {}; ///< Addresses, by the paths that they are wanted at.
     bool ignoresCache = false;
     QMap<QString, QString> parameters = {}; ///< The values of those that are holes.
-    QMap<QString, QString> files = {};      ///< By their absolute paths.
+    QMap<QString, LaunchFile> files = {};   ///< By their absolute paths.
+    QStringList readOnlyFolders = {};       ///< Among those of the files.
     QStringList scratchFolders = {};
     QMap<QString, QString> secrets = {}; ///< By the keys of their holes; masked if unknown.
     std::optional<RegistryLogin> login = {};
-    QStringList notes = {}; ///< Where this departs from the format's own cluster.
+    QMap<QString, quint16> fixedPorts = {}; ///< Those that it says it listens on, by label.
+    Notes notes = {};                       ///< Where this departs from the format's own cluster.
 
     /// Those of its files and its scratch folders, each before those within it.
     QStringList folders() const;
@@ -114,6 +128,12 @@ public:
     /// Fails for a task that only the format's own cluster can start.
     [[nodiscard]] virtual Result<Launch> launch(const yaml::Tree &tree, const Job &job,
                                                 const TaskContext &context) const = 0;
+    /// Those variables of a launch that are the same for all tasks and grow with their number.
+    virtual Environment sharedVariables(const Job &job, const TaskContext &context) const;
+    /// The names by which other tasks find one, its host name first. Without any, tasks share
+    /// their machine's address and are given free ports.
+    virtual QStringList hostNames(const yaml::Tree &tree, const Job &job,
+                                  const TaskAddress &task) const;
     /// Those that the tasks of a role will get. A large job has those of its first tasks only.
     virtual QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,
                                       const QString &user) const = 0;

@@ -17,8 +17,9 @@ struct Login
     bool operator==(const Login &) const = default;
 };
 
-/// Reads what `docker login` has stored for `host`, from Docker's settings or from the credential
-/// helper that they name. It changes nothing. A helper that fails or hangs counts as no login.
+/// Reads what `docker login` or `podman login` has stored for `host`, from their settings or from
+/// the credential helper that they name. It changes nothing. A helper that fails or hangs counts as
+/// no login.
 void findDockerLogin(const QString &host, QObject *context,
                      const std::function<void(const std::optional<Login> &)> &done);
 

@@ -18,7 +18,9 @@ namespace {
 using Answer = RegistryAccess::Answer;
 
 constexpr int tagsOnAPage = 1000;
-constexpr int mostTagPages = 30;
+constexpr qsizetype mostTags = 30'000;
+/// Quay gives 100 tags a page, whatever is asked for, and a page may be empty.
+constexpr int mostTagPages = 1000;
 constexpr auto missingCode = "image-missing"_L1;
 
 Error refusalOf(const QString &host, const Answer &answer)
@@ -193,7 +195,7 @@ void Registries::fetchTags(const Query &query, const QStringList &earlier, int p
                      const QUrl next = all.size() > earlier.size() || tags.isEmpty()
                                            ? nextPage(answer, tags)
                                            : QUrl();
-                     if (next.isEmpty() || page == mostTagPages)
+                     if (next.isEmpty() || all.size() >= mostTags || page == mostTagPages)
                          return done(Tags{inVersionOrder(all), !next.isEmpty()});
                      fetchTags({query.image, query.login, next}, all, page + 1, context, done);
                  }));

@@ -76,7 +76,13 @@ void RegistryAccess::ask(const Query &query, QObject *context, const Callback<An
     const auto retryWith = [=, this](const Answer &refusal, const std::optional<Login> &login) {
         if (!login)
             return done(refusal);
-        askAs({query.image, login, query.url, query.method}, context, done);
+        askAs({query.image, login, query.url, query.method}, context,
+              onSuccess(done, [=](Answer answer) {
+                  if (refusal.response.status != 429)
+                      return done(answer);
+                  answer.usedLogin = false;
+                  done(answer.response.status == 401 ? refusal : answer);
+              }));
     };
     const auto judge = [=, this](const Answer &answer) {
         const int status = answer.response.status;
@@ -85,7 +91,8 @@ void RegistryAccess::ask(const Query &query, QObject *context, const Callback<An
             return ask(query, context, done);
         }
         // Some registries tell a stranger that a private image is not there.
-        if (status != 401 && status != 403 && (status != 404 || !answer.wasChallenged))
+        if (status != 401 && status != 403 && status != 429
+            && (status != 404 || !answer.wasChallenged))
             return done(answer);
         if (query.login)
             return retryWith(answer, query.login);
@@ -119,37 +126,40 @@ void RegistryAccess::askAs(const Query &query, QObject *context, const Callback<
     const auto meetChallenge = [=, this](const Answer &answer) {
         if (answer.response.status != 401 || net::originOf(answer.url) != net::originOf(repository))
             return done(answer);
-        earnPass(
-            query, answer, context, onSuccess(done, [=, this](const std::optional<Pass> &pass) {
-                if (!pass)
-                    return done(Answer{answer.response, answer.url, true, query.login.has_value()});
-                sendWith(*m_passes.insert(key, *pass));
-            }));
+        earnPass(query, answer, context, onSuccess(done, [=, this](const PassOrRefusal &pass) {
+                     if (!pass)
+                         return done(
+                             Answer{pass.error(), answer.url, true, query.login.has_value()});
+                     sendWith(*m_passes.insert(key, *pass));
+                 }));
     };
     send(request, context, onSuccess(done, meetChallenge));
 }
 
 void RegistryAccess::earnPass(const Query &query, const Answer &refusal, QObject *context,
-                              const Callback<std::optional<Pass>> &done)
+                              const Callback<PassOrRefusal> &done)
 {
     static const QRegularExpression printable(uR"(\A[!-~]+\z)"_s);
     const QByteArray challenge = refusal.response.headers["www-authenticate"];
     if (!challenge.toLower().startsWith("bearer"))
-        return done(query.login ? std::optional(Pass{basicAuthorization(*query.login),
+        return done(query.login ? PassOrRefusal(Pass{basicAuthorization(*query.login),
                                                      QDeadlineTimer::Forever})
-                                : std::nullopt);
-
+                                : PassOrRefusal(tl::unexpect, refusal.response));
     const net::Request request = tokenRequest(query, challenge);
     if (net::isUnencrypted(request.url))
         return done(fail("unencrypted"_L1,
                          Tr::tr("%1 asks for a sign-in without https.").arg(query.image.host)));
-    send(request, context, onSuccess(done, [done](const Answer &answer) {
+    send(request, context, onSuccess(done, [refusal, done](const Answer &answer) {
              const QJsonObject grant = QJsonDocument::fromJson(answer.response.body).object();
              const QString token = grant["token"_L1].toString(grant["access_token"_L1].toString());
              const std::chrono::seconds life(grant["expires_in"_L1].toInt(60));
-             done(answer.response.isSuccess() && token.contains(printable)
-                      ? std::optional(Pass{"Bearer " + token.toLatin1(), QDeadlineTimer(life / 2)})
-                      : std::nullopt);
+             if (answer.response.isSuccess() && token.contains(printable))
+                 return done(
+                     PassOrRefusal(Pass{"Bearer " + token.toLatin1(), QDeadlineTimer(life / 2)}));
+             // A token service that is busy or broken says nothing about the image.
+             const int status = answer.response.status;
+             done(PassOrRefusal(tl::unexpect, status == 429 || status >= 500 ? answer.response
+                                                                             : refusal.response));
          }));
 }
 

@@ -28,7 +28,7 @@ public:
         net::Response response;
         QUrl url; ///< What has answered in the end.
         bool wasChallenged = false;
-        bool usedLogin = false;
+        bool usedLogin = false; ///< Not if it only lifted the limit on strangers' requests.
     };
 
     explicit RegistryAccess(net::HttpClient &http);
@@ -43,12 +43,14 @@ private:
         QDeadlineTimer validity;
     };
 
+    using PassOrRefusal = tl::expected<Pass, net::Response>;
+
     QUrl repositoryOf(const ImageReference &image) const;
     void askAs(const Query &query, QObject *context, const Callback<Answer> &done);
     void send(const net::Request &request, QObject *context, const Callback<Answer> &done,
               int redirects = 0);
     void earnPass(const Query &query, const Answer &refusal, QObject *context,
-                  const Callback<std::optional<Pass>> &done);
+                  const Callback<PassOrRefusal> &done);
 
     net::HttpClient &m_http;
     QHash<QString, Pass> m_passes; ///< By repository and login.

@@ -8,7 +8,9 @@ jobsmith_add_layer(job
         Job.cpp Job.h
         MachineType.cpp MachineType.h
         Names.cpp Names.h
+        NamespaceRules.cpp NamespaceRules.h
         NodeFit.cpp NodeFit.h
+        Notes.cpp Notes.h
         Placement.cpp Placement.h
         Quantity.cpp Quantity.h
         Resources.cpp Resources.h

@@ -77,6 +77,9 @@ QJsonObject Capacity::toJson() const
     QJsonArray typeArray;
     for (const MachineType &type : machineTypes.value_or(QList<MachineType>()))
         typeArray.append(type.toJson());
+    QJsonObject rules;
+    for (const auto &[name, own] : namespaces.asKeyValueRange())
+        rules.insert(name, own.toJson());
     return {{u"updated"_s, updated.toString(Qt::ISODateWithMs)},
             {u"queues"_s, queueArray},
             {u"defaultQueue"_s, defaultQueue},
@@ -85,7 +88,10 @@ QJsonObject Capacity::toJson() const
             {u"nodes"_s, nodes ? QJsonValue(nodeArray) : QJsonValue()},
             {u"machineTypes"_s, machineTypes ? QJsonValue(typeArray) : QJsonValue()},
             {u"hasQueues"_s, hasQueues},
-            {u"mayGrow"_s, mayGrow},
+            {u"mayGrow"_s, mayGrow ? QJsonValue(*mayGrow) : QJsonValue()},
+            {u"defaultNamespace"_s, defaultNamespace},
+            {u"namespaces"_s, rules},
+            {u"seesAllNamespaces"_s, seesAllNamespaces},
             {u"blindSpot"_s, blindSpot}};
 }
 
@@ -97,8 +103,14 @@ Capacity Capacity::fromJson(const QJsonObject &json)
         .skus = skusFromJson(json["skus"_L1]),
         .nodes = json["nodes"_L1].isArray() ? std::optional(QList<ClusterNode>()) : std::nullopt,
         .hasQueues = json["hasQueues"_L1].toBool(true),
-        .mayGrow = json["mayGrow"_L1].toBool(),
-        .blindSpot = json["blindSpot"_L1].toString()};
+        .mayGrow =
+            json["mayGrow"_L1].isNull() ? std::nullopt : std::optional(json["mayGrow"_L1].toBool()),
+        .blindSpot = json["blindSpot"_L1].toString(),
+        .defaultNamespace = json["defaultNamespace"_L1].toString(),
+        .seesAllNamespaces = json["seesAllNamespaces"_L1].toBool(true)};
+    const QJsonObject rules = json["namespaces"_L1].toObject();
+    for (const QString &name : rules.keys())
+        capacity.namespaces.insert(name, NamespaceRules::fromJson(rules[name]));
     for (const QJsonValue queue : json["queues"_L1].toArray()) {
         capacity.queues.append({queue["name"_L1].toString(), Resources::fromJson(queue["total"_L1]),
                                 Resources::fromJson(queue["used"_L1]),

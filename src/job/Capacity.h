@@ -2,6 +2,7 @@
 
 #include "job/Field.h"
 #include "job/MachineType.h"
+#include "job/NamespaceRules.h"
 #include "job/Sku.h"
 
 #include <QDateTime>
@@ -48,9 +49,14 @@ struct Capacity
 
     /// Set on a cluster that tells of its nodes in full, or would if the user might ask.
     std::optional<QList<ClusterNode>> nodes = {};
-    bool hasQueues = true;  ///< If not, its one queue stands for the whole cluster.
-    bool mayGrow = false;   ///< An autoscaler adds nodes.
+    bool hasQueues = true; ///< If not, its one queue stands for the whole cluster.
+    std::optional<bool> mayGrow =
+        false;              ///< An autoscaler adds nodes. Unset if the user may not see.
     QString blindSpot = {}; ///< What the user may not see of it; empty if nothing.
+
+    QString defaultNamespace = {};
+    QMap<QString, NamespaceRules> namespaces = {}; ///< Those whose rules the user may read.
+    bool seesAllNamespaces = true;                 ///< Then one that is not listed has no rules.
 
     std::optional<QList<MachineType>> machineTypes = {}; ///< Set on a service that rents them out.
     QMap<QString, QList<Choice>> settingChoices =

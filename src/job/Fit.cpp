@@ -54,7 +54,6 @@ private:
     QString doubtAboutKind(const Claim &claim) const;
     QString doubtAboutSize(const Claim &claim) const;
 
-    Resources judgedDemand() const;
     std::optional<Resource> shortfall(const Resources &room) const;
     QString shortfallText(const Resources &room, const QString &pattern) const;
     std::pair<Resources, Resources> withoutGpuSkus(const Resources &room) const;
@@ -119,14 +118,6 @@ Resources Judge::demand() const
     Resources sum;
     for (const Claim &claim : m_claims)
         sum = sum + claim.each * claim.count;
-    return sum;
-}
-
-/// Where nothing is reserved, tasks take turns on the cores.
-Resources Judge::judgedDemand() const
-{
-    Resources sum = demand();
-    sum.cpu = m_capacity.reserves ? sum.cpu : 0;
     return sum;
 }
 
@@ -253,7 +244,7 @@ std::pair<Resources, Resources> Judge::withoutGpuSkus(const Resources &room) con
 std::optional<Resource> Judge::shortfall(const Resources &room) const
 {
     const auto [wanted, left] = withoutGpuSkus(room);
-    const std::optional<Resource> over = judgedDemand().exceeds(room);
+    const std::optional<Resource> over = demand().exceeds(room);
     return over ? over : wanted.exceeds(left);
 }
 
@@ -261,7 +252,7 @@ std::optional<Resource> Judge::shortfall(const Resources &room) const
 QString Judge::shortfallText(const Resources &room, const QString &pattern) const
 {
     const Resource over = *shortfall(room);
-    if (judgedDemand().exceeds(room))
+    if (demand().exceeds(room))
         return pattern.arg(demand().describe(over), place(), amountText(room[over]));
     const auto [wanted, left] = withoutGpuSkus(room);
     return pattern.arg(Tr::tr("%1 in SKUs without GPUs").arg(wanted.describe(over)), place(),

@@ -29,12 +29,11 @@ QString Role::describeCompletion() const
     return failure + u' ' + success;
 }
 
-QStringList Job::allClusterFeatures() const
+QList<Loss> Job::allClusterFeatures() const
 {
-    QStringList all = clusterFeatures;
+    QList<Loss> all = clusterFeatures;
     for (const Role &role : roles)
         all << role.clusterFeatures;
-    all.removeDuplicates();
     return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "job/Notes.h"
 #include "job/Placement.h"
 
 #include <QStringList>
@@ -40,6 +41,9 @@ struct Role
     std::optional<qint64> gpu;
     std::optional<qint64> memoryMB;
     std::optional<qint64> shmMB;
+    std::optional<double> cpuLimit; ///< What a task may use at most, where the above is its share.
+    std::optional<qint64> memoryLimitMB;
+    QString accelerator; ///< What `gpu` counts; empty if the file does not say.
     QString skuType;
     bool isPinned = false;              ///< To particular machines.
     std::optional<Placement> placement; ///< Unset if its numbers say it all.
@@ -51,8 +55,12 @@ struct Role
 
     Completion completion;
     qint64 taskRetries = 0;      ///< Those that take effect; negative for no limit.
-    QStringList clusterFeatures; ///< Like those of the job.
+    QList<Loss> clusterFeatures; ///< Like those of the job.
 
+    QString acceleratorOrUsual() const
+    {
+        return accelerator.isEmpty() ? usualAccelerator : accelerator;
+    }
     qint64 taskCount() const { return instances.value_or(1); }
     /// OpenPAI's default, unless the role says otherwise.
     qint64 grantedShmMB() const { return shmMB > 0 ? std::min<qint64>(*shmMB, 1 << 30) : 512; }
@@ -78,6 +86,7 @@ bool isFetchable(const QString &address);
 struct Job
 {
     QString name;
+    QString nameSpace; ///< Empty for the target's own.
     QString queue;
     bool takesQueue = true; ///< If not, no queue limits it.
     qsizetype indexInFile = 0;
@@ -94,10 +103,10 @@ struct Job
     std::optional<QString> sshKey; ///< Set if tasks can be logged in to, even without a key.
     std::optional<qint64> tensorBoardPort; ///< Of the first task, if that serves one.
     QString localIsolation; ///< How the file would like to be run on this computer, if it says.
-    QStringList clusterFeatures; ///< What it uses that only its own kind of cluster provides.
+    QList<Loss> clusterFeatures; ///< What it uses that only its own kind of cluster provides.
 
     /// With those of its roles.
-    QStringList allClusterFeatures() const;
+    QList<Loss> allClusterFeatures() const;
 
     qint64 taskCount() const
     {

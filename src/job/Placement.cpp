@@ -1,10 +1,14 @@
 #include "job/Placement.h"
 
 #include "core/Text.h"
+#include "job/Quantity.h"
+#include "job/Resources.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
 #include <QRegularExpression>
+
+#include <cmath>
 
 namespace jobsmith {
 namespace {
@@ -32,10 +36,33 @@ QMap<QString, Value> mapOfObject(const QJsonValue &json)
 
 QString acceleratorIn(const QStringList &names)
 {
+    // Nodes also offer network cards and addresses, in the same way.
     static const QRegularExpression device(
-        u"^(?!.*(rdma|efa|hca|infiniband|sriov|mlnx|nic|mem|cores|kubernetes\\.io)).*/"_s);
+        uR"(^(?!.*(mem|cores|core$|ratio|percent|rdma)).*(gpu.*/|/.*(gpu|mig-|neuron|gaudi|tpu|ascend|npu|dcu|mlu|xpu|ipu|gcu|spyre)))"_s,
+        QRegularExpression::CaseInsensitiveOption);
     const QStringList devices = names.filter(device);
     return devices.filter(u"gpu"_s).value(0, devices.value(0));
+}
+
+QString describeAmount(const QString &resource, double amount)
+{
+    if (resource == "cpu"_L1)
+        return Resources{.cpu = amount}.describe(Resource::Cpu);
+    if (resource == "memory"_L1)
+        return Resources{.memoryMB = std::round(amount / bytesInMB)}.describe(Resource::Memory);
+    return amountText(amount) + u' ' + resource;
+}
+
+Amounts sumOverPod(const QList<ContainerSize> &containers, Amounts ContainerSize::*side)
+{
+    Amounts sum;
+    for (const ContainerSize &container : containers)
+        add(sum, container.*side, container.runsBeforeOthers ? 0 : 1);
+    for (const ContainerSize &container : containers) {
+        for (const auto &[name, amount] : (container.*side).asKeyValueRange())
+            sum[name] = std::max(sum[name], amount);
+    }
+    return sum;
 }
 
 void add(Amounts &sum, const Amounts &amounts, double factor)

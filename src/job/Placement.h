@@ -17,6 +17,8 @@ constexpr QLatin1StringView usualAccelerator("nvidia.com/gpu");
 
 /// The one among `names` that stands for GPUs or their like; empty if none does.
 QString acceleratorIn(const QStringList &names);
+/// As in "2 CPUs" or "1 nvidia.com/gpu".
+QString describeAmount(const QString &resource, double amount);
 void add(Amounts &sum, const Amounts &amounts, double factor = 1);
 QJsonValue amountsToJson(const Amounts &amounts);
 Amounts amountsFromJson(const QJsonValue &json);
@@ -46,6 +48,7 @@ struct LabelRule
     QStringList values;
 
     bool holdsFor(const Labels &labels) const;
+    bool operator==(const LabelRule &) const = default;
 };
 
 struct ClusterNode
@@ -64,10 +67,23 @@ struct ClusterNode
     bool operator==(const ClusterNode &) const = default;
 };
 
+struct ContainerSize
+{
+    Amounts requests;
+    Amounts limits;
+    bool runsBeforeOthers = false; ///< An init container that is no sidecar.
+};
+
+/// The requests or limits of a whole pod. Init containers run one at a time.
+Amounts sumOverPod(const QList<ContainerSize> &containers, Amounts ContainerSize::*side);
+
 /// What each task of a role asks of its node.
 struct Placement
 {
     Amounts requests; ///< With those of its sidecars.
+    QList<ContainerSize> containers = {};
+    QString priorityClass = {};
+    bool hasDeadline = false;
     QList<LabelRule> rules = {};
     QList<QList<LabelRule>> alternatives = {}; ///< If there are any, one must hold as a whole.
     QList<Toleration> tolerations = {};

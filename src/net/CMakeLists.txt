@@ -6,6 +6,7 @@ jobsmith_add_layer(net
         Certificates.cpp Certificates.h
         Download.cpp Download.h
         Http.cpp Http.h
+        ProxyVariables.cpp ProxyVariables.h
         Route.cpp Route.h
         TlsRelay.cpp TlsRelay.h
     PUBLIC jobsmith_core

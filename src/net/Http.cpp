@@ -116,10 +116,16 @@ void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, bo
     QObject::connect(reply, &QNetworkReply::metaDataChanged, reply, checkSize);
     QObject::connect(reply, &QNetworkReply::readyRead, reply, checkSize);
     QObject::connect(reply, &QNetworkReply::sslErrors, reply, [=](const QList<QSslError> &errors) {
+        QList<QSslError> faults = errors;
+        faults.removeIf([reply](const QSslError &error) {
+            return lacksOnlyRoot(error, reply->request().sslConfiguration());
+        });
+        if (faults.isEmpty())
+            return reply->ignoreSslErrors(errors);
         *cause = {"untrusted-certificate"_L1,
                   Tr::tr("The certificate of %1 is not trusted: %2. If your organisation has its "
                          "own certificate authority, add that one's certificate to the target.")
-                      .arg(origin, errors.first().errorString())};
+                      .arg(origin, faults.first().errorString())};
     });
 }
 
@@ -231,6 +237,8 @@ QNetworkRequest HttpClient::toNative(const Request &request) const
                         QNetworkRequest::ManualRedirectPolicy);
     native.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
     native.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    // A list of like pods shrinks so well that Qt would take it for a gzip bomb past 10 MB.
+    native.setDecompressedSafetyCheckThreshold(maxReplyBytes);
     native.setHeader(QNetworkRequest::UserAgentHeader,
                      QString("Jobsmith/"_L1 + QCoreApplication::applicationVersion()));
     for (const auto &[name, value] : request.headers.asKeyValueRange())

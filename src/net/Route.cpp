@@ -8,6 +8,7 @@
 #include <QNetworkProxy>
 #include <QNetworkRequest>
 #include <QSslConfiguration>
+#include <QSslError>
 #include <QSslKey>
 
 namespace jobsmith::net {
@@ -26,6 +27,13 @@ QSslKey keyOf(const Route &route)
 }
 
 } // namespace
+
+bool lacksOnlyRoot(const QSslError &error, const QSslConfiguration &tls)
+{
+    const bool lacksIssuer = error.error() == QSslError::UnableToGetIssuerCertificate
+                             || error.error() == QSslError::UnableToGetLocalIssuerCertificate;
+    return lacksIssuer && tls.caCertificates().contains(error.certificate());
+}
 
 Result<> Route::check() const
 {
@@ -70,6 +78,8 @@ void Route::applyTo(QNetworkRequest &request) const
 
 void Route::applyTo(QNetworkAccessManager &manager) const
 {
+    if (!usesSystemProxy)
+        manager.setProxy(QNetworkProxy::NoProxy);
     if (proxy.isEmpty())
         return;
     const bool isSocks = proxy.scheme() == "socks5"_L1;

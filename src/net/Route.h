@@ -6,6 +6,8 @@
 
 class QNetworkAccessManager;
 class QNetworkRequest;
+class QSslConfiguration;
+class QSslError;
 
 namespace jobsmith::net {
 
@@ -19,7 +21,8 @@ struct Route
     QString serverName = {}; ///< What the certificate must name, if not the address's host.
     QByteArray clientCertificate = {};
     QByteArray clientKey = {};
-    QUrl proxy = {}; ///< http, https or socks5. It applies even to loopback.
+    QUrl proxy = {};             ///< http, https or socks5. It applies even to loopback.
+    bool usesSystemProxy = true; ///< If it has no proxy of its own.
 
     /// Says which part cannot be used.
     [[nodiscard]] Result<> check() const;
@@ -28,5 +31,9 @@ struct Route
 
     bool operator==(const Route &) const = default;
 };
+
+/// Whether `error` only says that a trusted authority is an intermediate one. OpenSSL wants its
+/// issuer too, while kubectl takes any authority as the end of a chain.
+bool lacksOnlyRoot(const QSslError &error, const QSslConfiguration &tls);
 
 } // namespace jobsmith::net

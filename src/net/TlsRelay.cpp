@@ -1,5 +1,7 @@
 #include "net/TlsRelay.h"
 
+#include "net/Route.h"
+
 #include <QNetworkProxy>
 #include <QSslConfiguration>
 #include <QSslSocket>
@@ -28,6 +30,10 @@ void TlsRelay::relay(QTcpSocket *near)
                           + QSslCertificate::fromData(m_authorities));
     far->setSslConfiguration(tls);
     far->setProxy(QNetworkProxy::NoProxy);
+    connect(far, &QSslSocket::sslErrors, far, [far, tls](QList<QSslError> errors) {
+        errors.removeIf([&](const QSslError &error) { return !lacksOnlyRoot(error, tls); });
+        far->ignoreSslErrors(errors);
+    });
     connect(near, &QIODevice::readyRead, far, [=] { far->write(near->readAll()); });
     connect(far, &QIODevice::readyRead, near, [=] { near->write(far->readAll()); });
     connect(far, &QAbstractSocket::errorOccurred, near, &QAbstractSocket::disconnectFromHost,

@@ -88,7 +88,9 @@ QByteArray digestOfTasks(const Submission &submission)
         QStringList parts{submission.job().roles[role].image, launch.script};
         for (const Hook &hook : launch.preHooks + launch.postHooks)
             parts << hook.script;
-        parts << launch.environment.values() << launch.files.values();
+        parts << launch.environment.values();
+        for (const LaunchFile &file : launch.files)
+            parts << file.content;
         hash.addData(parts.join(QChar::Null).toUtf8());
     }
     return hash.result();

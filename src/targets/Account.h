@@ -67,6 +67,9 @@ public:
 
 signals:
     void changed();
+    /// What a login program has just printed for the user, such as a code to enter in a browser.
+    void loginProgramSpoke(const QString &text);
+    void loginProgramEnded();
 
 private:
     TargetProfile m_profile;

@@ -4,6 +4,7 @@ jobsmith_add_layer(targets
         Cluster.cpp Cluster.h
         ClusterKinds.cpp ClusterKinds.h
         CodeFolder.cpp CodeFolder.h
+        Forecast.cpp Forecast.h
         KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
         LogRounds.cpp LogRounds.h
@@ -21,6 +22,7 @@ jobsmith_add_layer(targets
         kubernetes/CapacityReader.cpp kubernetes/CapacityReader.h
         kubernetes/Delivery.cpp kubernetes/Delivery.h
         kubernetes/Ending.cpp kubernetes/Ending.h
+        kubernetes/ExportedJob.cpp kubernetes/ExportedJob.h
         kubernetes/JobId.cpp kubernetes/JobId.h
         kubernetes/JobRecords.cpp kubernetes/JobRecords.h
         kubernetes/JobState.cpp kubernetes/JobState.h
@@ -41,20 +43,28 @@ jobsmith_add_layer(targets
         local/Container.cpp local/Container.h
         local/CoreQueue.cpp local/CoreQueue.h
         local/Daemon.cpp local/Daemon.h
+        local/DockerNetwork.cpp local/DockerNetwork.h
         local/FreePorts.cpp local/FreePorts.h
+        local/GpuHold.cpp local/GpuHold.h
         local/Hardware.cpp local/Hardware.h
         local/InputCache.cpp local/InputCache.h
         local/Isolation.cpp local/Isolation.h
-        local/IsolationProbe.cpp local/IsolationProbe.h
         local/LocalOutputs.cpp local/LocalOutputs.h
         local/LocalPlan.cpp local/LocalPlan.h
         local/LocalTarget.cpp local/LocalTarget.h
+        local/MemoryGroup.cpp local/MemoryGroup.h
         local/Mounts.cpp local/Mounts.h
+        local/NamespaceNetwork.cpp local/NamespaceNetwork.h
+        local/PortForward.cpp local/PortForward.h
         local/Provisions.cpp local/Provisions.h
         local/Retries.cpp local/Retries.h
+        local/RunNetwork.cpp local/RunNetwork.h
         local/Sandbox.cpp local/Sandbox.h
+        local/Setup.cpp local/Setup.h
+        local/SetupProbe.cpp local/SetupProbe.h
         local/Supervisor.cpp local/Supervisor.h
         local/SupervisorLock.cpp local/SupervisorLock.h
+        local/TaskDefinition.cpp local/TaskDefinition.h
         local/TaskProcess.cpp local/TaskProcess.h
         openpai/Api.cpp openpai/Api.h
         openpai/CapacityReader.cpp openpai/CapacityReader.h
@@ -82,4 +92,5 @@ jobsmith_add_layer(targets
     PUBLIC jobsmith_images jobsmith_runs jobsmith_templates
     PRIVATE jobsmith_document Qt6::Network)
 
-qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local FILES local/launcher.sh)
+qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local
+    FILES local/launcher.sh local/network.sh local/posix-launcher.sh)

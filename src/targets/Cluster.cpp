@@ -1,5 +1,6 @@
 #include "targets/Cluster.h"
 
+#include "core/Background.h"
 #include "core/Steps.h"
 #include "core/Time.h"
 
@@ -102,6 +103,23 @@ void Cluster::refreshCapacity(QObject *context, const Callback<> &done)
         setCapacity(now);
         done(read.map([](const Capacity &) {}));
     });
+}
+
+void Cluster::forecastValidJob(const Submission &submission, QObject *context,
+                               const std::function<void(const Forecast &)> &done)
+{
+    const auto tryConversion = [submission, format = &formatFor(submission),
+                                name = displayName()](const IsCancelled &) {
+        Forecast forecast;
+        const Result<Conversion> made =
+            convertWhole({submission.file, submission.jobIndex}, *format);
+        if (made)
+            forecast.addLosses(submission.file, name, made->notes.losses);
+        else
+            forecast.addRefusal(submission.file, submission.jobIndex, name, made.error());
+        return forecast;
+    };
+    inBackground(context, tryConversion, done);
 }
 
 Result<Run> Cluster::mirror(const Run &seen, const std::optional<RunSource> &source)

@@ -130,6 +130,10 @@ signals:
     void runsChanged();
 
 protected:
+    /// What that job is sent as.
+    virtual const Format &formatFor(const Submission &submission) const = 0;
+    void forecastValidJob(const Submission &submission, QObject *context,
+                          const std::function<void(const Forecast &)> &done) override;
     virtual void readCapacity(QObject *context, const Callback<Capacity> &done) = 0;
     /// The runs need no ids.
     virtual void readRuns(const RunQuery &query, QObject *context,

@@ -142,6 +142,47 @@ void askGit(const QString &folder, const QStringList &arguments, QObject *contex
     });
 }
 
+QString repositoryOf(const QString &folder)
+{
+    if (folder.isEmpty())
+        return {};
+    for (QDir above(QFileInfo(folder).canonicalFilePath());;) {
+        if (above.exists(u".git"_s))
+            return above.path();
+        if (!above.cdUp())
+            return {};
+    }
+}
+
+void findUncommitted(const QString &repository, QObject *context, const Callback<QStringList> &done)
+{
+    const QStringList ownFilters{u"config"_s,
+                                 u"--local"_s,
+                                 u"--includes"_s,
+                                 u"--name-only"_s,
+                                 u"-z"_s,
+                                 u"--get-regexp"_s,
+                                 uR"(^filter\..*\.(clean|process|required)$)"_s};
+    askGit(repository, ownFilters, context, [=](const std::optional<QByteArray> &filters) {
+        // To compare files, git would run the programs that the repository names as filters.
+        QStringList arguments{u"--no-optional-locks"_s};
+        for (const QString &filter : namesIn(filters))
+            arguments << u"-c"_s << filter + u'=';
+        arguments += {u"status"_s, u"--porcelain"_s, u"-z"_s, u"--no-renames"_s,
+                      u"--untracked-files=normal"_s};
+        askGit(repository, arguments, context, [=](const std::optional<QByteArray> &status) {
+            if (!status)
+                return done(
+                    fail("no-git"_L1,
+                         Tr::tr("git cannot tell what has changed in %1.").arg(repository)));
+            QStringList names;
+            for (const QString &entry : namesIn(status))
+                names << entry.mid(3); // After the two letters of its status.
+            done(names);
+        });
+    });
+}
+
 void CodeFolder::read(const QString &path, const QStringList &privateFolders, QObject *context,
                       const Callback<CodeFolder> &done)
 {

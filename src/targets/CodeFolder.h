@@ -25,6 +25,13 @@ struct CodeFolder
     QString describe() const;
 };
 
+/// The top of the git work tree that holds `folder`; empty if there is none.
+QString repositoryOf(const QString &folder);
+
+/// The files of `repository` that differ from its last commit or are new, but for ignored ones.
+void findUncommitted(const QString &repository, QObject *context,
+                     const Callback<QStringList> &done);
+
 /// Runs git in a folder without anything that the folder's own settings would have it run. It
 /// yields nothing if git fails.
 void askGit(const QString &folder, const QStringList &arguments, QObject *context,

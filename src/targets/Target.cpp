@@ -93,15 +93,7 @@ void Target::setCapacity(const Capacity &capacity)
 
 Result<Conversion> Target::inFormat(const Submission &submission, const Format &format)
 {
-    return convert({submission.file, submission.jobIndex, user()}, format)
-        .and_then([](const Conversion &made) -> Result<Conversion> {
-            if (made.missingSecrets.isEmpty())
-                return made;
-            return fail("secret-missing"_L1,
-                        tr("The job takes %1 from a Secret that is not in this file. Add the "
-                           "Secret to the file, or convert the job and enter the value there.")
-                            .arg(made.missingSecrets.join(u", ")));
-        });
+    return convertWhole({submission.file, submission.jobIndex, user()}, format);
 }
 
 void Target::findFreeName(const QString &name, QObject * /*context*/, const Callback<QString> &done)
@@ -155,6 +147,24 @@ Result<> Target::checkInputs(const Submission &submission) const
         tr("These inputs have no address that %1 can fetch: %2. Give each with --input NAME=%3.")
             .arg(id(), names.join(u", "),
                  inputReach() == InputReach::HttpAndFiles ? "URL|FILE"_L1 : "URL"_L1));
+}
+
+void Target::forecast(const Submission &submission, QObject *context,
+                      const std::function<void(const Forecast &)> &done)
+{
+    if (submission.file.firstError() || submission.jobIndex >= submission.file.jobs().size())
+        return done({});
+    forecastValidJob(submission, context, done);
+}
+
+Fit Target::fitOf(const JobFile &file, qsizetype jobIndex) const
+{
+    if (!file.isReadable())
+        return {Verdict::Unknown, tr("The text is not valid YAML.")};
+    Fit fit = Fit::of(file.jobs().value(jobIndex), m_capacity, jobIndex);
+    if (file.firstError() && fit.verdict == Verdict::FitsNow)
+        fit = {.reason = tr("The job has errors, so it cannot start."), .demand = fit.demand};
+    return fit;
 }
 
 void Target::plan(const Submission &submission, QObject *context, const Callback<Plan> &done)

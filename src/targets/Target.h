@@ -3,9 +3,11 @@
 #include "formats/Conversion.h"
 #include "formats/JobFile.h"
 #include "job/Capacity.h"
+#include "job/Fit.h"
 #include "net/Backoff.h"
 #include "runs/Run.h"
 #include "runs/RunSource.h"
+#include "targets/Forecast.h"
 
 #include <QMap>
 #include <QObject>
@@ -138,6 +140,12 @@ public:
     /// Those that the job needs, and that have no address which this target can use.
     QList<JobInput> missingInputs(const Submission &submission) const;
 
+    /// For a job that is being typed. One with errors has none.
+    void forecast(const Submission &submission, QObject *context,
+                  const std::function<void(const Forecast &)> &done);
+    /// The verdict on a file, which is never better than unknown while that has errors.
+    Fit fitOf(const JobFile &file, qsizetype jobIndex) const;
+
     /// Changes nothing anywhere. A file with errors is refused. Secrets that the keychain keeps
     /// are filled in.
     void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
@@ -168,6 +176,8 @@ protected:
     void setCapacity(const Capacity &capacity);
     /// The job as `format` has it: the file itself, or a conversion that lacks nothing.
     [[nodiscard]] Result<Conversion> inFormat(const Submission &submission, const Format &format);
+    virtual void forecastValidJob(const Submission &submission, QObject *context,
+                                  const std::function<void(const Forecast &)> &done) = 0;
     virtual void planValidJob(const Submission &submission, QObject *context,
                               const Callback<Plan> &done) = 0;
 

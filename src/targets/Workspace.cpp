@@ -106,7 +106,11 @@ Result<std::unique_ptr<Cluster>> Workspace::makeCluster(const TargetProfile &pro
     const ClusterKind *kind = findClusterKind(profile.kind);
     if (!kind)
         return fail("unknown-kind"_L1, tr("There is no kind of target \"%1\".").arg(profile.kind));
-    return kind->make(profile, {m_folders, m_runs, m_vault, m_prompt});
+    std::unique_ptr<Cluster> made = kind->make(profile, {m_folders, m_runs, m_vault, m_prompt});
+    Account *account = &made->account();
+    connect(account, &Account::loginProgramSpoke, this,
+            [this, account](const QString &text) { emit loginProgramSpoke(account, text); });
+    return made;
 }
 
 Result<Cluster *> Workspace::saveCluster(const TargetProfile &profile)

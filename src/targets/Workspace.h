@@ -67,6 +67,8 @@ public:
 signals:
     /// A target or one of the user's SKUs has come, gone or changed.
     void changed();
+    /// Passes on that signal of any cluster's account.
+    void loginProgramSpoke(jobsmith::Account *account, const QString &text);
 
 private:
     void abandon(Cluster &cluster);

@@ -25,6 +25,19 @@ bool startsLine(std::string_view text, qsizetype offset)
     return offset == 0 || isLineBreak(text[offset - 1]);
 }
 
+QList<TextRange> nonBreakingSpacesInLayout(std::string_view text)
+{
+    constexpr std::string_view space = "\u00A0";
+    QList<TextRange> found;
+    for (size_t at = 0; (at = text.find(space, at)) != nowhere; at += space.size()) {
+        const size_t before = text.substr(0, at).find_last_not_of(' ');
+        if (before == nowhere || isOneOf(text[before], "\r\n:-")
+            || (!found.isEmpty() && found.last().end == qsizetype(before) + 1))
+            found.append({qsizetype(at), qsizetype(at + space.size())});
+    }
+    return found;
+}
+
 TextRange blockScalarHeader(std::string_view text, const Node &scalar)
 {
     qsizetype end = scalar.range.begin + 1;

@@ -14,6 +14,9 @@ int columnOf(std::string_view text, qsizetype offset);
 /// Whether only indentation stands before `offset` on its line.
 bool startsLine(std::string_view text, qsizetype offset);
 
+/// The non-breaking spaces in the indentation of a line, or right after its dash or colon.
+QList<TextRange> nonBreakingSpacesInLayout(std::string_view text);
+
 /// The `|` or `>` of a block scalar with the indicators that follow it.
 TextRange blockScalarHeader(std::string_view text, const Node &scalar);
 

@@ -2,6 +2,7 @@
 
 #include "core/Lines.h"
 #include "core/Tr.h"
+#include "yaml/Source.h"
 
 namespace jobsmith::yaml {
 namespace {
@@ -12,15 +13,19 @@ struct Explanation
     QString message;
 };
 
+QString nonBreakingSpaceMessage()
+{
+    return Tr::tr("This is a non-breaking space, as pasted from a web page. Replace it with an "
+                  "ordinary space.");
+}
+
 /// Finds an invisible character that upsets the indentation of the line at `offset`.
 std::optional<Explanation> explainInvisibleCharacter(std::string_view text, qsizetype offset)
 {
     const qsizetype begin = lineStart(text, offset);
     const std::string_view line = slice(text, {begin, lineEnd(text, offset)});
     if (const size_t at = line.find("\u00A0"); at != nowhere) {
-        return Explanation{begin + qsizetype(at),
-                           Tr::tr("This is a non-breaking space, as pasted from a web page. "
-                                  "Replace it with an ordinary space.")};
+        return Explanation{begin + qsizetype(at), nonBreakingSpaceMessage()};
     }
     for (const std::string_view separator : {"\xC2\x85", "\u2028", "\u2029"}) {
         if (const size_t at = line.find(separator); at != nowhere) {
@@ -49,13 +54,14 @@ Explanation explanationFor(std::string_view text, const SyntaxError &error)
     if (contains(error.context, "quoted scalar"))
         return {error.contextOffset, Tr::tr("This quote is never closed. Add the closing quote.")};
 
+    // Where they stand in for indentation, YAML may notice only many lines later.
+    if (const QList<TextRange> pasted = nonBreakingSpacesInLayout(text);
+        !pasted.isEmpty() && pasted.first().begin <= lineEnd(text, at))
+        return {pasted.first().begin, nonBreakingSpaceMessage()};
     const qsizetype culprit = says("expected ':'") ? error.contextOffset : at;
     if (const auto invisible = explainInvisibleCharacter(text, culprit))
         return *invisible;
 
-    // There it keeps a key from ending, which shows only on the next line.
-    if (const size_t colon = text.substr(0, at).rfind(":\u00A0"); colon != nowhere)
-        return *explainInvisibleCharacter(text, qsizetype(colon));
     if (text.substr(lineStart(text, culprit)).starts_with("```"))
         return {culprit, Tr::tr("This is a Markdown code fence. Delete the lines with ```.")};
 

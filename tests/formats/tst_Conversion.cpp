@@ -107,7 +107,7 @@ private slots:
                 indexed,
                 u"completions backoffLimit backoffLimitPerIndex maxFailedIndexes successPolicy.rules.1.succeededIndexes successPolicy.rules.1.succeededCount"_s),
             "indexed");
-        VERIFY_CONTAINS((volcano->notes + indexed->notes).join(u'\n'), note);
+        VERIFY_CONTAINS((volcano->notes.texts + indexed->notes.texts).join(u'\n'), note);
     }
 
     void whatCannotWorkIsRefusedWithTheReason()
@@ -243,7 +243,7 @@ private slots:
             + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {mode: ' "
               "fast'}}\n";
         QCOMPARE(logsOf(cli, job, "sandbox").value(0),
-                 "127.0.0.1\n127.0.0.1 fast 127.0.0.1,127.0.0.1 /usr/local/new\nok\n");
+                 "198.19.0.10\n198.19.0.11 fast 198.19.0.10,198.19.0.11 /usr/local/new\nok\n");
         VERIFY_CONTAINS(cli.run({"submit", "-", "--dry-run"}, job).out,
                         "The volume at /data is left out.");
     }

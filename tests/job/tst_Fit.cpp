@@ -133,7 +133,8 @@ private slots:
         silent.machines.clear();
         row("no word of nodes", sizedJob(1, 8), silent, "Unknown");
         silent.reserves = false;
-        row("cores are shared here", sizedJob(4, 0, 48), silent, "Fits now");
+        row("cores count though nothing is reserved", sizedJob(4, 0, 48), silent,
+            "Short of room: It needs 192 CPUs");
         row("nothing is reserved here", sizedJob(9, 1), silent,
             "Short of room: It needs 9 GPUs at once, and default has 8. Nothing is reserved");
     }

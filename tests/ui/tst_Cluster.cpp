@@ -190,10 +190,10 @@ private slots:
             return bars.createMaskFromColor(colorOf(Tone::Error).rgb())
                    != bars.createMaskFromColor(qRgb(1, 2, 3));
         };
-        ui.open(test::sizedJob(1000, 0, 1, 0));
+        ui.open(test::sizedJob(1, 0, 1, 0));
         TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
         QVERIFY(!hasRedBar());
-        ui.open(test::sizedJob(1000, 0, 1, 100'000), u"large.yaml"_s);
+        ui.open(test::sizedJob(1000, 0, 1, 0), u"large.yaml"_s);
         TRY_CONTAINS(ui.textOf("Will it start?"), "Short of room"_L1);
         QVERIFY(hasRedBar());
     }

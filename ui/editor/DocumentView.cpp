@@ -72,6 +72,7 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
         setMode(mode());
     });
     connect(&m_context, &EditorContext::jobChanged, this, &DocumentView::showOffer);
+    connect(&m_context, &EditorContext::forecastChanged, this, &DocumentView::showProblems);
     connect(m_problems, &ProblemList::problemChosen, this, &DocumentView::showProblem);
     connect(m_problems, &ProblemList::fixWanted, m_document.get(), &JobDocument::replaceText);
     connect(m_submitBar, &SubmitBar::failed, this, &DocumentView::showError);
@@ -97,7 +98,7 @@ DocumentView::~DocumentView()
     // These refer to its members, also when they lose the focus on their way out.
     m_binder.disconnect();
     for (FieldEditor *editor : findChildren<FieldEditor *>())
-        disconnect(editor, &FieldEditor::abandoned, nullptr, nullptr);
+        disconnect(editor, &FieldEditor::visibilityChanged, nullptr, nullptr);
     delete m_sidebar;
     delete m_splitter;
     delete m_fitBar;
@@ -309,12 +310,17 @@ void DocumentView::showError(const Error &error)
     m_banner->say(Tone::Error, error.message, choices);
 }
 
+void DocumentView::showProblems()
+{
+    m_problems->showProblems(m_document->file(), m_context.problemsOf(m_document->file()));
+    m_problemFrame->setVisible(m_problems->count() > 0);
+}
+
 void DocumentView::followDocument()
 {
     const JobFile &file = m_document->file();
     showOffer();
-    m_problems->showProblems(file);
-    m_problemFrame->setVisible(!file.diagnostics().isEmpty());
+    showProblems();
     if (const Importer *importer = file.firstError() ? findImporter(file.text()) : nullptr)
         return m_textBanner->say(
             Tone::Accent, tr("This text is %1.").arg(importer->title),

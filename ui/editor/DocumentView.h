@@ -72,6 +72,7 @@ private:
     void showInText(TextRange range);
     void showProblem(const Diagnostic &diagnostic);
     void insert(const QString &text);
+    void showProblems();
     void followDocument();
     void holdSubmitIfUnfinished();
 

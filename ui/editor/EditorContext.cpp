@@ -2,6 +2,8 @@
 
 #include "images/Catalogue.h"
 
+#include <QTimer>
+
 namespace jobsmith {
 
 EditorContext::EditorContext(JobDocument &ofDocument, Workspace &inWorkspace,
@@ -18,6 +20,24 @@ void EditorContext::setTarget(Target &target)
 {
     m_target = &target;
     emit targetChanged();
+}
+
+QList<Diagnostic> EditorContext::problemsOf(const JobFile &file) const
+{
+    return m_forecast.problems.isEmpty() ? file.diagnostics()
+                                         : file.diagnostics() + m_forecast.problems;
+}
+
+void EditorContext::renewForecast(const Submission &submission)
+{
+    constexpr int pauseMs = 150;
+    m_forecasting = std::make_unique<QObject>();
+    QTimer::singleShot(pauseMs, m_forecasting.get(), [this, submission] {
+        m_target->forecast(submission, m_forecasting.get(), [this](const Forecast &made) {
+            if (std::exchange(m_forecast, made) != made)
+                emit forecastChanged();
+        });
+    });
 }
 
 qsizetype EditorContext::jobIndex() const

@@ -32,6 +32,13 @@ public:
     /// That one, in the latest text that could be read.
     Job job() const { return document.lastReadable().jobs().value(jobIndex()); }
 
+    /// That of the target for the text of a moment ago.
+    const Forecast &forecast() const { return m_forecast; }
+    /// The file's own, and then those of the forecast.
+    QList<Diagnostic> problemsOf(const JobFile &file) const;
+    /// Makes the forecast anew once the user pauses.
+    void renewForecast(const Submission &submission);
+
     /// For a clone: what its run had besides the text.
     Origin origin;
 
@@ -46,6 +53,7 @@ public:
 signals:
     void targetChanged();
     void jobChanged();
+    void forecastChanged();
     void showsSecretsChanged();
 
 private:
@@ -53,6 +61,8 @@ private:
     qsizetype m_jobIndex = 0;
     bool m_showsSecrets = false;
     QList<Choice> m_images;
+    Forecast m_forecast;
+    std::unique_ptr<QObject> m_forecasting;
 };
 
 } // namespace jobsmith

@@ -184,7 +184,7 @@ void EditorPage::convertJob(DocumentView &view, const Format &format)
                 return view.showError(made.error());
             openText(made->file.text());
             announceConversion(currentView()->importBanner(), view.document().displayName(),
-                               made->notes);
+                               made->notes.texts);
         });
 }
 

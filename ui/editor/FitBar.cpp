@@ -101,13 +101,13 @@ void FitBar::showFit()
 {
     const Job job = m_context.job();
     const Capacity &capacity = m_target->capacity();
-    const Fit fit = Fit::of(job, capacity, m_context.jobIndex());
+    const Fit fit = m_target->fitOf(m_context.document.file(), m_context.jobIndex());
     m_sign->setIcon(verdictIcon(fit.verdict));
     m_verdict->setText(fit.describe().left(400));
     const Queue *queue = capacity.queueOf(job);
     m_bars->showUsage(fit, queue ? std::optional(*queue) : std::nullopt);
 
-    m_fix = m_context.document.file().isReadable() ? fit.fix : std::nullopt;
+    m_fix = fit.fix;
     m_action->setText(m_fix ? asCaption(m_fix->caption.left(60)) : tr("Sign in"));
     m_action->setHidden(!m_fix && (!m_needsSignIn || capacity.problem.isEmpty()));
 }

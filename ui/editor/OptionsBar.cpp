@@ -31,8 +31,10 @@ QWidget *OptionsBar::makeChoice(const TargetOption &option)
     box->addItem(option.whenEmpty);
     for (const TargetOption::Choice &choice : option.choices)
         box->addItem(choice.label, choice.value);
-    connect(box, &QComboBox::currentIndexChanged, this,
-            [this, box, name = option.name] { m_values[name] = box->currentData().toString(); });
+    connect(box, &QComboBox::currentIndexChanged, this, [this, box, name = option.name] {
+        m_values[name] = box->currentData().toString();
+        emit changed();
+    });
     m_setters[option.name] = [box](const QString &value) {
         box->setCurrentIndex(std::max(box->findData(value), 0));
     };

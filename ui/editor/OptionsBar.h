@@ -22,6 +22,9 @@ public:
     /// Passes over those that the target does not declare.
     void setValues(const OptionValues &values);
 
+signals:
+    void changed();
+
 private:
     QWidget *makeChoice(const TargetOption &option);
     QWidget *makeFolderChoice(const TargetOption &option);

@@ -56,9 +56,9 @@ ProblemList::ProblemList()
     connect(this, &QListWidget::activated, this, choose);
 }
 
-void ProblemList::showProblems(const JobFile &file)
+void ProblemList::showProblems(const JobFile &file, const QList<Diagnostic> &problems)
 {
-    QList<Diagnostic> &diagnostics = m_problems = file.diagnostics();
+    QList<Diagnostic> &diagnostics = m_problems = problems;
     std::ranges::stable_partition(diagnostics, &Diagnostic::isError);
 
     m_file = file;
@@ -74,11 +74,12 @@ void ProblemList::showProblems(const JobFile &file)
         const bool namesRole =
             roles.size() > 1 && diagnostic.field && belongsToRole(diagnostic.field->field);
         const QString line = QString::number(diagnostic.place.line);
-        const QString text = namesRole
-                                 ? tr("Line %1, in %2: %3")
-                                       .arg(line, roles.value(diagnostic.field->role).name.left(64),
-                                            diagnostic.message.simplified())
-                                 : tr("Line %1: %2").arg(line, diagnostic.message.simplified());
+        QString text = diagnostic.message.simplified();
+        if (namesRole)
+            text = tr("Line %1, in %2: %3")
+                       .arg(line, roles.value(diagnostic.field->role).name.left(64), text);
+        else if (diagnostic.place.line > 0)
+            text = tr("Line %1: %2").arg(line, text);
         if (entry->text() == text)
             continue;
         entry->setText(text);

@@ -15,7 +15,7 @@ class ProblemList : public QListWidget
 public:
     ProblemList();
 
-    void showProblems(const JobFile &file);
+    void showProblems(const JobFile &file, const QList<Diagnostic> &problems);
     /// Works it out when it is first asked for, since that takes a reading of the file.
     const std::optional<QuickFix> &fixAt(int row) const;
 

@@ -44,7 +44,15 @@ SubmitBar::SubmitBar(EditorContext &context)
     connect(m_submitter, &Submitter::failed, this, &SubmitBar::failed);
     connect(m_submitter, &Submitter::busyChanged, this, &SubmitBar::showState);
     connect(&context.document, &JobDocument::textChanged, this, &SubmitBar::showState);
+    connect(&context, &EditorContext::forecastChanged, this, &SubmitBar::showState);
+    connect(&context.document, &JobDocument::textChanged, this, &SubmitBar::renewForecast);
+    connect(&context, &EditorContext::jobChanged, this, &SubmitBar::renewForecast);
     showState();
+}
+
+void SubmitBar::renewForecast()
+{
+    m_context.renewForecast(submission());
 }
 
 void SubmitBar::setTarget(Target &target)
@@ -54,6 +62,15 @@ void SubmitBar::setTarget(Target &target)
     delete std::exchange(m_options, new OptionsBar(target, m_context.prompts));
     m_options->setValues(m_context.origin.options);
     static_cast<QBoxLayout *>(layout())->insertWidget(layout()->indexOf(m_status) + 1, m_options);
+    connect(m_options, &OptionsBar::changed, this, &SubmitBar::renewForecast);
+    // The answer may tell that the cluster takes another kind of job.
+    connect(&target, &Target::capacityChanged, m_options,
+            [this, hadQueues = target.capacity().hasQueues]() mutable {
+                if (std::exchange(hadQueues, m_target->capacity().hasQueues)
+                    != m_target->capacity().hasQueues)
+                    renewForecast();
+            });
+    renewForecast();
 }
 
 void SubmitBar::setWaitingFor(const QString &reason)
@@ -125,7 +142,8 @@ void SubmitBar::showState()
 {
     const QList<Diagnostic> &problems = m_context.document.file().diagnostics();
     const auto errors = std::ranges::count_if(problems, &Diagnostic::isError);
-    const auto warnings = problems.size() - errors;
+    const QList<Diagnostic> &foreseen = m_context.forecast().problems;
+    const auto warnings = problems.size() - errors + foreseen.size();
     if (m_submitter->isBusy())
         showStatus(Tone::Accent, m_submitter->activity());
     else if (errors > 0 && !m_context.document.file().firstError())
@@ -134,6 +152,8 @@ void SubmitBar::showState()
         showStatus(Tone::Error, errors == 1 ? tr("1 error") : tr("%1 errors").arg(errors));
     else if (!m_waitingFor.isEmpty())
         showStatus(Tone::Accent, m_waitingFor);
+    else if (std::ranges::any_of(foreseen, &Diagnostic::isError))
+        showStatus(Tone::Error, tr("The target cannot run this job"));
     else if (warnings > 0)
         showStatus(Tone::Warning,
                    warnings == 1 ? tr("1 warning") : tr("%1 warnings").arg(warnings));

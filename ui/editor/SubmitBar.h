@@ -43,6 +43,7 @@ private:
     void showPlan(const Plan &plan);
     /// Asks for what the job leaves open.
     void complete(const std::function<void(const Submission &)> &then);
+    void renewForecast();
     void showState();
     void showStatus(Tone tone, const QString &text);
 

@@ -45,6 +45,10 @@ EntryRow::EntryRow(FieldBinder &binder, Field field, qsizetype index)
         m_binder.context().document.endUndoStep();
         showKey(m_value->key());
     });
+    connect(m_key, &FieldEditor::abandoned, this, [this] {
+        m_unrenamed.reset();
+        showKey(m_value->key());
+    });
     connect(remove, &QToolButton::clicked, this,
             [this] { m_binder.applyStep(RemoveEntry{ref()}); });
 }
@@ -82,7 +86,8 @@ void EntryRow::showKey(const QString &key)
     m_value->setKey(key);
     for (FieldEditor *detail : std::as_const(m_details))
         detail->setKey(key);
-    if (!m_isRenaming) {
+    if (!m_isRenaming && m_unrenamed != ref()) {
+        m_unrenamed.reset();
         m_key->input().showText(key);
         m_key->clearProblem();
     }
@@ -99,6 +104,7 @@ void EntryRow::rename()
     const QScopedValueRollback renaming(m_isRenaming, true);
     const Result<> renamed = m_binder.context().document.apply(
         RenameEntry{m_binder.refOf(m_value->field()), m_index, m_key->input().text()});
+    m_unrenamed = renamed ? std::nullopt : std::optional(ref());
     renamed ? m_key->clearProblem() : m_key->showProblem(Severity::Error, renamed.error().message);
 }
 

@@ -43,6 +43,8 @@ private:
     FieldEditor *m_value;
     QList<FieldEditor *> m_details;
     QGridLayout *m_layout;
+    std::optional<FieldRef>
+        m_unrenamed; ///< Set while the key shows a name that was refused for it.
     bool m_isRenaming = false;
 };
 

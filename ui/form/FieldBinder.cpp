@@ -12,6 +12,7 @@ FieldBinder::FieldBinder(EditorContext &context)
     , m_format(&file().format())
 {
     connect(&context, &EditorContext::jobChanged, this, &FieldBinder::follow);
+    connect(&context, &EditorContext::forecastChanged, this, &FieldBinder::showProblems);
     connect(&context.document, &JobDocument::textChanged, this, [this] {
         m_mark.reset();
         if (!m_beingApplied)
@@ -34,7 +35,7 @@ FieldRef FieldBinder::refOf(Field field, const QString &key) const
 std::optional<Severity> FieldBinder::worstIn(FieldSpec::Section section, bool ofRole) const
 {
     std::optional<Severity> worst;
-    for (const Diagnostic &problem : file().diagnostics()) {
+    for (const Diagnostic &problem : m_context.problemsOf(file())) {
         const FieldSpec *spec = problem.field ? specOf(problem.field->field) : nullptr;
         if (spec && spec->section == section && belongsToRole(spec->field) == ofRole
             && refOf(spec->field, problem.field->key) == problem.field)
@@ -58,11 +59,15 @@ FieldEditor *FieldBinder::makeEditor(Field field, const QString &key)
     connect(editor, &FieldEditor::entered, this,
             [this, editor] { emit fieldEntered(refOf(*editor)); });
     connect(editor, &FieldEditor::left, this, [this] { emit fieldEntered({}); });
-    connect(editor, &QObject::destroyed, this, [this, editor] {
-        m_editors.removeOne(editor);
-        m_refusals.remove(editor);
+    connect(editor, &QObject::destroyed, this, [this, editor] { m_editors.removeOne(editor); });
+    connect(editor, &FieldEditor::abandoned, this, [this, editor] {
+        if (withdraw(refOf(*editor)))
+            follow();
     });
-    connect(editor, &FieldEditor::abandoned, this, [this, editor] { withdraw(editor); });
+    connect(editor, &FieldEditor::visibilityChanged, this, [this] {
+        if (!m_refusals.isEmpty())
+            emit refusedInputChanged();
+    });
     if (spec->type == FieldSpec::Type::Script)
         addCodeHelp(*editor);
     showValue(*editor, true);
@@ -124,15 +129,17 @@ void FieldBinder::follow()
     }
     const QScopedValueRollback following(m_isFollowing, true);
     emit aboutToFollow();
-    m_refusals.removeIf([this](const auto &entry) {
-        const Refusal &refusal = entry.value();
-        return refusal.field != refOf(*entry.key())
+    // After a role has gone, an index may stand for another.
+    const qsizetype roleCount = m_context.job().roles.size();
+    const bool haveRolesMoved = std::exchange(m_roleCount, roleCount) > roleCount;
+    m_refusals.removeIf([&](const Refusal &refusal) {
+        return (haveRolesMoved && belongsToRole(refusal.field.field))
                || refusal.fileText != file().fieldText(refusal.field);
     });
     const FieldRef role = refOf(Field::RoleName);
     const bool isOtherRole = std::exchange(m_shownRole, role) != role;
     for (const FieldEditor *editor : std::as_const(m_editors)) {
-        if (editor != m_beingApplied && !m_refusals.contains(editor))
+        if (editor != m_beingApplied)
             showValue(*editor, isOtherRole && belongsToRole(editor->field()));
     }
     showProblems();
@@ -142,7 +149,9 @@ void FieldBinder::showValue(const FieldEditor &editor, bool isAnew) const
 {
     const std::optional<QString> interpreted =
         m_interpreter.textOf ? m_interpreter.textOf(editor.field()) : std::nullopt;
-    const QString text = interpreted ? *interpreted : file().fieldText(refOf(editor));
+    QString text = interpreted ? *interpreted : file().fieldText(refOf(editor));
+    if (const Refusal *refusal = refusalAt(editor))
+        text = refusal->typedText;
     QList<Choice> choices = file().fieldChoices(refOf(editor));
     if (editor.spec().type == FieldSpec::Type::Text)
         choices.removeAll(Choice{text});
@@ -161,10 +170,10 @@ void FieldBinder::applyTyped(FieldEditor &editor)
     const bool isTypedOn =
         editor.spec().type != FieldSpec::Type::Flag && editor.spec().type != FieldSpec::Type::OneOf;
     m_beingApplied = isTypedOn ? &editor : nullptr;
-    m_refusals.remove(&editor);
+    withdraw(typed.field);
     if (!applied && isTypedOn)
-        m_refusals.insert(&editor,
-                          {typed.field, applied.error().message, file().fieldText(typed.field)});
+        m_refusals.append(
+            {typed.field, applied.error().message, file().fieldText(typed.field), typed.text});
     follow();
     if (applied)
         return;
@@ -195,10 +204,22 @@ void FieldBinder::highlight(const std::optional<FieldRef> &field)
         editor->setHighlighted(field == refOf(*editor));
 }
 
-void FieldBinder::withdraw(const FieldEditor *editor)
+const FieldBinder::Refusal *FieldBinder::refusalAt(const FieldEditor &editor) const
 {
-    if (m_refusals.remove(editor))
-        follow();
+    const auto found = std::ranges::find(m_refusals, refOf(editor), &Refusal::field);
+    return found == m_refusals.end() ? nullptr : &*found;
+}
+
+bool FieldBinder::hasRefusedInput() const
+{
+    return std::ranges::any_of(m_editors, [this](const FieldEditor *editor) {
+        return refusalAt(*editor) && editor->input().control().isVisible();
+    });
+}
+
+bool FieldBinder::withdraw(const FieldRef &field)
+{
+    return m_refusals.removeIf([&](const Refusal &refusal) { return refusal.field == field; }) > 0;
 }
 
 void FieldBinder::showProblems()
@@ -211,15 +232,18 @@ void FieldBinder::showProblems()
 void FieldBinder::showProblem(FieldEditor &editor) const
 {
     const FieldRef field = refOf(editor);
+    const QList<Diagnostic> problems = m_context.problemsOf(file());
     const Diagnostic *worst = nullptr;
-    for (const Diagnostic &problem : file().diagnostics()) {
+    for (const Diagnostic &problem : problems) {
         // A problem of all entries shows at each.
         const bool isHere = problem.field == field || problem.field == refOf(field.field);
         if (isHere && (!worst || problem.severity < worst->severity))
             worst = &problem;
     }
-    if (m_refusals.contains(&editor))
-        editor.showProblem(Severity::Error, m_refusals[&editor].message);
+    if (field.field == Field::Image)
+        editor.setNote(m_context.forecast().imageNote);
+    if (const Refusal *refusal = refusalAt(editor))
+        editor.showProblem(Severity::Error, refusal->message);
     else if (m_mark && m_mark->field == field)
         editor.showProblem(Severity::Error, m_mark->message);
     else if (worst)

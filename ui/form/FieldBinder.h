@@ -50,9 +50,10 @@ public:
     /// Shows what a target has said of a field, until the text changes.
     void mark(const FieldRef &field, const QString &message);
     void highlight(const std::optional<FieldRef> &field);
-    /// Whether a field shows input that the document could not take. That stays until it is
-    /// corrected or hidden, the user presses Escape, or the value in the file changes.
-    bool hasRefusedInput() const { return !m_refusals.isEmpty(); }
+    /// Whether a field in view shows input that the document could not take. Such input stays, also
+    /// out of view, until it is corrected, the user presses Escape, or the value in the file
+    /// changes.
+    bool hasRefusedInput() const;
 
 signals:
     /// The text is of another format now, so all editors must be made anew before this returns.
@@ -71,6 +72,7 @@ private:
         FieldRef field;
         QString message;
         QString fileText = {}; ///< What the file had at the time.
+        QString typedText = {};
     };
 
     FieldRef refOf(const FieldEditor &editor) const { return refOf(editor.field(), editor.key()); }
@@ -79,7 +81,8 @@ private:
     void showValue(const FieldEditor &editor, bool isAnew) const;
     void showProblem(FieldEditor &editor) const;
     void showProblems();
-    void withdraw(const FieldEditor *editor);
+    const Refusal *refusalAt(const FieldEditor &editor) const;
+    bool withdraw(const FieldRef &field);
 
     EditorContext &m_context;
     QList<FieldEditor *> m_editors;
@@ -90,7 +93,8 @@ private:
     const Format *m_format;
     bool m_isFollowing = false;
     FieldEditor *m_beingApplied = nullptr;
-    QHash<const FieldEditor *, Refusal> m_refusals;
+    QList<Refusal> m_refusals;
+    qsizetype m_roleCount = 0;
     std::optional<Refusal> m_mark;
 };
 

@@ -58,6 +58,12 @@ void FieldEditor::clearProblem()
         showState();
 }
 
+void FieldEditor::setNote(const QString &note)
+{
+    if (std::exchange(m_note, note) != note)
+        showState();
+}
+
 void FieldEditor::setHighlighted(bool isHighlighted)
 {
     if (std::exchange(m_isHighlighted, isHighlighted) != isHighlighted)
@@ -71,9 +77,10 @@ void FieldEditor::showState()
     if (m_label)
         m_label->setTone(m_isHighlighted ? Tone::Accent : Tone::Muted);
     m_remark->setTone(m_severity ? toneOf(*m_severity) : Tone::Muted);
-    m_remark->setText(m_severity ? m_problem : m_spec.help);
+    const QString calmText = m_note.isEmpty() ? m_spec.help : m_note;
+    m_remark->setText(m_severity ? m_problem : calmText);
     // The rest have their help as a tool tip.
-    m_remark->setHidden(!m_severity && m_spec.type != FieldSpec::Type::Script);
+    m_remark->setHidden(!m_severity && m_note.isEmpty() && m_spec.type != FieldSpec::Type::Script);
     m_input->control().setAccessibleDescription(m_remark->text());
 }
 
@@ -83,9 +90,11 @@ bool FieldEditor::eventFilter(QObject * /*watched*/, QEvent *event)
         emit entered();
     else if (event->type() == QEvent::FocusOut)
         emit left();
-    else if ((event->type() == QEvent::Hide && !event->spontaneous())
-             || (event->type() == QEvent::KeyPress
-                 && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Escape))
+    else if ((event->type() == QEvent::Hide || event->type() == QEvent::Show)
+             && !event->spontaneous())
+        emit visibilityChanged();
+    else if (event->type() == QEvent::KeyPress
+             && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Escape)
         emit abandoned();
     return false;
 }

@@ -36,14 +36,17 @@ public:
     bool hasProblem() const { return m_severity.has_value(); }
     void showProblem(Severity severity, const QString &message);
     void clearProblem();
+    /// A neutral remark, which shows while there is no problem.
+    void setNote(const QString &note);
     /// Says that the caret of the text view is in this field.
     void setHighlighted(bool isHighlighted);
 
 signals:
     void entered();
     void left();
-    /// The user has pressed Escape, or can no longer see it.
+    /// The user has pressed Escape.
     void abandoned();
+    void visibilityChanged();
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
@@ -59,6 +62,7 @@ private:
     Label *m_remark;
     std::optional<Severity> m_severity;
     QString m_problem;
+    QString m_note;
     bool m_isHighlighted = false;
 };
 

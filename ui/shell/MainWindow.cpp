@@ -16,6 +16,7 @@
 #include "ui/shell/NavigationBar.h"
 #include "ui/shell/NewsBanner.h"
 #include "ui/shell/Prompts.h"
+#include "ui/targets/LoginNotice.h"
 #include "ui/targets/SignInDialog.h"
 #include "ui/targets/TargetsPage.h"
 #include "ui/templates/TemplatesPage.h"
@@ -77,6 +78,9 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     connectRuns();
     connectHelloWorld();
     workspace.setSignInPrompt(SignInDialog::promptOver(this, prompts));
+    connect(
+        &workspace, &Workspace::loginProgramSpoke, this,
+        [this](Account *account, const QString &text) { LoginNotice::add(*account, text, this); });
     // The command line may add a target at any time.
     auto *reloading = new QTimer(this);
     connect(reloading, &QTimer::timeout, &workspace, &Workspace::reload);

@@ -25,7 +25,7 @@ Result<Exit> convert(Session &session)
                 .map_error([&](const Error &error) { return input->located(error); });
         })
         .map([&](const Conversion &made) {
-            for (const QString &note : made.notes)
+            for (const QString &note : made.notes.texts)
                 Session::warn(note);
             session.print(made.file.text());
             return Exit::Success;

@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include <array>
 #include <string_view>
 
 namespace jobsmith::kubernetes {
@@ -10,6 +11,11 @@ namespace jobsmith::kubernetes {
 constexpr qsizetype longestLabel = 63;
 /// What Kubernetes appends to a `generateName`.
 constexpr qsizetype generatedLetters = 5;
+
+/// What the cluster puts on a batch/v1 Job and its pods, and refuses on a new one.
+inline constexpr std::array controllerLabels{
+    QLatin1StringView("controller-uid"), QLatin1StringView("batch.kubernetes.io/controller-uid"),
+    QLatin1StringView("job-name"), QLatin1StringView("batch.kubernetes.io/job-name")};
 
 /// The annotations that Jobsmith puts on what it makes.
 namespace notes {
@@ -23,6 +29,8 @@ constexpr QLatin1StringView submission("jobsmith/submission");
 constexpr QLatin1StringView secrets("jobsmith/secrets");
 constexpr QLatin1StringView user("jobsmith/user");
 constexpr QLatin1StringView stopped("jobsmith/stopped");
+/// How many conditions a Volcano job had at its stop. Unlike a time, that needs no common clock.
+constexpr QLatin1StringView stoppedAfter("jobsmith/stopped-after");
 } // namespace notes
 
 /// Lower-case letters, digits and inner dashes, within `longestLabel`.

@@ -2,6 +2,7 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/ImageCheck.h"
 #include "formats/KeyLikeText.h"
 #include "formats/SchemaCheck.h"
 #include "formats/kubernetes/Names.h"
@@ -38,6 +39,8 @@ private:
 
     void checkAmount(const yaml::Entry &entry, const Node &limits, bool isRequest);
     void checkVariable(const Node &variable);
+    void checkOrderOfVariables(const Node &list);
+    bool isAddedLast(const QString &variable) const;
     void checkPort(const Node &port);
     void checkMount(const Node &mount);
     void warnOfKeys(const Node &value, std::string_view name, const std::optional<FieldRef> &where);
@@ -63,6 +66,8 @@ void PodChecker::checkContainer(const Node &container)
     if (const Node &image = container["image"]; image.isString() && trimmed(image.text).empty())
         m_report.error("empty"_L1, Tr::tr("Name the image to run."), image.range,
                        field(Field::Image));
+    else
+        warnOfInvalidImage(image, field(Field::Image), m_report);
 
     const Node &resources = container["resources"];
     for (const std::string_view side : {"requests", "limits"}) {
@@ -71,6 +76,7 @@ void PodChecker::checkContainer(const Node &container)
     }
     for (const Node *variable : container["env"].items)
         checkVariable(*variable);
+    checkOrderOfVariables(container["env"]);
     for (const Node *port : container["ports"].items)
         checkPort(*port);
     for (const Node *mount : container["volumeMounts"].items)
@@ -140,6 +146,56 @@ void PodChecker::checkVariable(const Node &variable)
     warnOfKeys(value, variable["name"].text, where);
 }
 
+/// The kubelet goes through the list once, and leaves a $(NAME) that it does not know yet.
+void PodChecker::checkOrderOfVariables(const Node &list)
+{
+    static const QRegularExpression reference(uR"(\$\$|\$\(([^)]*)\))"_s);
+    QSet<QString> all;
+    for (const Node *variable : list.items)
+        all << (*variable)["name"].string();
+    QSet<QString> known;
+    for (const Node *variable : list.items) {
+        const Node &name = (*variable)["name"];
+        const Node &value = (*variable)["value"];
+        const auto where = field(Field::Variable, name.string());
+        bool extendsItself = false;
+        for (const QRegularExpressionMatch &match :
+             reference.globalMatch(contains(value.text, "$(") ? value.string() : QString())) {
+            const QString used = match.captured(1);
+            extendsItself = extendsItself || used == name.string();
+            if (known.contains(used) || used == name.string())
+                continue;
+            if (all.contains(used) && !used.isEmpty())
+                m_report.warn("variable-order"_L1,
+                              Tr::tr("This uses a variable that is set further down, so it is not "
+                                     "filled in. Move that one above it."),
+                              value.range, where);
+            else if (isAddedLast(used))
+                m_report.warn("variable-order"_L1,
+                              Tr::tr("The cluster adds %1 after this list, so it is not filled in "
+                                     "here. Use it in the command.")
+                                  .arg(used),
+                              value.range, where);
+        }
+        if (name.hasValue() && known.contains(name.string()) && !extendsItself)
+            m_report.warn(
+                "duplicate-name"_L1,
+                Tr::tr("This variable is set twice, and only this later value counts. Remove one."),
+                name.range, where);
+        known << name.string();
+    }
+}
+
+bool PodChecker::isAddedLast(const QString &variable) const
+{
+    return variable == "JOB_COMPLETION_INDEX"_L1
+           || (m_manifest.hasPlugin("pytorch")
+               && QList{"RANK"_L1, "WORLD_SIZE"_L1, "MASTER_ADDR"_L1, "MASTER_PORT"_L1}.contains(
+                   variable))
+           || (m_manifest.hasPlugin("mpi") && variable == "MPI_HOST"_L1)
+           || (m_manifest.hasPlugin("tensorflow") && variable == "TF_CONFIG"_L1);
+}
+
 void PodChecker::checkPort(const Node &port)
 {
     constexpr size_t longestPortName = 15;
@@ -189,6 +245,37 @@ void PodChecker::warnOfKeys(const Node &value, std::string_view name,
                       value.range, where);
 }
 
+/// A mode is a plain number, so one that is meant as octal needs its leading zero.
+void checkFileModes(const Node &node, Report &report)
+{
+    static const QRegularExpression octalDigits(uR"(\A[4-7][0-7]{2}\z)"_s);
+    for (const Node *item : node.items)
+        checkFileModes(*item, report);
+    for (const auto &[key, value] : node.entries) {
+        if (key->text != "defaultMode" && key->text != "mode") {
+            if (key->text != "volumeAttributes" && key->text != "options")
+                checkFileModes(*value, report);
+            continue;
+        }
+        const QString meant =
+            value->string().contains(octalDigits) ? u'0' + value->string() : QString();
+        const std::optional<qint64> mode = value->integer();
+        const QString advice =
+            Tr::tr("Without a leading zero, a mode is a decimal number. Write it as in 0755.");
+        if (value->hasValue() && !mode)
+            report.error("bad-mode"_L1, Tr::tr("A mode is a number without quotes, as in 0755."),
+                         value->range);
+        else if (mode && (mode < 0 || mode > 0777))
+            report.error("bad-mode"_L1,
+                         Tr::tr("The cluster refuses a mode above 0777. %1").arg(advice),
+                         value->range, {}, meant);
+        else if (!meant.isEmpty() && QList<qint64>{400, 440, 444, 500}.contains(*mode))
+            report.warn("bad-mode"_L1,
+                        Tr::tr("This is the mode 0%1. %2").arg(QString::number(*mode, 8), advice),
+                        value->range, {}, meant);
+    }
+}
+
 } // namespace
 
 void checkPod(const Manifest &manifest, const Task &task, Report &report)
@@ -198,6 +285,7 @@ void checkPod(const Manifest &manifest, const Task &task, Report &report)
         for (const Node *container : task.pod()[list].items)
             checker.checkContainer(*container);
     }
+    checkFileModes(task.pod()["volumes"], report);
     const Node &policy = task.pod()["restartPolicy"];
     if (manifest.isVolcano() && !task.pod().children.empty()
         && (!policy.hasValue() || policy.text == "Always"))

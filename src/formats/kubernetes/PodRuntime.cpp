@@ -25,6 +25,13 @@ bool isIndexField(const Node &path)
            || contains(path.text, "volcano.sh/task-index");
 }
 
+/// Without the random end that the pods of a batch/v1 Job get.
+QString podNameOf(const Manifest &manifest, const Task &task, const QString &index)
+{
+    return manifest.isVolcano() ? u"%1-%2-%3"_s.arg(manifest.name(), manifest.nameOf(task), index)
+                                : u"%1-%2"_s.arg(manifest.name(), index);
+}
+
 class LaunchMaker
 {
 public:
@@ -44,6 +51,7 @@ private:
     std::optional<QString> valueFrom(const QString &variable, const Node &source);
     QString secret(const QString &key, const QString &value);
     void addMount(const Node &mount);
+    std::optional<QMap<QString, LaunchFile>> filesOf(const Node &volume);
     void setScript(const QStringList &words);
     void noteLosses();
 
@@ -74,7 +82,16 @@ Result<Launch> LaunchMaker::make()
     }
     for (const Variable &variable : addedVariables(m_manifest, m_context))
         m_launch.environment.insert(variable.name, *variable.value);
-    m_launch.files.insert(hostFiles(m_manifest, m_context));
+    const QMap<QString, QString> hostLists = hostFiles(m_manifest, m_context);
+    for (const auto &[path, content] : hostLists.asKeyValueRange())
+        m_launch.files.insert(path, {content});
+    for (const Node *port : container["ports"].items) {
+        const Node &number = (*port)["containerPort"];
+        if (!(*port)["protocol"].hasValue() || (*port)["protocol"].text == "TCP")
+            m_launch.fixedPorts.insert(
+                ((*port)["name"].hasValue() ? (*port)["name"] : number).string(),
+                quint16(number.integer().value_or(0)));
+    }
     known.insert(m_launch.environment);
 
     QStringList words = wordsOf(container);
@@ -125,9 +142,10 @@ void LaunchMaker::addOwnVariables()
         if (value)
             m_launch.environment.insert(name, *value);
         else
-            m_launch.notes << Tr::tr(
-                                  "The variable %1 is left out, since its value is in the cluster.")
-                                  .arg(name);
+            m_launch.notes.addLoss(
+                m_manifest.field(Field::Variable, m_task.index, name),
+                Tr::tr("The variable %1 is left out, since its value is in the cluster.")
+                    .arg(name));
     }
 }
 
@@ -155,8 +173,7 @@ std::optional<QString> LaunchMaker::valueFrom(const QString &variable, const Nod
             {u"status.podIP"_s, m_context.self.host},
             {u"status.hostIP"_s, m_context.self.host},
             {u"metadata.namespace"_s, space.isEmpty() ? u"default"_s : space},
-            {u"metadata.name"_s,
-             u"%1-%2-%3"_s.arg(m_manifest.name(), m_manifest.nameOf(m_task), m_context.index())}};
+            {u"metadata.name"_s, podNameOf(m_manifest, m_task, m_context.index())}};
         return facts.contains(path.string()) ? std::optional(facts[path.string()]) : std::nullopt;
     }
     const bool isSecret = source["secretKeyRef"].exists();
@@ -185,16 +202,49 @@ void LaunchMaker::addMount(const Node &mount)
 {
     const QString path = QDir::cleanPath(u'/' + mount["mountPath"].string());
     const Node &volume = volumeOf(m_task, mount);
-    const Node &configMap = m_manifest.companion("ConfigMap", volume["configMap"]["name"].text);
     if (path == "/dev/shm"_L1)
         return;
     if (volume["emptyDir"].exists())
         return m_launch.scratchFolders.append(path);
-    if (!configMap.exists() || volume["configMap"]["items"].exists() || mount["subPath"].exists())
-        return m_launch.notes.append(Tr::tr("The volume at %1 is left out.").arg(path));
-    const QMap<QString, QString> content = contentOf(configMap);
-    for (const auto &[key, value] : content.asKeyValueRange())
-        m_launch.files.insert(QDir::cleanPath(path + u'/' + key.section(u'/', -1)), value);
+
+    const std::optional<QMap<QString, LaunchFile>> files = filesOf(volume);
+    if (!files)
+        return m_launch.notes.addLoss(
+            m_manifest.field(Field::Volume, m_task.index, mount["mountPath"].string()),
+            Tr::tr("The volume at %1 is left out.").arg(path));
+    const QString part = QDir::cleanPath(u'/' + mount["subPath"].string()).sliced(1);
+    for (auto [name, file] : files->toStdMap()) {
+        file.keepsNeighbours = name == part;
+        if (part.isEmpty() || file.keepsNeighbours || name.startsWith(part + u'/'))
+            m_launch.files.insert(QDir::cleanPath(path + u'/' + name.sliced(part.size())), file);
+    }
+    m_launch.readOnlyFolders << path;
+}
+
+/// By their paths within the volume. Unset unless it shows a ConfigMap or Secret of this file.
+std::optional<QMap<QString, LaunchFile>> LaunchMaker::filesOf(const Node &volume)
+{
+    const bool isSecret = volume["secret"].exists();
+    const Node &source = volume[isSecret ? "secret" : "configMap"];
+    const Node &name = source[isSecret ? "secretName" : "name"];
+    const Node &document = m_manifest.companion(isSecret ? "Secret" : "ConfigMap", name.text);
+    if (!document.exists())
+        return std::nullopt;
+
+    const QMap<QString, QString> content = contentOf(document);
+    QMap<QString, LaunchFile> files;
+    const auto add = [&](const QString &key, const QString &path, const Node &mode) {
+        const qint64 bits = mode.integer().value_or(
+            source["defaultMode"].integer().value_or(LaunchFile::usualMode));
+        files.insert(QDir::cleanPath(u'/' + path).remove("/.."_L1).mid(1),
+                     {isSecret ? secret(name.string() + u'_' + key, content[key]) : content[key],
+                      int(bits & 0777), isSecret});
+    };
+    for (const Node *item : source["items"].items)
+        add((*item)["key"].string(), (*item)["path"].string(), (*item)["mode"]);
+    for (const QString &key : source["items"].items.empty() ? content.keys() : QStringList())
+        add(key, key, Node::absent());
+    return files;
 }
 
 void LaunchMaker::setScript(const QStringList &words)
@@ -211,20 +261,21 @@ void LaunchMaker::setScript(const QStringList &words)
     QStringList quoted{u"exec"_s};
     for (const QString &word : words)
         quoted << wordWithHoles(word, [](const QString &key) { return secretHole(key); });
-    m_launch.shell = u"/bin/sh"_s;
+    m_launch.shell = m_context.isForConversion() ? u"/bin/sh"_s : QString();
     m_launch.script = quoted.join(u' ');
 }
 
 void LaunchMaker::noteLosses()
 {
-    if (m_manifest.podCount() > 1
-        && (m_manifest.hasPlugin("svc") || m_task.container()["ports"].hasValue()))
-        m_launch.notes << Tr::tr(
-            "Tasks on one machine share its address, so two that listen on the same port collide.");
     if (!m_context.isForConversion())
         return;
+    if (m_manifest.podCount() > 1
+        && (m_manifest.hasPlugin("svc") || !m_launch.fixedPorts.isEmpty()))
+        m_launch.notes << Tr::tr(
+            "Tasks on one machine share its address, so two that listen on the same port collide.");
     if (m_manifest.root()["metadata"]["namespace"].hasValue())
-        m_launch.notes << Tr::tr("The namespace is left out.");
+        m_launch.notes.addLoss(m_manifest.field(Field::Namespace),
+                               Tr::tr("The namespace is left out."));
     for (const Node *document : m_manifest.tree().documents()) {
         if (document->isMap() && !kindOf(*document))
             m_launch.notes << Tr::tr("The %1 %2 is not created.")
@@ -242,6 +293,27 @@ public:
                           const TaskContext &context) const override
     {
         return LaunchMaker(Manifest::of(tree, job.indexInFile), context).make();
+    }
+
+    QStringList hostNames(const yaml::Tree &tree, const Job &job,
+                          const TaskAddress &address) const override
+    {
+        const Manifest manifest = Manifest::of(tree, job.indexInFile);
+        const Task task = manifest.task(address.role);
+        const QString own = task.pod()["hostname"].hasValue()
+                                ? task.pod()["hostname"].string()
+                                : podNameOf(manifest, task, QString::number(address.index));
+        const QString service = task.pod()["subdomain"].hasValue() || !manifest.hasPlugin("svc")
+                                    ? task.pod()["subdomain"].string()
+                                    : manifest.name();
+        QStringList names{own};
+        if (service.isEmpty())
+            return names;
+        const QString space = u'.' + (job.nameSpace.isEmpty() ? u"default"_s : job.nameSpace);
+        for (const QString &end :
+             QStringList{{}, space, space + ".svc"_L1, space + ".svc.cluster.local"_L1})
+            names << own + u'.' + service + end;
+        return names;
     }
 
     QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,

@@ -73,10 +73,10 @@ void readVolcanoPolicies(const Manifest &manifest, Job &job)
         enough && job.roles.size() == 1)
         job.roles.first().completion.successes = job.leastSuccesses = *enough;
     else if (enough)
-        job.clusterFeatures << Tr::tr("minSuccess over several tasks");
+        job.clusterFeatures.append({Tr::tr("minSuccess over several tasks")});
     if (isFiner)
-        job.clusterFeatures << Tr::tr(
-            "policies with an exit code, a timeout, or CompleteJob after a failure");
+        job.clusterFeatures.append(
+            {Tr::tr("policies with an exit code, a timeout, or CompleteJob after a failure")});
 }
 
 void readBatchPolicies(const Manifest &manifest, Job &job)
@@ -88,15 +88,15 @@ void readBatchPolicies(const Manifest &manifest, Job &job)
         spec["backoffLimit"].integer().value_or(usualBackoffLimit));
     role.completion.successes = role.taskCount();
     if (spec["parallelism"].integer().value_or(1) < role.taskCount())
-        job.clusterFeatures << Tr::tr("the limit on pods at a time");
+        job.clusterFeatures.append({Tr::tr("the limit on pods at a time")});
     if (role.taskCount() > 1 && role.taskRetries > 0 && !spec["backoffLimitPerIndex"].hasValue())
-        job.clusterFeatures << Tr::tr("counting the retries of all pods together");
+        job.clusterFeatures.append({Tr::tr("counting the retries of all pods together")});
     if (spec["suspend"].scalar.number != 0)
-        job.clusterFeatures << u"suspend"_s;
+        job.clusterFeatures.append({u"suspend"_s, {}, spec["suspend"].range});
     for (const std::string_view key :
          {"successPolicy", "podFailurePolicy", "maxFailedIndexes", "activeDeadlineSeconds"}) {
         if (spec[key].hasValue())
-            job.clusterFeatures << toQString(key);
+            job.clusterFeatures.append({toQString(key), {}, spec[key].range});
     }
 }
 

@@ -16,38 +16,41 @@ using yaml::Node;
 /// A script is shown with a longer one left as $(NAME), so that reading stays linear.
 constexpr qsizetype longestShownValue = 256;
 
-Amounts requestsOf(const Node &container)
+Amounts amountsUnder(const Node &container, std::string_view side)
 {
     Amounts amounts;
-    for (const std::string_view side : {"limits", "requests"}) {
-        for (const auto &[name, amount] : container["resources"][side].entries)
-            amounts.insert(name->string(), parseQuantity(amount->string()).value_or(0));
-    }
+    for (const auto &[name, amount] : container["resources"][side].entries)
+        amounts.insert(name->string(), parseQuantity(amount->string()).value_or(0));
     return amounts;
 }
 
-/// Init containers run one at a time, unless they are sidecars.
-Amounts podRequests(const Node &pod)
+/// A limit without a request is the request too.
+Amounts requestsOf(const Node &container)
 {
-    Amounts sum;
-    Amounts peak;
-    for (const Node *container : pod["containers"].items)
-        add(sum, requestsOf(*container));
-    for (const Node *container : pod["initContainers"].items) {
-        const Amounts own = requestsOf(*container);
-        add(sum, own, (*container)["restartPolicy"].text == "Always" ? 1 : 0);
-        for (const auto &[name, amount] : own.asKeyValueRange())
-            peak[name] = std::max(peak[name], amount);
+    Amounts amounts = amountsUnder(container, "limits");
+    amounts.insert(amountsUnder(container, "requests"));
+    return amounts;
+}
+
+QList<ContainerSize> containerSizesOf(const Node &pod)
+{
+    QList<ContainerSize> sizes;
+    for (const std::string_view list : {"containers", "initContainers"}) {
+        for (const Node *container : pod[list].items)
+            sizes.append(
+                {requestsOf(*container), amountsUnder(*container, "limits"),
+                 list == "initContainers" && (*container)["restartPolicy"].text != "Always"});
     }
-    for (const auto &[name, amount] : peak.asKeyValueRange())
-        sum[name] = std::max(sum[name], amount);
-    return sum;
+    return sizes;
 }
 
 Placement placementOf(const Node &pod)
 {
     constexpr std::string_view required = "requiredDuringSchedulingIgnoredDuringExecution";
-    Placement placement{podRequests(pod)};
+    Placement placement{.containers = containerSizesOf(pod),
+                        .priorityClass = pod["priorityClassName"].string(),
+                        .hasDeadline = pod["activeDeadlineSeconds"].hasValue()};
+    placement.requests = sumOverPod(placement.containers, &ContainerSize::requests);
     for (const auto &[key, value] : pod["nodeSelector"].entries)
         placement.rules.append({key->string(), u"In"_s, {value->string()}});
     if (pod["nodeName"].hasValue())
@@ -72,20 +75,21 @@ Placement placementOf(const Node &pod)
     return placement;
 }
 
-QStringList podFeatures(const Task &task)
+QList<Loss> podFeatures(const Task &task)
 {
     const Node &pod = task.pod();
-    QStringList features;
+    QList<Loss> features;
     for (const std::string_view key :
          {"initContainers", "nodeSelector", "affinity", "tolerations", "imagePullSecrets",
           "serviceAccountName", "securityContext", "priorityClassName", "activeDeadlineSeconds"}) {
-        if (pod[key].hasValue() || task.container()[key].hasValue())
-            features << toQString(key);
+        if (const Node &value = pod[key].hasValue() ? pod[key] : task.container()[key];
+            value.hasValue())
+            features.append({toQString(key), {}, value.range});
     }
     if (task.container()["lifecycle"].hasValue())
-        features << Tr::tr("lifecycle hooks");
+        features.append({Tr::tr("lifecycle hooks"), {}, task.container()["lifecycle"].range});
     if (pod["containers"].items.size() > 1)
-        features << Tr::tr("sidecars");
+        features.append({Tr::tr("sidecars"), {}, pod["containers"].items[1]->range});
     return features;
 }
 
@@ -117,6 +121,9 @@ Role readRole(const Manifest &manifest, const Task &task)
             .gpu = wholeUnits(amountOf(container, acceleratorOf(container)), 1),
             .memoryMB = wholeUnits(amountOf(container, u"memory"_s), bytesInMB),
             .shmMB = wholeUnits(shm["emptyDir"]["sizeLimit"], bytesInMB),
+            .cpuLimit = parseQuantity(container["resources"]["limits"]["cpu"].string()),
+            .memoryLimitMB = wholeUnits(container["resources"]["limits"]["memory"], bytesInMB),
+            .accelerator = acceleratorOf(container),
             .placement = placementOf(task.pod()),
             .script = scriptOf(words),
             .clusterFeatures = podFeatures(task)};
@@ -126,6 +133,7 @@ Job readJob(const Manifest &manifest)
 {
     const Node &spec = manifest.spec();
     Job job{.name = manifest.name(),
+            .nameSpace = manifest.root()["metadata"]["namespace"].string(),
             .queue = spec["queue"].string(),
             .takesQueue = manifest.isVolcano(),
             .indexInFile = manifest.jobIndex()};
@@ -136,20 +144,26 @@ Job readJob(const Manifest &manifest)
     }
     readPolicies(manifest, job);
     if (hasOrder)
-        job.clusterFeatures << u"dependsOn"_s;
+        job.clusterFeatures.append({u"dependsOn"_s});
     if (!manifest.root()["metadata"]["name"].hasValue())
-        job.clusterFeatures << Tr::tr("the generated end of its name");
+        job.clusterFeatures.append(
+            {Tr::tr("the generated end of its name"), manifest.field(Field::Name)});
     if (const Node &scheduler = manifest.task(0).pod()["schedulerName"];
         scheduler.hasValue() && scheduler.text != "volcano"
         && scheduler.text != "default-scheduler")
-        job.clusterFeatures << u"schedulerName"_s;
+        job.clusterFeatures.append({u"schedulerName"_s, {}, scheduler.range});
     for (const std::string_view plugin : {"ssh", "ray", "hcclrank"}) {
         if (manifest.hasPlugin(plugin))
-            job.clusterFeatures << Tr::tr("the %1 plugin").arg(toQString(plugin));
+            job.clusterFeatures.append({Tr::tr("the %1 plugin").arg(toQString(plugin)),
+                                        manifest.field(Field::Plugin, 0, toQString(plugin))});
     }
     for (const std::string_view key : {"volumes", "priorityClassName", "networkTopology"}) {
         if (spec[key].hasValue())
-            job.clusterFeatures << Tr::tr("the job's %1").arg(toQString(key));
+            job.clusterFeatures.append({Tr::tr("the job's %1").arg(toQString(key)),
+                                        key == "priorityClassName"
+                                            ? std::optional(manifest.field(Field::Priority))
+                                            : std::nullopt,
+                                        spec[key].range});
     }
     if (manifest.hasPlugin("tensorflow")) {
         for (Role &role : job.roles)

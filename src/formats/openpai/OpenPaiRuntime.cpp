@@ -134,6 +134,14 @@ void defineSelf(Environment &variables, const Role &role, const TaskContext &con
         variables.insert(u"NVIDIA_VISIBLE_DEVICES"_s, u"none"_s);
 }
 
+Environment variablesOfAllTasks(const Job &job, const TaskContext &context)
+{
+    Environment variables;
+    defineRoles(variables, job);
+    defineTasks(variables, job, context.tasks);
+    return variables;
+}
+
 Environment environment(const Job &job, const TaskContext &context)
 {
     Environment variables{{u"FC_FRAMEWORK_ATTEMPT_ID"_s, QString::number(context.jobAttempt)},
@@ -142,9 +150,8 @@ Environment environment(const Job &job, const TaskContext &context)
     define(variables, {u"USER_NAME", u"USERNAME"}, context.user);
     define(variables, {u"VIRTUAL_CLUSTER"}, job.queue.isEmpty() ? u"default"_s : job.queue);
     define(variables, {u"DEFAULT_FS_URI"}, {});
-    defineRoles(variables, job);
-    defineTasks(variables, job, context.tasks);
-
+    if (!context.hasSharedVariables)
+        variables.insert(variablesOfAllTasks(job, context));
     defineSelf(variables, job.roles[context.self.role], context);
     return variables;
 }
@@ -181,17 +188,19 @@ Job withParameterHoles(const yaml::Tree &tree, const Job &job, QMap<QString, QSt
     return holed ? readJob(*holed, ignored) : job;
 }
 
-QStringList lossesOf(const Outline &outline, const Role &role, qsizetype index,
-                     const Launch &launch)
+Notes lossesOf(const Outline &outline, const Role &role, qsizetype index, const Launch &launch)
 {
-    QStringList notes{Tr::tr("OpenPAI's free retries after a fault of the platform are lost.")};
+    Notes notes{{Tr::tr("OpenPAI's free retries after a fault of the platform are lost.")}};
     if (!role.skuType.isEmpty() || role.isPinned)
-        notes << Tr::tr("SKU types and pinned cells are left out. Tasks ask for their plain GPUs, "
-                        "CPUs and memory.");
+        notes.addLoss(
+            {Field::SkuType, index},
+            Tr::tr("SKU types and pinned cells are left out. Tasks ask for their plain GPUs, "
+                   "CPUs and memory."));
     if (!fieldText(outline, {Field::Priority}).isEmpty())
-        notes << Tr::tr("The priority class is left out.");
+        notes.addLoss({Field::Priority}, Tr::tr("The priority class is left out."));
     if (fieldText(outline, {Field::InfiniBand, index}) == "true"_L1)
-        notes << Tr::tr("InfiniBand is left out: each cluster has its own name for it.");
+        notes.addLoss({Field::InfiniBand, index},
+                      Tr::tr("InfiniBand is left out: each cluster has its own name for it."));
     if (launch.script.contains("_ATTEMPT_ID"_L1))
         notes << Tr::tr("The FC_*_ATTEMPT_ID variables are always 0.");
     if (std::ranges::any_of(launch.secrets, [](const QString &value) {
@@ -240,6 +249,11 @@ public:
             launch.notes = lossesOf(Outline(tree), role, context.self.role, launch);
         }
         return launch;
+    }
+
+    Environment sharedVariables(const Job &job, const TaskContext &context) const override
+    {
+        return variablesOfAllTasks(job, context);
     }
 
     QList<Variable> variables(const yaml::Tree & /*tree*/, const Job &job, qsizetype role,

@@ -96,11 +96,15 @@ void warnOfPluginSettings(const Outline &outline, Report &report)
     }
 }
 
-QStringList checkPlugins(const Outline &outline, Report &report)
+QList<Loss> checkPlugins(const Outline &outline, Report &report)
 {
     static const QStringList known{u"cmd"_s, u"git"_s, u"ssh"_s, u"teamwise_storage"_s,
                                    u"tensorboard"_s};
-    QStringList needCluster;
+    static const QMap<QString, std::optional<FieldRef>> fields{
+        {u"ssh"_s, FieldRef{Field::Ssh}},
+        {u"teamwise_storage"_s, FieldRef{Field::Storages}},
+        {u"tensorboard"_s, FieldRef{Field::TensorBoard}}};
+    QList<Loss> needCluster;
     const auto check = [&](const QString &name, TextRange range) {
         if (!known.contains(name)) {
             report.warn(
@@ -111,7 +115,7 @@ QStringList checkPlugins(const Outline &outline, Report &report)
                 range, {}, range.size() == name.size() ? closestWord(name, known) : QString());
         }
         if (name != "cmd"_L1)
-            needCluster.append(Tr::tr("the %1 plugin").arg(name));
+            needCluster.append({Tr::tr("the %1 plugin").arg(name), fields[name], range});
     };
 
     for (const Node *plugin : outline.root()["extras"][pluginsKey].items) {
@@ -122,7 +126,6 @@ QStringList checkPlugins(const Outline &outline, Report &report)
         if (const std::string_view name = pluginOf(*prerequisite); !name.empty())
             check(toQString(name), (*prerequisite)["plugin"].range);
     }
-    needCluster.removeDuplicates();
     return needCluster;
 }
 

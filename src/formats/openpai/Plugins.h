@@ -30,6 +30,6 @@ private:
 void warnOfPluginSettings(const Outline &outline, Report &report);
 
 /// Warns of plugins that the runtime does not have, and returns those that need a cluster.
-QStringList checkPlugins(const Outline &outline, Report &report);
+QList<Loss> checkPlugins(const Outline &outline, Report &report);
 
 } // namespace jobsmith::openpai

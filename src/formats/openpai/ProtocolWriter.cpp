@@ -31,7 +31,7 @@ public:
 
 private:
     TaskContext contextOf(qsizetype own) const;
-    Result<Value> writeRole(const Role &role, const Launch &launch);
+    Result<Value> writeRole(qsizetype index, const Launch &launch);
     Value writeResources(const Role &role);
     Value writeCompletion(const Role &role);
     QString imageName(const QString &image);
@@ -48,7 +48,7 @@ private:
     QMap<QString, QString> m_parameterKeys; ///< By their original names.
     Value m_parameters = Value::map({});
     QStringList m_missingSecrets;
-    QStringList m_notes;
+    Notes m_notes;
 };
 
 Result<Conversion> ProtocolWriter::write()
@@ -78,7 +78,7 @@ Result<Conversion> ProtocolWriter::write()
 
     Value roles = Value::map({});
     for (qsizetype index = 0; index < m_job.roles.size(); ++index) {
-        const Result<Value> role = writeRole(m_job.roles[index], launches->at(index));
+        const Result<Value> role = writeRole(index, launches->at(index));
         if (!role)
             return fail(role.error());
         roles.add(m_roleNames[index].toStdString(), *role);
@@ -104,8 +104,7 @@ Result<Conversion> ProtocolWriter::write()
         root["extras"]["gangAllocation"] = Value::plain("false");
     if (!m_secrets.keys.empty())
         root["secrets"] = m_secrets;
-    if (const QStringList lost = m_job.allClusterFeatures(); !lost.isEmpty())
-        m_notes << leftOutNote(lost);
+    noteLeftOut(m_notes, m_job.allClusterFeatures());
 
     return written(root, yaml::jsYaml3).map([&](const yaml::Tree &tree) {
         return Conversion{JobFile::read(tree.text(), &format()), m_notes, m_missingSecrets};
@@ -131,11 +130,13 @@ TaskContext ProtocolWriter::contextOf(qsizetype own) const
     return context;
 }
 
-Result<Value> ProtocolWriter::writeRole(const Role &role, const Launch &launch)
+Result<Value> ProtocolWriter::writeRole(qsizetype index, const Launch &launch)
 {
-    if (QStringList(launch.environment.values() + launch.files.values() << launch.script)
-            .join(u' ')
-            .contains("<%"_L1))
+    const Role &role = m_job.roles[index];
+    QStringList texts = launch.environment.values() << launch.script;
+    for (const LaunchFile &file : launch.files)
+        texts << file.content;
+    if (texts.join(u' ').contains("<%"_L1))
         return refuseConversion(Tr::tr("The commands or variables of %1 hold <%, which OpenPAI "
                                        "would take for a tag. Spell it in another way.")
                                     .arg(role.name));
@@ -167,9 +168,11 @@ Result<Value> ProtocolWriter::writeRole(const Role &role, const Launch &launch)
     if (role.shmMB)
         written["extraContainerOptions"]["shmMB"] = Value::integer(*role.shmMB);
     if (role.taskRetries != 0 && m_isGang)
-        m_notes << Tr::tr("A failed task of %1 is not started again on its own: OpenPAI does that "
-                          "only outside a gang.")
-                       .arg(role.name);
+        m_notes.addLoss(
+            m_original.field(Field::TaskRetries, index),
+            Tr::tr("A failed task of %1 is not started again on its own: OpenPAI does that "
+                   "only outside a gang.")
+                .arg(role.name));
     else if (role.taskRetries != 0)
         written["taskRetryCount"] =
             Value::integer(role.taskRetries < 0 ? standInRetries : role.taskRetries);
@@ -183,18 +186,27 @@ Result<Value> ProtocolWriter::writeRole(const Role &role, const Launch &launch)
 
 Value ProtocolWriter::writeResources(const Role &role)
 {
-    const qint64 cpus = role.cpu > 0 ? qint64(std::min(std::ceil(*role.cpu), 1e9)) : standInCpus;
-    const qint64 memoryMB = role.memoryMB > 0 ? *role.memoryMB : standInMemoryMB;
+    const qint64 cpus = role.cpu > 0 ? qint64(std::ceil(*role.cpu)) : standInCpus;
+    // OpenPAI ends a task at the memory that it asks for.
+    const qint64 asLimit = std::max(role.memoryMB, role.memoryLimitMB).value_or(0);
+    const qint64 memoryMB = asLimit > 0 ? asLimit : standInMemoryMB;
     if (role.cpu != double(cpus))
         m_notes << (role.cpu > 0 ? Tr::tr("%1 gets cpu: %2, since OpenPAI grants whole CPUs.")
                                  : Tr::tr("%1 names no CPUs, so it gets the placeholder cpu: %2."))
                        .arg(role.name, QString::number(cpus));
-    if (role.memoryMB != memoryMB)
+    if (asLimit > 0 && role.memoryMB != memoryMB)
+        m_notes << Tr::tr(
+                       "%1 gets memoryMB: %2, its limit, since OpenPAI has no request below that.")
+                       .arg(role.name)
+                       .arg(memoryMB);
+    else if (role.memoryMB != memoryMB)
         m_notes << Tr::tr("%1 names no memory, so it gets the placeholder memoryMB: %2, which is "
                           "also its limit.")
                        .arg(role.name)
                        .arg(memoryMB);
-    const Amounts asked = role.placement ? role.placement->requests : Amounts();
+    const Amounts asked = role.placement
+                              ? role.placement->requests
+                              : Amounts{{role.accelerator, double(role.gpu.value_or(0))}};
     for (const QString &name : asked.keys().filter(u"/"_s)) {
         if (name != usualAccelerator && asked[name] > 0)
             m_notes << (name == acceleratorIn(asked.keys())

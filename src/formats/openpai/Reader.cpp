@@ -53,6 +53,8 @@ Role readRole(const Outline &outline, const RoleNode &node, ScriptRenderer &rend
               .gpu = resources["gpu"].integer(),
               .memoryMB = resources["memoryMB"].integer(),
               .shmMB = node.body["extraContainerOptions"]["shmMB"].integer(),
+              .cpuLimit = resources["cpu"].number(),
+              .memoryLimitMB = resources["memoryMB"].integer(),
               .skuType = hived["skuType"].string(),
               .isPinned = hived["pinnedCellId"].hasValue(),
               .script = renderer.roleScript(node)};
@@ -123,7 +125,8 @@ Job readJob(const yaml::Tree &tree, Report &report)
             .localIsolation = root["extras"]["jobsmith"]["isolation"].string(),
             .clusterFeatures = checkPlugins(outline, report)};
     if (root["extras"]["storages"].exists())
-        job.clusterFeatures.append(Tr::tr("storages"));
+        job.clusterFeatures.append(
+            {Tr::tr("storages"), FieldRef{Field::Storages}, root["extras"]["storages"].range});
 
     ScriptRenderer renderer(outline, report);
     job.roles.reserve(outline.roleCount());

@@ -1,8 +1,8 @@
 #include "formats/openpai/RoleTraps.h"
 
 #include "core/Tr.h"
+#include "formats/ImageCheck.h"
 #include "formats/openpai/Protocol.h"
-#include "job/ImageReference.h"
 
 #include <algorithm>
 #include <set>
@@ -96,9 +96,8 @@ void warnOfImage(const Node &uri, const RoleNode &role, Report &report)
         report.warn("image-empty"_L1,
                     Tr::tr("The image is empty, so no container can start. Name one."), uri.range,
                     role.field(Field::Image));
-    } else if (const auto image = ImageReference::parse(uri.string());
-               !image && image.error().code == "image-invalid"_L1) {
-        report.warn(image.error().code, image.error().message, uri.range, role.field(Field::Image));
+    } else {
+        warnOfInvalidImage(uri, role.field(Field::Image), report);
     }
 }
 

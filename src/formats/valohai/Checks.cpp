@@ -2,6 +2,7 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
+#include "formats/ImageCheck.h"
 #include "formats/KeyLikeText.h"
 #include "formats/SchemaCheck.h"
 #include "formats/valohai/Command.h"
@@ -81,6 +82,8 @@ void checkStep(const Step &step, Report &report)
             report.warn("bad-duration"_L1, Tr::tr("Valohai reads ms as minutes."), body[key].range,
                         step.field(field));
     }
+    if (!trimmed(body["image"].text).empty())
+        warnOfInvalidImage(body["image"], step.field(Field::Image), report);
     if (body["runtime-config-preset"].hasValue() && !body["environment"].hasValue())
         report.error("missing-key"_L1, Tr::tr("A preset needs an environment beside it."),
                      body["runtime-config-preset"].range, step.field(Field::RentedMachine));
@@ -156,11 +159,21 @@ void checkOtherItem(const Node &item, const QStringList &steps, Report &report)
 void checkFile(const yaml::Tree &tree, Report &report)
 {
     const Node &root = tree.root();
-    if (tree.documents().size() > 1)
+    if (tree.documents().size() > 1) {
+        const auto documents = tree.documents();
+        const bool isOneEmpty = !documents[0]->hasValue() || !documents[1]->hasValue();
+        const qsizetype marker =
+            std::max<qsizetype>(tree.text().lastIndexOf("---", documents[1]->range.begin), 0);
         report.error("second-document"_L1,
-                     Tr::tr("A second YAML document starts here, but the file is one list. Remove "
-                            "the --- above."),
-                     tree.documents()[1]->range);
+                     isOneEmpty
+                         ? Tr::tr("This --- makes the file two YAML documents, one of which is "
+                                  "empty or only comments. Valohai reads just one: remove the ---.")
+                         : Tr::tr("A second YAML document starts here, but the file is one list. "
+                                  "Remove the ---."),
+                     {marker, marker + 3});
+        if (!root.hasValue())
+            return;
+    }
     if (!root.isList())
         return report.error("not-a-job"_L1,
                             Tr::tr("A valohai.yaml is a list. Start each step with \"- step:\", "
@@ -174,6 +187,14 @@ void checkFile(const yaml::Tree &tree, Report &report)
     for (const Node *item : root.items) {
         if (!(*item)["step"].exists()) {
             checkOtherItem(*item, names, report);
+            continue;
+        }
+        if (const yaml::Entry *entry = item->findEntry("step");
+            !entry->value->hasValue() && item->entries.size() > 1) {
+            report.error("step-indentation"_L1,
+                         Tr::tr("This step is empty, since the keys below stand beside \"step\" "
+                                "rather than under it. Indent them by two more spaces."),
+                         entry->key->range);
             continue;
         }
         const Step step{item, 0,

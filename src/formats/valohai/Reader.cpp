@@ -34,24 +34,40 @@ JobInput inputOf(const Step &step, const Node &item)
     return input;
 }
 
+std::optional<FieldRef> fieldOfKey(const Step &step, std::string_view key)
+{
+    if (key == "time-limit")
+        return step.field(Field::TimeLimit);
+    return key == "no-output-timeout" ? std::optional(step.field(Field::SilenceLimit))
+                                      : std::nullopt;
+}
+
+std::optional<qint64> roundedUp(const Node &amount)
+{
+    const std::optional<double> number = amount.number();
+    return number && std::isfinite(*number)
+               ? std::optional(qint64(std::clamp(std::ceil(*number), 0.0, 0x1p53)))
+               : std::nullopt;
+}
+
 Job jobOf(const Step &step)
 {
     const Node &body = step.body();
     QStringList written;
     for (const Node *item : oneOrMany(body["command"]))
         written << item->string().trimmed();
-    const std::optional<double> memory = amountOf(step, "memory").number();
-    const Role role{
-        .name = step.name(),
-        .instances = 1,
-        .image = body["image"].string(),
-        .cpu = amountOf(step, "cpu").number(),
-        .gpu = body["resources"]["devices"][acceleratorOf(step).toStdString()].integer(),
-        .memoryMB = memory && std::isfinite(*memory)
-                        ? std::optional(qint64(std::clamp(std::ceil(*memory), 0.0, 0x1p53)))
-                        : std::nullopt,
-        .script = scriptOf(commandOf(step).value_or(written)),
-        .completion = {1, 1}};
+    const Role role{.name = step.name(),
+                    .instances = 1,
+                    .image = body["image"].string(),
+                    .cpu = amountOf(step, "cpu").number(),
+                    .gpu =
+                        roundedUp(body["resources"]["devices"][acceleratorOf(step).toStdString()]),
+                    .memoryMB = roundedUp(amountOf(step, "memory")),
+                    .cpuLimit = body["resources"]["cpu"]["max"].number(),
+                    .memoryLimitMB = roundedUp(body["resources"]["memory"]["max"]),
+                    .accelerator = acceleratorOf(step),
+                    .script = scriptOf(commandOf(step).value_or(written)),
+                    .completion = {1, 1}};
 
     Job job{.name = step.name(),
             .takesQueue = false,
@@ -65,7 +81,7 @@ Job jobOf(const Step &step)
          {"time-limit", "no-output-timeout", "stop-condition", "mounts", "cache-volumes",
           "environment-variable-groups", "upload-store"}) {
         if (body[key].hasValue())
-            job.clusterFeatures << toQString(key);
+            job.clusterFeatures.append({toQString(key), fieldOfKey(step, key), body[key].range});
     }
     return job;
 }

@@ -62,9 +62,10 @@ QJsonObject addInputs(const Job &job, const QString &folder, Launch &launch)
         QJsonArray files;
         for (const QString &address : input.addresses) {
             if (!isFetchable(address) && !input.isLocal) {
-                launch.notes << Tr::tr(
-                                    "The input %1 is left out: only Valohai can fetch its address.")
-                                    .arg(input.name);
+                launch.notes.addLoss(
+                    {Field::Input, 0, input.name, job.indexInFile},
+                    Tr::tr("The input %1 is left out: only Valohai can fetch its address.")
+                        .arg(input.name));
                 continue;
             }
             const QString ownName =
@@ -135,8 +136,9 @@ void noteLosses(const Step &step, const Job &job, Launch &launch)
                  << Tr::tr("Nothing keeps the outputs or the metadata. Copy them to a storage in "
                            "the commands.");
     if (!job.machineType.isEmpty())
-        launch.notes << Tr::tr("The environment %1 is left out, since its name tells no size.")
-                            .arg(job.machineType);
+        launch.notes.addLoss(step.field(Field::RentedMachine),
+                             Tr::tr("The environment %1 is left out, since its name tells no size.")
+                                 .arg(job.machineType));
     if (step.body()["parameters"].hasValue())
         launch.notes << Tr::tr("Parameters lose their types and ranges. Flags, lists and values "
                                "that need quotes are fixed in the text.");
@@ -193,7 +195,7 @@ public:
                                       {u"valohai.execution-image"_s, job.roles.first().image}})}};
         for (const auto &[name, content] : config.asKeyValueRange()) {
             for (const auto suffix : {".json"_L1, ".yaml"_L1}) // JSON is YAML too.
-                launch.files.insert(root + "/config/"_L1 + name + suffix, content);
+                launch.files.insert(root + "/config/"_L1 + name + suffix, {content});
         }
         if (context.isForConversion())
             noteLosses(step, job, launch);

@@ -14,7 +14,7 @@ using yaml::Value;
 
 constexpr auto indexVariable = "task_index"_L1;
 
-TaskContext contextOf(const Original &original, bool keepsParameters, qsizetype own)
+TaskContext contextOf(const Original &original, bool keepsParameters)
 {
     TaskContext context{
         .user = original.user, .indexVariable = indexVariable, .keepsParameters = keepsParameters};
@@ -24,10 +24,35 @@ TaskContext contextOf(const Original &original, bool keepsParameters, qsizetype 
             fixedPorts(original.runtime().ports(original.job().roles[role]), nextPort);
         for (qint64 index = 0; index < original.job().roles[role].taskCount(); ++index)
             context.tasks.append({role, index, u"127.0.0.1"_s, ports});
-        if (role == own)
-            context.self = {role, 0, u"127.0.0.1"_s, ports};
     }
     return context;
+}
+
+/// Of the variables that name all tasks, each launch has only those that its commands name.
+Result<QList<Launch>> stepLaunchesOf(const Original &original, bool keepsParameters)
+{
+    static const QRegularExpression names(uR"([A-Za-z_]\w*)"_s);
+    TaskContext context = contextOf(original, keepsParameters);
+    const Environment shared = original.runtime().sharedVariables(original.job(), context);
+    context.hasSharedVariables = !shared.isEmpty();
+    const auto contextOfRole = [&](qsizetype role) {
+        TaskContext own = context;
+        const auto first =
+            std::ranges::find(std::as_const(context.tasks), role, &TaskAddress::role);
+        own.self =
+            first == context.tasks.cend() ? TaskAddress{role, 0, u"127.0.0.1"_s, {}} : *first;
+        return own;
+    };
+    return launchesOf(original, contextOfRole).map([&](QList<Launch> launches) {
+        for (Launch &launch : launches) {
+            const QString script = runLines(launch, std::identity(), true).join(u'\n');
+            for (const QRegularExpressionMatch &name : names.globalMatch(script)) {
+                if (shared.contains(name.captured()))
+                    launch.environment.insert(name.captured(), shared[name.captured()]);
+            }
+        }
+        return launches;
+    });
 }
 
 /// With the type that makes Valohai print it as it was.
@@ -88,26 +113,32 @@ QStringList writeCommand(const Original &original, const Launch &launch, Value &
 Value writeResources(const Role &role)
 {
     Value resources;
-    if (role.cpu > 0)
-        resources["cpu"]["max"] = Value::plain(
-            QString::number(*role.cpu, 'f', QLocale::FloatingPointShortest).toStdString());
-    if (role.memoryMB > 0)
-        resources["memory"]["max"] = Value::integer(*role.memoryMB);
-    if (const QString device =
-            role.placement ? acceleratorIn(role.placement->requests.keys()) : usualAccelerator;
-        role.gpu > 0)
-        resources["devices"][device.toStdString()] = Value::integer(*role.gpu);
+    const auto put = [&](const char *name, std::optional<double> share,
+                         std::optional<double> limit) {
+        const auto number = [](double amount) {
+            return Value::plain(
+                QString::number(amount, 'f', QLocale::FloatingPointShortest).toStdString());
+        };
+        if (share > 0 && share != limit)
+            resources[name]["min"] = number(*share);
+        if (limit > 0)
+            resources[name]["max"] = number(*limit);
+    };
+    put("cpu", role.cpu, role.cpuLimit);
+    put("memory", role.memoryMB, role.memoryLimitMB);
+    if (role.gpu > 0)
+        resources["devices"][role.acceleratorOrUsual().toStdString()] = Value::integer(*role.gpu);
     return resources;
 }
 
-QStringList lossesOf(const Original &original, const QList<Launch> &launches)
+Notes lossesOf(const Original &original, const QList<Launch> &launches)
 {
     const Job &job = original.job();
-    QStringList notes{Tr::tr("A step runs in its project's environment unless you name one. Its "
-                             "resources count only where that is Kubernetes."),
-                      Tr::tr("Of the %1_* variables, only those that the commands name are set.")
-                          .arg(original.runtime().variablePrefix())};
-    QStringList lost = job.allClusterFeatures();
+    Notes notes{{Tr::tr("A step runs in its project's environment unless you name one. Its "
+                        "resources count only where that is Kubernetes."),
+                 Tr::tr("Of the %1_* variables, only those that the commands name are set.")
+                     .arg(original.runtime().variablePrefix())}};
+    QList<Loss> lost = job.allClusterFeatures();
     if (job.roles.size() > 1)
         notes << Tr::tr("Each role becomes a step of its own. They do not start together, and "
                         "cannot reach each other.");
@@ -115,33 +146,38 @@ QStringList lossesOf(const Original &original, const QList<Launch> &launches)
         const Role &role = job.roles[index];
         notes << launches[index].notes;
         if (role.taskCount() > 1)
-            notes << Tr::tr("%1 runs as one instance instead of %2.")
-                         .arg(role.name)
-                         .arg(role.taskCount());
+            notes.addLoss(original.field(Field::Instances, index),
+                          Tr::tr("%1 runs as one instance instead of %2.")
+                              .arg(role.name)
+                              .arg(role.taskCount()));
         for (const QString &key : launches[index].secrets.keys())
             notes << Tr::tr(
                          "The secret %1 is not written. Define %2 among the project's variables.")
                          .arg(key, variableOf(key));
-        const QList<std::pair<bool, QString>> features{
-            {job.retries != 0 || role.taskRetries != 0, Tr::tr("retries")},
-            {job.taskCount() > 1, Tr::tr("the completion policy")},
-            {!role.ports.isEmpty(), Tr::tr("ports")},
-            {role.shmMB.has_value(), Tr::tr("shared memory")},
-            {!job.queue.isEmpty(), Tr::tr("the queue")},
-            {launches[index].login.has_value(), Tr::tr("the registry login")}};
-        for (const auto &[isUsed, feature] : features)
-            lost << (isUsed ? QStringList{feature} : QStringList());
+        const QList<std::pair<bool, Loss>> features{
+            {job.retries != 0, {Tr::tr("retries"), original.field(Field::Retries)}},
+            {role.taskRetries != 0, {Tr::tr("retries"), original.field(Field::TaskRetries, index)}},
+            {job.taskCount() > 1, {Tr::tr("the completion policy")}},
+            {!role.ports.isEmpty(), {Tr::tr("ports"), original.field(Field::Port, index)}},
+            {role.shmMB.has_value(),
+             {Tr::tr("shared memory"), original.field(Field::ShmMB, index)}},
+            {!job.queue.isEmpty(), {Tr::tr("the queue"), original.field(Field::Queue)}},
+            {launches[index].login.has_value(),
+             {Tr::tr("the registry login"), original.field(Field::RegistryUser, index)}}};
+        for (const auto &[isUsed, feature] : features) {
+            if (isUsed)
+                lost << feature;
+        }
     }
-    lost.removeDuplicates();
-    return lost.isEmpty() ? notes : notes << leftOutNote(lost);
+    noteLeftOut(notes, lost);
+    return notes;
 }
 
 /// Fails if Valohai would not build the commands that were meant.
 Result<Conversion> writeWith(const Original &original, bool keepsParameters)
 {
     const Job &job = original.job();
-    const Result<QList<Launch>> launches =
-        launchesOf(original, std::bind_front(contextOf, std::cref(original), keepsParameters));
+    const Result<QList<Launch>> launches = stepLaunchesOf(original, keepsParameters);
     if (!launches)
         return fail(launches.error());
     Value steps;

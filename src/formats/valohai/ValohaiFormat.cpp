@@ -25,7 +25,9 @@ public:
 
     bool recognizes(const Tree &tree) const override
     {
-        const yaml::Node &root = tree.root();
+        // People put a comment between two --- lines, which makes an empty document.
+        const auto first = std::ranges::find_if(tree.documents(), &yaml::Node::hasValue);
+        const yaml::Node &root = first == tree.documents().end() ? tree.root() : **first;
         const auto isItem = [](const yaml::Node *item) {
             return std::ranges::any_of(
                 valohai::description().each->keys,

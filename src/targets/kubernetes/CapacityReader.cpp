@@ -4,6 +4,7 @@
 #include "core/Tr.h"
 #include "job/Quantity.h"
 #include "targets/kubernetes/JobId.h"
+#include "targets/kubernetes/KubeAccount.h"
 
 namespace jobsmith::kubernetes {
 namespace {
@@ -47,8 +48,16 @@ void addUse(QList<ClusterNode> &nodes, const QList<QJsonObject> &pods)
     for (const QJsonObject &pod : pods) {
         Amounts &used = byNode[pod["spec"_L1]["nodeName"_L1].toString()];
         used[u"pods"_s] += 1;
-        for (const QJsonValue container : pod["spec"_L1]["containers"_L1].toArray())
-            add(used, amountsOf(container["resources"_L1]["requests"_L1]));
+        QList<ContainerSize> sizes;
+        for (const auto list : {"containers"_L1, "initContainers"_L1}) {
+            for (const QJsonValue container : pod["spec"_L1][list].toArray())
+                sizes.append(
+                    {amountsOf(container["resources"_L1]["requests"_L1]),
+                     {},
+                     list == "initContainers"_L1 && container["restartPolicy"_L1] != "Always"_L1});
+        }
+        add(used, sumOverPod(sizes, &ContainerSize::requests));
+        add(used, amountsOf(pod["spec"_L1]["overhead"_L1]));
     }
     for (ClusterNode &node : nodes)
         node.used = byNode.value(node.labels[ClusterNode::nameKey]);
@@ -78,6 +87,67 @@ QList<Queue> queuesOf(const QList<QJsonObject> &all, const Amounts &cluster)
     return queues;
 }
 
+QString namespaceOf(const QJsonObject &object)
+{
+    return object["metadata"_L1]["namespace"_L1].toString();
+}
+
+Quota quotaOf(const QJsonObject &json)
+{
+    const QJsonValue spec = json["spec"_L1];
+    Quota quota{nameOf(json), amountsOf(spec["hard"_L1]), amountsOf(json["status"_L1]["used"_L1])};
+    for (const QJsonValue scope : spec["scopes"_L1].toArray())
+        quota.scopes.append({scope.toString(), u"Exists"_s, {}});
+    for (const QJsonValue rule : spec["scopeSelector"_L1]["matchExpressions"_L1].toArray())
+        quota.scopes.append({rule["scopeName"_L1].toString(), rule["operator"_L1].toString(),
+                             rule["values"_L1].toVariant().toStringList()});
+    return quota;
+}
+
+void addRules(Capacity &capacity, const QList<QJsonObject> &quotas,
+              const QList<QJsonObject> &ranges)
+{
+    for (const QJsonObject &quota : quotas)
+        capacity.namespaces[namespaceOf(quota)].quotas.append(quotaOf(quota));
+    for (const QJsonObject &range : ranges) {
+        for (const QJsonValue item : range["spec"_L1]["limits"_L1].toArray()) {
+            if (item["type"_L1] == "Container"_L1 || item["type"_L1] == "Pod"_L1)
+                capacity.namespaces[namespaceOf(range)].ranges.append(
+                    {nameOf(range), item["type"_L1] == "Pod"_L1, amountsOf(item["min"_L1]),
+                     amountsOf(item["max"_L1]), amountsOf(item["default"_L1]),
+                     amountsOf(item["defaultRequest"_L1]),
+                     amountsOf(item["maxLimitRequestRatio"_L1])});
+        }
+    }
+}
+
+/// Those of all namespaces if `nameSpace` is empty. Where the user may not read all, it goes on
+/// to the target's own.
+void readRules(const Api &api, const QString &nameSpace, const std::shared_ptr<Capacity> &capacity,
+               const Callback<> &done)
+{
+    api.list(collectionPath(u"v1"_s, nameSpace, u"resourcequotas"_s),
+             [=](const Result<ObjectList> &quotas) {
+                 if (!quotas && !isDenial(quotas.error()))
+                     return done(fail(quotas.error()));
+                 if (!quotas && nameSpace.isEmpty() && !capacity->defaultNamespace.isEmpty())
+                     return readRules(api, capacity->defaultNamespace, capacity, done);
+                 api.list(collectionPath(u"v1"_s, nameSpace, u"limitranges"_s),
+                          [=](const Result<ObjectList> &ranges) {
+                              if (!ranges && !isDenial(ranges.error()))
+                                  return done(fail(ranges.error()));
+                              capacity->seesAllNamespaces = quotas && nameSpace.isEmpty();
+                              if (quotas && !nameSpace.isEmpty())
+                                  capacity->namespaces.insert(nameSpace, {});
+                              addRules(*capacity, quotas.value_or(ObjectList()).items,
+                                       ranges.value_or(ObjectList()).items);
+                              for (NamespaceRules &rules : capacity->namespaces)
+                                  rules.hasUnseenRanges = !ranges;
+                              done({});
+                          });
+             });
+}
+
 void sumUp(Capacity &capacity, const QList<QJsonObject> &queues)
 {
     Amounts total;
@@ -85,7 +155,8 @@ void sumUp(Capacity &capacity, const QList<QJsonObject> &queues)
     for (const ClusterNode &node : std::as_const(*capacity.nodes)) {
         add(total, node.total);
         add(used, node.used);
-        capacity.mayGrow = capacity.mayGrow || node.labels.contains(u"karpenter.sh/nodepool"_s);
+        if (node.labels.contains(u"karpenter.sh/nodepool"_s))
+            capacity.mayGrow = true;
     }
     if (capacity.hasQueues)
         capacity.queues = queuesOf(queues, total);
@@ -101,7 +172,8 @@ void askForCapacity(const Api &api, bool usesVolcano, const Callback<Capacity> &
     const auto capacity =
         std::make_shared<Capacity>(Capacity{.defaultQueue = usesVolcano ? u"default"_s : api.name(),
                                             .nodes = QList<ClusterNode>(),
-                                            .hasQueues = usesVolcano});
+                                            .hasQueues = usesVolcano,
+                                            .defaultNamespace = api.account.nameSpace()});
     const auto queues = std::make_shared<QList<QJsonObject>>();
     const auto listing = [=](const QString &path, const QString &ifDenied,
                              const std::function<void(const QList<QJsonObject> &)> &take,
@@ -145,11 +217,13 @@ void askForCapacity(const Api &api, bool usesVolcano, const Callback<Capacity> &
             return next({});
         api.get(u"/api/v1/namespaces/kube-system/configmaps/cluster-autoscaler-status"_s,
                 [=](const Result<QJsonObject> &status) {
-                    capacity->mayGrow = status.has_value();
+                    const bool isKnown = status || status.error().code == notFoundCode;
+                    capacity->mayGrow = isKnown ? std::optional(status.has_value()) : std::nullopt;
                     next({});
                 });
     };
-    QList<Step> steps{readNodes, readPods, findAutoscaler};
+    QList<Step> steps{readNodes, readPods, findAutoscaler,
+                      std::bind_front(readRules, api, QString(), capacity)};
     if (usesVolcano)
         steps.append(std::bind_front(listing, queuesPath(), QString(),
                                      [=](const QList<QJsonObject> &all) { *queues = all; }));

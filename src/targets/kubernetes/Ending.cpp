@@ -3,6 +3,7 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/kubernetes/Names.h"
+#include "targets/kubernetes/JobState.h"
 #include "targets/kubernetes/Pods.h"
 
 #include <QDeadlineTimer>
@@ -44,7 +45,9 @@ void stopJob(const Api &api, const JobId &id, const QJsonObject &job, const Call
     };
 
     // The note tells a stop from a failure. The uid keeps the patch off a namesake.
-    const QJsonObject note{{notes::stopped, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)}};
+    QJsonObject note{{notes::stopped, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)}};
+    if (id.kind == Kind::Volcano)
+        note.insert(notes::stoppedAfter, QString::number(conditionCountOf(job)));
     QJsonObject patch{
         {u"metadata"_s, QJsonObject{{u"uid"_s, uidOf(job)}, {u"annotations"_s, note}}}};
     if (id.kind == Kind::Batch) {
@@ -52,6 +55,13 @@ void stopJob(const Api &api, const JobId &id, const QJsonObject &job, const Call
         patch.insert("spec"_L1, QJsonObject{{u"suspend"_s, true}, {u"activeDeadlineSeconds"_s, 1}});
         return api.call("PATCH", id.path(), patch, orDelete);
     }
+    api.call("PATCH", id.path(), patch,
+             [=](const Result<QJsonObject> &) { sendAbort(api, id, job, orDelete); });
+}
+
+void sendAbort(const Api &api, const JobId &id, const QJsonObject &job,
+               const Callback<QJsonObject> &done)
+{
     const QString version = u"bus.volcano.sh/v1alpha1"_s;
     const QJsonObject target = id.reference(uidOf(job));
     const QJsonObject command{
@@ -61,9 +71,7 @@ void stopJob(const Api &api, const JobId &id, const QJsonObject &job, const Call
          QJsonObject{{u"generateName"_s, u"abort-"_s}, {u"ownerReferences"_s, QJsonArray{target}}}},
         {u"action"_s, u"AbortJob"_s},
         {u"target"_s, target}};
-    api.call("PATCH", id.path(), patch, [=](const Result<QJsonObject> &) {
-        api.call("POST", collectionPath(version, id.nameSpace, u"commands"_s), command, orDelete);
-    });
+    api.call("POST", collectionPath(version, id.nameSpace, u"commands"_s), command, done);
 }
 
 void deleteJobAndPods(const Api &api, const JobId &id, const QJsonObject &job,

@@ -4,6 +4,7 @@
 #include "core/Tr.h"
 #include "formats/kubernetes/Names.h"
 #include "net/Address.h"
+#include "targets/kubernetes/ExportedJob.h"
 #include "yaml/BlockStyle.h"
 
 #include <QJsonDocument>
@@ -23,21 +24,6 @@ RunHistory::Event eventOf(const QJsonObject &json, const QString &task)
             json["reason"_L1].toString(),
             json["message"_L1].toString(),
             json["count"_L1].toInt(1)};
-}
-
-/// Removes `keys` from the object at `path`, and what that leaves empty.
-void removeAt(QJsonObject &object, const QList<QLatin1StringView> &path,
-              const QList<QLatin1StringView> &keys)
-{
-    if (path.isEmpty()) {
-        for (const QLatin1StringView key : keys)
-            object.remove(key);
-        return;
-    }
-    QJsonObject inner = object.take(path.first()).toObject();
-    removeAt(inner, path.sliced(1), keys);
-    if (!inner.isEmpty())
-        object.insert(path.first(), inner);
 }
 
 } // namespace
@@ -72,9 +58,6 @@ void askForHistory(const Api &api, const JobId &id, int jobAttempt, const QList<
 
 Result<QByteArray> manifestOf(Kind kind, QJsonObject job)
 {
-    const QList<QLatin1StringView> labels{"controller-uid"_L1, "job-name"_L1,
-                                          "batch.kubernetes.io/controller-uid"_L1,
-                                          "batch.kubernetes.io/job-name"_L1};
     if (!annotationOf(job, notes::stopped).isEmpty())
         removeAt(job, {"spec"_L1}, {"suspend"_L1, "activeDeadlineSeconds"_L1});
     job.insert("apiVersion"_L1, apiVersionOf(kind));
@@ -84,11 +67,10 @@ Result<QByteArray> manifestOf(Kind kind, QJsonObject job)
              {"uid"_L1, "resourceVersion"_L1, "creationTimestamp"_L1, "generation"_L1,
               "generateName"_L1, "managedFields"_L1, "ownerReferences"_L1});
     removeAt(job, {"metadata"_L1, "annotations"_L1},
-             {notes::submission, notes::user, notes::secrets, notes::stopped,
+             {notes::submission, notes::user, notes::secrets, notes::stopped, notes::stoppedAfter,
               "kubectl.kubernetes.io/last-applied-configuration"_L1});
-    removeAt(job, {"metadata"_L1, "labels"_L1}, labels);
     removeAt(job, {"spec"_L1}, {"selector"_L1, "manualSelector"_L1});
-    removeAt(job, {"spec"_L1, "template"_L1, "metadata"_L1, "labels"_L1}, labels);
+    removeGeneratedSelector(job);
     return yaml::Tree::parse(QJsonDocument(job).toJson(), yaml::goYaml)
         .and_then(yaml::inBlockStyle)
         .map([](const yaml::Tree &tree) { return tree.text(); });

@@ -23,6 +23,27 @@ bool hasPolicyWith(const QJsonObject &job, QLatin1StringView action)
     });
 }
 
+QStringList pastPhasesOf(const QJsonObject &job)
+{
+    QStringList phases;
+    for (const QJsonValue condition : job["status"_L1]["conditions"_L1].toArray())
+        phases << condition["status"_L1].toString();
+    return phases;
+}
+
+/// Volcano's `retryCount` also counts restarts of single pods and tasks, which leave the others
+/// running and the job's `version` as it is.
+int wholeRestartsOf(const QJsonObject &job)
+{
+    const QJsonValue status = job["status"_L1];
+    const bool restartsParts = hasPolicyWith(job, "RestartPod"_L1)
+                               || hasPolicyWith(job, "RestartTask"_L1)
+                               || hasPolicyWith(job, "RestartPartition"_L1);
+    if (restartsParts && !hasPolicyWith(job, "RestartJob"_L1))
+        return int(pastPhasesOf(job).join(u' ').count("Aborted Restarting"_L1));
+    return std::min(status["retryCount"_L1].toInt(), status["version"_L1].toInt());
+}
+
 void readVolcanoStatus(const QJsonObject &job, Run &run)
 {
     using enum RunState;
@@ -55,11 +76,15 @@ void readVolcanoStatus(const QJsonObject &job, Run &run)
     const int allowed = job["spec"_L1]["maxRetry"_L1].toInt();
     const bool isBetweenRuns =
         phase == "Restarting"_L1 || (run.state == Failed && ended >= (allowed > 0 ? allowed : 3));
-    run.retries = std::max(ended - (isBetweenRuns ? 1 : 0), 0);
-    if (phase == "Restarting"_L1)
+    run.retries = std::max(std::min(ended - (isBetweenRuns ? 1 : 0), wholeRestartsOf(job)), 0);
+    if (awaitsAbort(job))
+        run.state = Stopping;
+    else if (phase == "Restarting"_L1)
         run.message =
             Tr::tr("A policy is ending its pods, to start them again if it has a run left.");
     run.queue = job["spec"_L1]["queue"_L1].toString();
+    if (const qsizetype first = pastPhasesOf(job).indexOf("Running"_L1); first >= 0)
+        run.started = timeOf(status["conditions"_L1][first]["lastTransitionTime"_L1]);
     run.finished = timeOf(status["state"_L1]["lastTransitionTime"_L1]);
 }
 
@@ -185,6 +210,10 @@ Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const R
     Run run = summaryOf(kind, job);
     run.isSummary = false;
     run.tasks = tasksOf(plannedTasks(kind, job), pods, run, earlier);
+    for (const TaskPod &task : pods) {
+        if (const QDateTime start = task.startTime(); start.isValid())
+            run.started = run.started.isValid() ? std::min(run.started, start) : start;
+    }
     // Only a pod that is ready counts for the job, and one that keeps failing never is.
     if (run.state == RunState::Waiting && kind == Kind::Batch
         && std::ranges::any_of(pods, &TaskPod::hasStarted) && !job["spec"_L1]["suspend"_L1].toBool()
@@ -209,19 +238,41 @@ Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const R
     return run;
 }
 
+qsizetype conditionCountOf(const QJsonObject &job)
+{
+    return pastPhasesOf(job).size();
+}
+
+bool awaitsAbort(const QJsonObject &job, qsizetype conditionCountAtStop)
+{
+    const QString phase = job["status"_L1]["state"_L1]["phase"_L1].toString();
+    return (phase == "Pending"_L1 || phase == "Running"_L1 || phase == "Restarting"_L1)
+           && !pastPhasesOf(job).mid(conditionCountAtStop).contains("Aborting"_L1);
+}
+
+bool awaitsAbort(const QJsonObject &job)
+{
+    return isStoppedByUser(job) && awaitsAbort(job, annotationOf(job, notes::stoppedAfter).toInt());
+}
+
 QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods)
 {
     const QString phase = job["status"_L1]["state"_L1]["phase"_L1].toString();
     const int version = job["status"_L1]["version"_L1].toInt();
+    const QDateTime phaseStart = timeOf(job["status"_L1]["state"_L1]["lastTransitionTime"_L1]);
     if (kind == Kind::Batch)
         return pods;
     pods.removeIf([&](const TaskPod &task) {
         const int own = annotationOf(task.pod, "volcano.sh/job-version"_L1).toInt();
-        return phase == "Restarting"_L1
-                   ? own >= version
-                   : own > version
-                         || ((phase == "Pending"_L1 || phase == "Running"_L1) && own < version
-                             && task.pod["metadata"_L1]["deletionTimestamp"_L1].isString());
+        const QJsonValue metadata = task.pod["metadata"_L1];
+        if (own > version)
+            return true;
+        // A pod of this version is of the next attempt, unless it outlives the restart of another.
+        if (phase == "Restarting"_L1)
+            return own == version && timeOf(metadata["creationTimestamp"_L1]) >= phaseStart
+                   && version > 0;
+        return (phase == "Pending"_L1 || phase == "Running"_L1) && own < version
+               && metadata["deletionTimestamp"_L1].isString();
     });
     return pods;
 }

@@ -12,6 +12,13 @@ Run summaryOf(Kind kind, const QJsonObject &job);
 /// `earlier` supplies what is known of the tasks whose pods have gone.
 Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const Run &earlier);
 
+/// The length of a Volcano job's history of phases.
+qsizetype conditionCountOf(const QJsonObject &job);
+/// Whether a Volcano job is live, and has not been aborted since its history had that length.
+bool awaitsAbort(const QJsonObject &job, qsizetype conditionCountAtStop);
+/// The same for the stop that the job's own note tells of, if any.
+bool awaitsAbort(const QJsonObject &job);
+
 /// While Volcano restarts a job, the pods are still those of the attempt before.
 QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods);
 

@@ -2,6 +2,7 @@
 
 #include "core/Steps.h"
 #include "net/Address.h"
+#include "targets/kubernetes/Ending.h"
 #include "targets/kubernetes/JobState.h"
 #include "targets/kubernetes/KubeAccount.h"
 
@@ -14,6 +15,7 @@ constexpr auto lifeUnasked = 2min;
 /// Events come in bursts, and each evaluation may write to the history.
 constexpr auto pauseForEvents = 30ms;
 constexpr auto hearsayLife = 4s;
+constexpr auto pauseBetweenAborts = 2s;
 /// Each has a connection of its own. Other logs are copied when they are asked for.
 constexpr qsizetype mostFollowedLogs = 48;
 
@@ -68,6 +70,28 @@ QJsonObject JobWatch::job() const
     return JobId::of(m_id.kind, namesake) == m_id ? namesake : QJsonObject();
 }
 
+void JobWatch::expectStop()
+{
+    m_conditionCountAtStop = conditionCountOf(job());
+    m_abortPause.setRemainingTime(pauseBetweenAborts);
+}
+
+void JobWatch::repeatAbort(Run &run)
+{
+    const bool isAwaited = m_conditionCountAtStop ? awaitsAbort(job(), *m_conditionCountAtStop)
+                                                  : awaitsAbort(job()) && !m_run.isForeign;
+    if (!isAwaited)
+        return;
+    run.state = RunState::Stopping;
+    if (m_abortPause.hasExpired()) {
+        m_abortPause.setRemainingTime(pauseBetweenAborts);
+        sendAbort({m_services.account, Initiative::Background, this}, m_id, job(),
+                  [](const Result<QJsonObject> &) {});
+    }
+    if (!m_evaluation.isActive())
+        m_evaluation.start(pauseBetweenAborts / 2);
+}
+
 void JobWatch::renew()
 {
     m_hasPublished = false;
@@ -106,6 +130,7 @@ void JobWatch::evaluate()
         return conclude(run);
 
     m_ending = Ending::NotYet;
+    repeatAbort(run);
     explainWait(run);
     if (m_hasPublished || !m_isAsking)
         publish(run);
@@ -258,14 +283,16 @@ void JobWatch::withCopier(const LogRef &log, QObject *context, const Callback<Lo
         return done(nullptr);
     const LogCopier::Order order{m_id.podPath(nameOf(task->pod)), uidOf(task->pod),
                                  task->restarts - (task->status.retries - log.taskAttempt)};
-    if (LogCopier *copier = m_copiers.value(order.source()))
+    // A pod that outlives the restart of another may find itself in a new attempt, with a new file.
+    const QByteArray key = QByteArray::number(m_attempt) + ' ' + order.source();
+    if (LogCopier *copier = m_copiers.value(key))
         return done(copier);
 
     m_services.placeLog(
         m_run, log, order, context, onSuccess(done, [=, this](LogCopier::Order placed) {
             placed.follows =
                 std::ranges::count(m_copiers, false, &LogCopier::isComplete) < 2 * mostFollowedLogs;
-            LogCopier *&copier = m_copiers[placed.source()];
+            LogCopier *&copier = m_copiers[key];
             copier = copier ? copier : new LogCopier(m_services.account, placed, this);
             done(copier);
         }));

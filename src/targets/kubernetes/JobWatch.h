@@ -43,6 +43,9 @@ public:
     /// Those of all tasks. It fails only if one that is there could not be stored.
     void saveLogs(QObject *context, const Callback<> &asked);
 
+    /// The user is stopping the job, so a Volcano job is aborted again until that takes effect.
+    void expectStop();
+
     /// For a change that has just been asked for, of which no event need have come yet.
     void renew();
 
@@ -56,6 +59,7 @@ private:
     Run whenGone() const;
     void explainWait(Run &run);
     void askAround();
+    void repeatAbort(Run &run);
     void conclude(const Run &run);
     void publish(const Run &run);
     QList<LogRef> availableLogs() const;
@@ -69,7 +73,9 @@ private:
     ObjectWatch *m_jobs;
     ObjectWatch *m_pods;
     QList<TaskPod> m_taskPods;
-    QMap<QByteArray, LogCopier *> m_copiers; ///< By their source.
+    QMap<QByteArray, LogCopier *> m_copiers; ///< By the job's attempt and their source.
+    std::optional<qsizetype> m_conditionCountAtStop;
+    QDeadlineTimer m_abortPause;
     Hearsay m_hearsay;
     enum class Ending { NotYet, ListingPods, Draining, Over } m_ending = Ending::NotYet;
     bool m_hasSeenJob = false;

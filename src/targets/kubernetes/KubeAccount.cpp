@@ -2,6 +2,7 @@
 
 #include "core/Steps.h"
 #include "net/Address.h"
+#include "net/ProxyVariables.h"
 #include "targets/kubernetes/Api.h"
 #include "targets/kubernetes/ProfileSettings.h"
 
@@ -15,6 +16,12 @@ using namespace std::chrono_literals;
 constexpr qint64 secondsBeforeExpiry = 2;
 
 } // namespace
+
+QString withoutSession(QString user)
+{
+    static const QRegularExpression session(uR"([/:-]botocore-session-\d+\z)"_s);
+    return user.remove(session);
+}
 
 KubeAccount::KubeAccount(const TargetProfile &profile, const ClusterServices &services)
     : Account(profile)
@@ -157,7 +164,9 @@ void KubeAccount::logIn(QObject *context, const Callback<> &done)
     m_login.reset();
     m_context->program->run(
         m_context->server, m_context->route, this,
+        [this](const QString &text) { emit loginProgramSpoke(text); },
         [this](const Result<LoginProgram::Credentials> &login) {
+            emit loginProgramEnded();
             m_loginWaiters.tell(
                 login.map([this](const LoginProgram::Credentials &found) { m_login = found; }));
         });
@@ -181,6 +190,13 @@ Result<net::Request> KubeAccount::withCredentials(net::Request request)
     if (!token.contains(printable))
         return fail(signInFailedCode,
                     tr("The token for %1 has characters that no token has.").arg(profile().name));
+    if (route.proxy.isEmpty()) {
+        route.proxy =
+            net::kubectlProxyFor(m_context->server, QProcessEnvironment::systemEnvironment());
+        route.usesSystemProxy = false;
+        if (const Result<> usable = net::Route{.proxy = route.proxy}.check(); !usable)
+            return fail(usable.error());
+    }
     m_http.setRoute(route);
 
     QString base = m_context->server.toString(QUrl::FullyEncoded);
@@ -213,8 +229,10 @@ void KubeAccount::signIn(Initiative initiative, QObject *context, const Callback
             if (!reply && !isDenial(reply.error()))
                 return done(fail(reply.error()));
             // Before release 1.28, a cluster does not say.
-            m_user = reply ? (*reply)["status"_L1]["userInfo"_L1]["username"_L1].toString()
-                           : m_context.value_or(KubeContext()).userName;
+            m_user =
+                reply
+                    ? withoutSession((*reply)["status"_L1]["userInfo"_L1]["username"_L1].toString())
+                    : m_context.value_or(KubeContext()).userName;
             m_isSignedIn = true;
             emit changed();
             done({});

@@ -10,6 +10,9 @@
 
 namespace jobsmith::kubernetes {
 
+/// A user's name without the part that AWS makes anew for each login under an assumed role.
+QString withoutSession(QString user);
+
 /// The user of a kubeconfig's context. It stores no credentials, only which login program the user
 /// has agreed to.
 class KubeAccount : public Account

@@ -131,16 +131,26 @@ void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &n
                }));
 }
 
-Result<Plan> KubernetesTarget::makePlan(const Submission &submission)
+const Format &KubernetesTarget::formatFor(const Submission &submission) const
 {
     // Every cluster takes a batch/v1 Job as it is.
     const bool isBatch = format(Kind::Batch).isNative({submission.file, submission.jobIndex});
-    const Kind kind = usesVolcano() && !isBatch ? Kind::Volcano : Kind::Batch;
-    if (kind == Kind::Volcano && !m_hasVolcano && !m_discoveryLife.hasExpired())
+    // Until the cluster has answered, its last capacity tells whether it has Volcano.
+    const bool hasVolcano =
+        usesVolcano()
+        || (m_discoveryLife.hasExpired() && profile().settings[schedulerSetting].isEmpty()
+            && capacity().hasQueues);
+    return format(hasVolcano && !isBatch ? Kind::Volcano : Kind::Batch);
+}
+
+Result<Plan> KubernetesTarget::makePlan(const Submission &submission)
+{
+    const Format &sent = formatFor(submission);
+    if (&sent == &format(Kind::Volcano) && !m_hasVolcano && !m_discoveryLife.hasExpired())
         return fail("no-volcano"_L1, tr("%1 is set to use Volcano, and the cluster does not have "
                                         "it. Change the target's scheduler.")
                                          .arg(id()));
-    return inFormat(submission, format(kind)).map([&](const Conversion &manifest) {
+    return inFormat(submission, sent).map([&](const Conversion &manifest) {
         return planOf(
             submission, manifest,
             {m_account.nameSpace(), QUuid::createUuid().toString(QUuid::Id128), m_account.user()},
@@ -235,6 +245,7 @@ Run KubernetesTarget::claimed(Run run) const
 {
     run.target = id();
     run.server = server();
+    run.user = withoutSession(run.user);
     run.isForeign =
         !run.user.isEmpty() && !m_account.user().isEmpty() && run.user != m_account.user();
     return run;
@@ -315,9 +326,11 @@ void KubernetesTarget::readRunsOf(Kind kind, QObject *context, const Callback<QL
     const JobId place{kind, m_account.nameSpace()};
     const auto collect = [=, this] {
         QList<Run> all;
+        const QSet<QString> sent = runs().sentTo(id()).value_or(QSet<QString>());
         for (const QJsonObject &job : listOf(place).objects()) {
             // A job's own watch knows more, and tells of its end only when its logs are whole.
-            const Run summary = claimed(summaryOf(kind, job));
+            Run summary = claimed(summaryOf(kind, job));
+            summary.isForeign = summary.isForeign && !sent.contains(summary.remoteId);
             const JobWatch *watch = m_watches.value(summary.remoteId);
             all.append(watch && watch->isCurrent() ? watch->run() : summary);
         }
@@ -381,9 +394,14 @@ void KubernetesTarget::end(const Run &run, Ender ender, QObject *context, const 
                     const QJsonObject job = watchOf(run).job();
                     const bool isOver =
                         job.isEmpty() || (ender == stopJob && watchOf(run).run().isFinished());
-                    isOver ? next({})
-                           : ender(api(context, Initiative::User), JobId::parse(run.remoteId), job,
-                                   next);
+                    if (isOver)
+                        return next({});
+                    ender(api(context, Initiative::User), JobId::parse(run.remoteId), job,
+                          onSuccess(next, [=, this] {
+                              if (ender == stopJob)
+                                  watchOf(run).expectStop();
+                              next({});
+                          }));
                 },
                 [=, this](const Callback<> &next) {
                     watchOf(run).renew();

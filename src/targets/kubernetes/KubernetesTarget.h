@@ -42,6 +42,7 @@ public:
                       const Callback<QByteArray> &done) override;
 
 protected:
+    const Format &formatFor(const Submission &submission) const override;
     void planValidJob(const Submission &submission, QObject *context,
                       const Callback<Plan> &done) override;
     void readCapacity(QObject *context, const Callback<Capacity> &done) override;

@@ -101,6 +101,7 @@ QString LoginProgram::fingerprint() const
 }
 
 void LoginProgram::run(const QUrl &server, const net::Route &route, QObject *context,
+                       const std::function<void(const QString &)> &tell,
                        const Callback<Credentials> &done) const
 {
     if (interactiveMode == "Always"_L1)
@@ -109,6 +110,7 @@ void LoginProgram::run(const QUrl &server, const net::Route &route, QObject *con
                           "without, write interactiveMode: IfAvailable.")));
     Program program{command, arguments, {}, loginTime, variables};
     program.variables.insert(u"KUBERNETES_EXEC_INFO"_s, execInfo(*this, server, route));
+    program.onErrors = [tell](const QByteArray &bytes) { tell(QString::fromUtf8(bytes)); };
     program.run(context, [*this, done](const Program::Outcome &outcome) {
         done(credentialsFrom(*this, outcome));
     });

@@ -34,8 +34,10 @@ struct LoginProgram
     /// Changes with all that decides what is run.
     QString fingerprint() const;
 
-    /// It gets no terminal. What it prints on stdout reaches no error.
+    /// It gets no terminal. What it prints on stdout reaches no error. `tell` gets its stderr as
+    /// that comes.
     void run(const QUrl &server, const net::Route &route, QObject *context,
+             const std::function<void(const QString &)> &tell,
              const Callback<Credentials> &done) const;
 };
 

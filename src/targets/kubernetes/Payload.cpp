@@ -6,6 +6,7 @@
 #include "formats/kubernetes/Names.h"
 #include "targets/Masking.h"
 #include "targets/kubernetes/Api.h"
+#include "targets/kubernetes/ExportedJob.h"
 
 #include <QRegularExpression>
 
@@ -165,9 +166,18 @@ Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choi
     });
 
     QJsonObject &job = std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object;
+    // The owners of an exported job would delete the new one.
+    if (manifest.root()["metadata"]["uid"].hasValue())
+        removeAt(job, {"metadata"_L1}, {"ownerReferences"_L1});
+    const QJsonObject asWritten = job;
+    removeGeneratedSelector(job);
+    if (manifest.root()["spec"]["template"]["metadata"]["labels"].hasValue() && job != asWritten)
+        payload.changes << Tr::tr(
+            "The selector and labels that a cluster once gave this job are left out.");
     annotate(job, notes::user, choices.user);
     annotate(job, notes::secrets, secrets.join(u','));
     annotate(job, notes::stopped, {});
+    annotate(job, notes::stoppedAfter, {});
     payload.id = JobId::of(manifest.kind(), job);
     if (hasRetyped)
         payload.changes << Tr::tr("Fractional quantities and the values of variables are sent as "

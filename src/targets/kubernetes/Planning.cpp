@@ -30,7 +30,7 @@ Plan planOf(const Submission &submission, const Conversion &manifest,
             const Payload::Choices &choices, const QString &place)
 {
     Plan plan{.submission = submission,
-              .notes = manifest.notes,
+              .notes = manifest.notes.texts,
               .details = QString::fromUtf8(redact(manifest.file, submission.file.secrets()).text),
               .payload = manifest.file.text(),
               .isConverted = manifest.file.text() != submission.file.text()};

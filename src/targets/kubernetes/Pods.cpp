@@ -113,6 +113,20 @@ bool TaskPod::hasStarted() const
     return own["state"_L1]["running"_L1].isObject() || !termination().isEmpty();
 }
 
+QDateTime TaskPod::startTime() const
+{
+    const QJsonObject own = container();
+    for (const QJsonValue &state :
+         {own["lastState"_L1]["terminated"_L1], own["state"_L1]["terminated"_L1],
+          own["state"_L1]["running"_L1]}) {
+        // A container that could not be started has the epoch there.
+        if (const QDateTime start = timeOf(state["startedAt"_L1]);
+            start.isValid() && start.toSecsSinceEpoch() > 0)
+            return start;
+    }
+    return {};
+}
+
 QString TaskPod::reason() const
 {
     return pod["status"_L1]["reason"_L1].toString(termination().value("reason"_L1).toString());

@@ -17,6 +17,8 @@ struct TaskPod
     /// Of its end, or else of its last end; empty if it has had none.
     QJsonObject termination() const;
     bool hasStarted() const;
+    /// The earliest start of the container that is still known; unset if it has had none.
+    QDateTime startTime() const;
     /// Why it has ended, as in "OOMKilled" or "Evicted".
     QString reason() const;
 };

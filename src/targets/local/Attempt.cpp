@@ -32,12 +32,16 @@ QList<TaskStatus> Attempt::statuses() const
     return all;
 }
 
-void Attempt::start()
+void Attempt::start(RunNetwork &network, const QStringList &gpus)
 {
+    m_network = &network;
+    assignGpus(gpus);
     if (const Result<> assigned = assignPorts(); !assigned)
         end({.state = RunState::Failed, .message = assigned.error().message});
-    for (qsizetype index = 0; index < m_tasks.size() && !m_outcome; ++index)
+    for (qsizetype index = 0; index < m_tasks.size() && !m_outcome; ++index) {
+        publishPorts(index);
         launch(index);
+    }
     reportProgress();
 }
 
@@ -57,8 +61,8 @@ Result<> Attempt::assignPorts()
 {
     qsizetype count = 0;
     for (const Task &task : std::as_const(m_tasks)) {
-        TaskAddress &address = m_context.tasks.emplace_back(
-            TaskAddress{task.role, task.status.index, u"127.0.0.1"_s, {}});
+        TaskAddress &address = m_context.tasks.emplace_back(TaskAddress{
+            task.role, task.status.index, m_network->addressOf(m_context.tasks.size()), {}});
         for (const Port &port : runtime().ports(job().roles[task.role])) {
             address.ports.append({port.label, QStringList(std::max<qint64>(port.count, 0))});
             count += address.ports.last().numbers.size();
@@ -71,6 +75,45 @@ Result<> Attempt::assignPorts()
                                       [&] { return QString::number(free.takeLast()); });
         }
     });
+}
+
+/// A port keeps its number on this computer, unless another task or program has that.
+void Attempt::publishPorts(qsizetype index)
+{
+    TaskStatus &status = m_tasks[index].status;
+    QList<PortNumbers> ports = m_context.tasks[index].ports;
+    const Launch foreseen =
+        foreseenLaunch(m_order.submission, m_tasks[index].role).value_or(Launch());
+    const qsizetype assigned = ports.size();
+    for (const auto &[label, number] : foreseen.fixedPorts.asKeyValueRange())
+        ports.append({label, {QString::number(number)}});
+
+    for (qsizetype position = 0; position < ports.size(); ++position) {
+        QStringList reachable;
+        for (const QString &number : std::as_const(ports[position].numbers)) {
+            const quint16 port = number.toUShort();
+            const bool keepsNumber =
+                position < assigned || (!m_publishedPorts.contains(port) && isFreePort(port));
+            const quint16 hostPort =
+                keepsNumber ? port : findFreePorts(1).value_or(QList<quint16>()).value(0);
+            m_publishedPorts.insert(hostPort);
+            if (const std::optional<quint16> published =
+                    m_network->publish(index, port, hostPort, this))
+                reachable << QString::number(*published);
+        }
+        if (!reachable.isEmpty())
+            status.ports.insert(ports[position].label, reachable.join(u','));
+    }
+}
+
+void Attempt::assignGpus(const QStringList &gpus)
+{
+    qsizetype next = 0;
+    for (Task &task : m_tasks) {
+        while (task.gpus.size()
+               < std::min<qint64>(job().roles[task.role].gpu.value_or(0), gpus.size()))
+            task.gpus << gpus[next++ % gpus.size()];
+    }
 }
 
 Result<TaskPlace> Attempt::makePlace(qsizetype index) const
@@ -97,7 +140,11 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
                     m_setup.workFolder,
                     !m_setup.workFolder.isEmpty(),
                     {m_order.folders.data, m_order.folders.settings},
-                    *mounts};
+                    *mounts,
+                    m_network->accessFor(index),
+                    task.gpus};
+    if (place.role.memoryLimitMB > 0 && m_setup.memoryControl != MemoryControl::None)
+        place.memoryLimitMB = std::min<qint64>(*place.role.memoryLimitMB, qint64(1) << 30);
     place.role.image = m_setup.images[place.role.image];
     if (!launch->codeFolder.isEmpty()) { // The work folder is among the mounts.
         place.workFolder = m_setup.isolation == Isolation::None ? launch->workFolder : QString();
@@ -152,13 +199,12 @@ void Attempt::handleEnd(qsizetype index, std::optional<int> exitCode)
     if (m_outcome) {
         task.status.state = RunState::Stopped;
     } else if (exitCode) {
-        judge(index, *exitCode, process->outputTail());
+        judge(index, *exitCode, *process);
     } else {
         task.status.state = RunState::Failed;
-        const QString advice =
-            m_setup.isolation == Isolation::Container
-                ? tr(" Check its image, or choose the sandbox to run without it.")
-                : QString();
+        const QString advice = m_setup.isolation == Isolation::Container
+                                   ? tr(" In the sandbox it would run without its image.")
+                                   : QString();
         end({.state = RunState::Failed,
              .message = tr("Task %1 could not start; its log says why.").arg(task.status.label())
                         + advice});
@@ -166,16 +212,24 @@ void Attempt::handleEnd(qsizetype index, std::optional<int> exitCode)
     reportProgress();
 }
 
-void Attempt::judge(qsizetype index, int exitCode, const QString &outputTail)
+void Attempt::judge(qsizetype index, int exitCode, const TaskProcess &process)
 {
     Task &task = m_tasks[index];
-    const QString failed = failureOf(task.status, exitCode);
-    FailureClass failure =
-        exitCode == 0 ? FailureClass::Permanent : runtime().classify(exitCode, outputTail);
+    QString failed = failureOf(task.status, exitCode);
+    FailureClass failure = exitCode == 0 ? FailureClass::Permanent
+                                         : runtime().classify(exitCode, process.outputTail());
+    if (exitCode != 0 && process.ranOutOfMemory()) {
+        failed += u' '
+                  + tr("It ran out of memory: its limit is %1 MB.")
+                        .arg(*job().roles[task.role].memoryLimitMB);
+        failure = failure == FailureClass::Transient ? FailureClass::Permanent : failure;
+    }
     const bool retriesAlone = !job().isGang || job().roles[task.role].taskRetries != 0;
     if (retriesAlone && task.retries.take(failure)) {
-        task.status = {
-            .role = task.status.role, .index = task.status.index, .retries = task.retries.used()};
+        task.status = {.role = task.status.role,
+                       .index = task.status.index,
+                       .retries = task.retries.used(),
+                       .ports = task.status.ports};
         emit taskRetried(index, failed);
         return launch(index);
     }

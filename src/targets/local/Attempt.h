@@ -2,6 +2,7 @@
 
 #include "runs/Run.h"
 #include "targets/local/Retries.h"
+#include "targets/local/RunNetwork.h"
 #include "targets/local/TaskProcess.h"
 
 namespace jobsmith::local {
@@ -24,7 +25,8 @@ class Attempt : public QObject
 public:
     Attempt(Order order, QString runId, QString runFolder, int number, QObject *parent);
 
-    void start();
+    /// `network` must have started. Tasks share `gpus` only if there are too few.
+    void start(RunNetwork &network, const QStringList &gpus);
     void stop();
     /// Fails it instead of starting it.
     void abandon(const QString &reason);
@@ -44,17 +46,20 @@ private:
         qsizetype role;
         Retries retries;
         TaskProcess *process = nullptr; ///< Null once it has ended.
+        QStringList gpus = {};
     };
 
     const Job &job() const { return m_order.submission.job(); }
     const Runtime &runtime() const { return m_order.submission.file.format().runtime(); }
     Result<> assignPorts();
+    void publishPorts(qsizetype index);
+    void assignGpus(const QStringList &gpus);
     Result<TaskPlace> makePlace(qsizetype index) const;
     Outcome outcomeOfAll() const;
     void launch(qsizetype index);
     void releaseReadyTasks();
     void handleEnd(qsizetype index, std::optional<int> exitCode);
-    void judge(qsizetype index, int exitCode, const QString &outputTail);
+    void judge(qsizetype index, int exitCode, const TaskProcess &process);
     void end(const Outcome &outcome);
     void reportProgress();
 
@@ -62,8 +67,10 @@ private:
     Setup m_setup;
     QString m_runId;
     QString m_runFolder;
+    RunNetwork *m_network = nullptr;
     TaskContext m_context;
     QList<Task> m_tasks;
+    QSet<quint16> m_publishedPorts;
     bool m_hasGangStarted = false;
     std::optional<Outcome> m_outcome;
 };

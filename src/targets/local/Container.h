@@ -6,9 +6,10 @@
 
 namespace jobsmith::local {
 
-/// Runs bash with `bashArguments` in the role's image, on the host's network as a cluster does.
-CommandLine inContainer(const QString &engine, const TaskPlace &place,
-                        const QStringList &bashArguments);
+/// Runs `shell`, which is a program and its arguments, in the role's image.
+CommandLine inContainer(const QString &engine, const TaskPlace &place, const CommandLine &shell);
+
+QStringList gpuArguments(const QString &engine, const QStringList &gpus);
 
 CommandLine containerRemoval(const QString &engine, const TaskPlace &place);
 

@@ -41,15 +41,19 @@ bool CoreQueue::setLock(short type, qint64 start, qint64 length)
 bool CoreQueue::tryToTake()
 {
     if (!m_file.isOpen())
-        return true;
+        return m_takeRest();
     struct flock ahead = byteLock(F_WRLCK, startOfLine, m_place - startOfLine);
     if (::fcntl(m_file.handle(), F_OFD_GETLK, &ahead) == 0 && ahead.l_type != F_UNLCK)
         return false;
     int held = 0;
     for (int core = 0; core < m_cores && held < m_wanted; ++core)
         held += setLock(F_WRLCK, core, 1) ? 1 : 0;
-    held == m_wanted ? setLock(F_UNLCK, m_place, 1) : setLock(F_UNLCK, 0, m_cores);
-    return held == m_wanted;
+    if (held < m_wanted || !m_takeRest()) {
+        setLock(F_UNLCK, 0, m_cores);
+        return false;
+    }
+    setLock(F_UNLCK, m_place, 1);
+    return true;
 }
 
 void CoreQueue::wait()

@@ -3,6 +3,8 @@
 #include <QFile>
 #include <QTimer>
 
+#include <functional>
+
 namespace jobsmith::local {
 
 /// A run's place in the line for this computer's cores, and then its hold on some of them. Both are
@@ -15,6 +17,8 @@ public:
     /// Joins the line. More than `cores` cannot be wanted.
     CoreQueue(const QString &dataFolder, int cores, int wanted, QObject *parent = nullptr);
 
+    /// Something else that the run needs at the same moment. `take` takes all of it or nothing.
+    void alsoWaitFor(std::function<bool()> take) { m_takeRest = std::move(take); }
     /// Takes the cores if they are free and nobody is ahead.
     bool tryToTake();
     /// Tries until it has them.
@@ -30,6 +34,7 @@ private:
     int m_cores;
     int m_wanted;
     qint64 m_place;
+    std::function<bool()> m_takeRest = [] { return true; };
     QTimer m_timer;
 };
 

@@ -17,7 +17,9 @@ namespace {
 constexpr quint16 firstPort = 15000;
 constexpr quint16 firstEphemeralPort = 32768;
 
-bool isFree(quint16 port)
+} // namespace
+
+bool isFreePort(quint16 port)
 {
     const int socket = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (socket < 0)
@@ -28,8 +30,6 @@ bool isFree(quint16 port)
     ::close(socket);
     return isBound;
 }
-
-} // namespace
 
 Result<QList<quint16>> findFreePorts(qsizetype count)
 {
@@ -43,7 +43,7 @@ Result<QList<quint16>> findFreePorts(qsizetype count)
         if (candidates.isEmpty())
             return fail("no-ports"_L1,
                         Tr::tr("This computer does not have %1 free ports.").arg(count));
-        if (const quint16 port = candidates.takeLast(); isFree(port))
+        if (const quint16 port = candidates.takeLast(); isFreePort(port))
             ports.append(port);
     }
     return ports;

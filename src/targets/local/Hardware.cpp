@@ -12,6 +12,26 @@
 
 namespace jobsmith::local {
 
+QStringList gpuIds()
+{
+    qsizetype count =
+        QDir(u"/dev"_s).entryList({u"nvidia[0-9]*"_s}, QDir::System | QDir::Files).size();
+    // WSL 2 has one device for all GPUs, and has CUDA's library only if one of them is NVIDIA's.
+    if (count == 0 && QFileInfo::exists(u"/dev/dxg"_s)
+        && QFileInfo::exists(u"/usr/lib/wsl/lib/libcuda.so.1"_s))
+        count = 1;
+    if (count > 0 && qEnvironmentVariableIsSet("CUDA_VISIBLE_DEVICES")) {
+        QStringList chosen =
+            qEnvironmentVariable("CUDA_VISIBLE_DEVICES").split(u',', Qt::SkipEmptyParts);
+        chosen.removeAll(u"-1"_s);
+        return chosen;
+    }
+    QStringList ids;
+    while (ids.size() < count)
+        ids << QString::number(ids.size());
+    return ids;
+}
+
 Capacity measureHardware()
 {
     QFile file(u"/proc/meminfo"_s);
@@ -22,9 +42,8 @@ Capacity measureHardware()
         const QRegularExpression kilobytes(row + uR"(:\s*(\d+))"_s);
         return std::floor(kilobytes.match(table).captured(1).toDouble() / 1024);
     };
-    const Resources total{
-        double(QDir(u"/dev"_s).entryList({u"nvidia[0-9]*"_s}, QDir::System).size()),
-        double(QThread::idealThreadCount()), megabytes(u"MemTotal"_s)};
+    const Resources total{double(gpuIds().size()), double(QThread::idealThreadCount()),
+                          megabytes(u"MemTotal"_s)};
     const QString name = Tr::tr("this computer");
     return {.updated = QDateTime::currentDateTimeUtc(),
             .queues = {{name, total, {.memoryMB = total.memoryMB - megabytes(u"MemAvailable"_s)}}},

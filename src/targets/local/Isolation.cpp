@@ -2,6 +2,8 @@
 
 #include "core/Text.h"
 
+#include <QFile>
+
 namespace jobsmith::local {
 namespace {
 
@@ -11,6 +13,19 @@ QStringList names()
 }
 
 } // namespace
+
+CommandLine CommandLine::behind(const QStringList &wrapper) const
+{
+    const QStringList words = wrapper + QStringList{program} + arguments;
+    return {words.first(), words.sliced(1)};
+}
+
+QString localScript(const QString &name)
+{
+    QFile file(":/local/"_L1 + name);
+    file.open(QIODevice::ReadOnly);
+    return QString::fromUtf8(file.readAll());
+}
 
 QString isolationName(Isolation isolation)
 {

@@ -15,14 +15,28 @@ struct CommandLine
 {
     QString program;
     QStringList arguments;
+
+    /// Started by another program, which is the first of `wrapper`. That may be empty.
+    CommandLine behind(const QStringList &wrapper) const;
 };
+
+/// One of the scripts that are compiled in.
+QString localScript(const QString &name);
 
 /// A folder of the host that a task sees at another path.
 struct Mount
 {
-    QString source;
+    QString source; ///< Empty for a new folder in memory.
     QString target;
     bool isReadOnly = false;
+};
+
+/// How a task gets into its run's network.
+struct NetworkAccess
+{
+    QStringList wrapper = {};
+    QStringList arguments = {}; ///< For the sandbox or the engine.
+    QList<Mount> mounts = {};
 };
 
 /// What a task's surroundings depend on.
@@ -36,6 +50,9 @@ struct TaskPlace
     QStringList privateFolders; ///< Jobsmith's own, which no task may see.
 
     QList<Mount> mounts = {};
+    NetworkAccess network = {};
+    QStringList gpus = {};                    ///< Its own, as NVIDIA's tools number them.
+    std::optional<qint64> memoryLimitMB = {}; ///< Unset if it is not to be enforced.
 };
 
 } // namespace jobsmith::local

@@ -3,6 +3,7 @@
 #include "core/Tr.h"
 #include "formats/Registry.h"
 #include "formats/Runtime.h"
+#include "targets/local/Provisions.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,8 +14,6 @@ namespace {
 
 constexpr qint64 mostTasks = 256;
 constexpr qint64 mostPorts = 2048;
-constexpr auto engineOption = "engine"_L1;
-constexpr auto imagePrefix = "image "_L1;
 
 QString summaryOf(const Job &job, const Setup &setup)
 {
@@ -25,6 +24,32 @@ QString summaryOf(const Job &job, const Setup &setup)
     if (setup.isolation == Isolation::Sandbox)
         return Tr::tr("Runs %1 on this computer, in a sandbox.").arg(tasks);
     return Tr::tr("Runs %1 on this computer, without isolation.").arg(tasks);
+}
+
+QStringList notesOnLimits(const Submission &submission, const Setup &setup)
+{
+    const Job &job = submission.job();
+    const JobFile &file = submission.file;
+    QStringList notes;
+    if (setup.network == Network::Closed)
+        notes << Tr::tr("The job has no way out to the network, so downloads fail: neither "
+                        "slirp4netns nor pasta can run here. Install one of them.");
+    if (setup.network == Network::OnePerTask)
+        notes << Tr::tr("The job has no network, and its tasks cannot reach each other. That needs "
+                        "user namespaces, iproute2, and slirp4netns or pasta.");
+    if (setup.network == Network::Shared && job.taskCount() > 1
+        && !file.format().runtime().hostNames(file.tree(), job, {}).isEmpty())
+        notes << Tr::tr("Without isolation, pods share this computer's address, so two that listen "
+                        "on the same port collide.");
+    if (setup.memoryControl == MemoryControl::None
+        && std::ranges::any_of(job.roles, [](const Role &role) { return role.memoryLimitMB > 0; }))
+        notes << Tr::tr(
+            "Memory is not limited, since this system gives you no control group for it.");
+    if (!setup.passesGpus)
+        notes << Tr::tr("Tasks get no GPU: %1 cannot pass one on. Install the NVIDIA Container "
+                        "Toolkit, or choose the sandbox.")
+                     .arg(setup.engine);
+    return notes;
 }
 
 QStringList notesOn(const Submission &submission, const Setup &setup)
@@ -38,14 +63,12 @@ QStringList notesOn(const Submission &submission, const Setup &setup)
     if (job.runsItsFolder && setup.workFolder.isEmpty())
         notes << (submission.path.isEmpty()
                       ? Tr::tr("The repository is empty, since the step is not in a saved file.")
-                      : Tr::tr("The repository is a copy of %1.").arg(submission.folder()));
+                      : Tr::tr("The repository is a copy of %1.").arg(codeSourceOf(submission)));
     if (!setup.workFolder.isEmpty())
         notes << Tr::tr("All tasks work in %1, and can change it.").arg(setup.workFolder);
-    if (const QStringList features = job.allClusterFeatures(); !features.isEmpty())
-        notes << Tr::tr("Left out, since only a cluster has them: %1.").arg(features.join(u", "));
+    notes << notesOnLimits(submission, setup) << departuresOf(submission).texts;
     for (qsizetype role = 0; role < job.roles.size(); ++role) {
         const Launch launch = foreseenLaunch(submission, role).value_or(Launch());
-        notes << launch.notes;
         if (setup.isolation == Isolation::None && job.runsItsFolder)
             notes << Tr::tr("Without isolation there is no /valohai. The VH_*_DIR variables say "
                             "where its folders are.");
@@ -72,25 +95,14 @@ QString detailsOf(const Plan &plan, const Setup &setup)
 
 } // namespace
 
-OptionValues Setup::toOptions() const
+Notes departuresOf(const Submission &submission)
 {
-    OptionValues options{{isolationOption, isolationName(isolation)},
-                         {engineOption, engine},
-                         {workFolderOption, workFolder}};
-    for (const auto &[image, name] : images.asKeyValueRange())
-        options.insert(imagePrefix + image, name);
-    return options;
-}
-
-Setup Setup::fromOptions(const OptionValues &options)
-{
-    Setup setup{isolationFromName(options[isolationOption]).value_or(Isolation::Sandbox),
-                options[engineOption], options[workFolderOption]};
-    for (const auto &[key, value] : options.asKeyValueRange()) {
-        if (key.startsWith(imagePrefix))
-            setup.images.insert(key.sliced(imagePrefix.size()), value);
-    }
-    return setup;
+    Notes notes;
+    notes.addLeftOut(submission.job().allClusterFeatures(),
+                     Tr::tr("Left out, since only a cluster has it: %1."));
+    for (qsizetype role = 0; role < submission.job().roles.size(); ++role)
+        notes << foreseenLaunch(submission, role).value_or(Launch()).notes;
+    return notes;
 }
 
 Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role)

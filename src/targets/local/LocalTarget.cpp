@@ -1,10 +1,11 @@
 #include "targets/local/LocalTarget.h"
 
+#include "core/Steps.h"
 #include "core/Tr.h"
 #include "targets/local/Hardware.h"
-#include "targets/local/IsolationProbe.h"
 #include "targets/local/LocalOutputs.h"
 #include "targets/local/Provisions.h"
+#include "targets/local/SetupProbe.h"
 #include "targets/local/SupervisorLock.h"
 #include "templates/Templates.h"
 
@@ -46,6 +47,12 @@ Result<QString> workFolderOf(const Submission &submission, const Folders &own)
     return folder.canonicalFilePath();
 }
 
+void planWith(const Submission &submission, const Setup &setup, QObject *context,
+              const Callback<Plan> &done)
+{
+    findLimits(setup, context, [=](const Setup &whole) { done(makePlan(submission, whole)); });
+}
+
 void planSandbox(const Submission &submission, Setup setup, QObject *context,
                  const Callback<Plan> &done)
 {
@@ -59,23 +66,11 @@ void planSandbox(const Submission &submission, Setup setup, QObject *context,
                                  + Tr::tr(" Install bubblewrap or podman, or choose the isolation "
                                           "\"none\" if you trust this job.")));
         setup.isolation = tried ? Isolation::Sandbox : Isolation::None;
-        Plan plan = makePlan(submission, setup);
-        if (!tried)
-            plan.notes.prepend(tried.error().message);
-        done(plan);
-    });
-}
-
-void planContainer(const Submission &submission, Setup setup, QObject *context,
-                   const Callback<Plan> &done)
-{
-    QStringList images;
-    for (const Role &role : submission.job().roles)
-        images.append(role.image);
-    resolveImages(setup.engine, images, context, [=](const QMap<QString, QString> &names) mutable {
-        setup.isolation = Isolation::Container;
-        setup.images = names;
-        done(makePlan(submission, setup));
+        planWith(submission, setup, context, onSuccess(done, [=](Plan plan) {
+                     if (!tried)
+                         plan.notes.prepend(tried.error().message);
+                     done(plan);
+                 }));
     });
 }
 
@@ -124,6 +119,47 @@ void LocalTarget::refreshCapacity(QObject * /*context*/, const Callback<> &done)
     done({});
 }
 
+/// A forecast follows each pause in typing, and asking an engine can take a second.
+void LocalTarget::checkEngine(QObject *context, const Callback<> &done)
+{
+    if (!m_engineLife.hasExpired())
+        return done(m_engine);
+    const bool isAsking = !m_engineWaiters.isEmpty();
+    m_engineWaiters.add(context, done);
+    if (isAsking)
+        return;
+    findEngines(false, this, [this](const Result<QStringList> &engines) {
+        m_engine = engines.map([](const QStringList &) {});
+        m_engineLife.setRemainingTime(1min);
+        m_engineWaiters.tell(m_engine);
+    });
+}
+
+void LocalTarget::forecastValidJob(const Submission &submission, QObject *context,
+                                   const std::function<void(const Forecast &)> &done)
+{
+    const auto finish = [=, name = displayName()](const QString &imageNote) {
+        const auto rehearse = [=](const IsCancelled &) {
+            Forecast forecast{.imageNote = imageNote};
+            if (const Result<> runnable = checkRunnable(submission))
+                forecast.addLosses(submission.file, name, departuresOf(submission).losses);
+            else
+                forecast.addRefusal(submission.file, submission.jobIndex, name, runnable.error());
+            return forecast;
+        };
+        inBackground(context, rehearse, done);
+    };
+    const std::optional<Isolation> wanted = wantedIsolation(submission);
+    if (wanted == Isolation::None || wanted == Isolation::Sandbox)
+        return finish(tr(
+            "Not used here: outside a container, commands run with this computer's own programs."));
+    checkEngine(context, [finish](const Result<> &engine) {
+        finish(engine ? QString()
+                      : tr("Not used here: neither podman nor Docker answers, so commands run with "
+                           "this computer's own programs."));
+    });
+}
+
 void LocalTarget::planValidJob(const Submission &submission, QObject *context,
                                const Callback<Plan> &done)
 {
@@ -132,26 +168,25 @@ void LocalTarget::planValidJob(const Submission &submission, QObject *context,
     if (!workFolder)
         return done(fail(workFolder.error()));
 
-    std::optional<Isolation> wanted = isolationFromName(submission.options[isolationOption]);
-    // A file may ask for the sandbox, but only the user can do without isolation.
-    if (!wanted && isolationFromName(submission.job().localIsolation) == Isolation::Sandbox)
-        wanted = Isolation::Sandbox;
+    const std::optional<Isolation> wanted = wantedIsolation(submission);
     if (wanted == Isolation::None)
-        return done(
-            makePlan(submission, {.isolation = Isolation::None, .workFolder = *workFolder}));
+        return planWith(submission, {.isolation = Isolation::None, .workFolder = *workFolder},
+                        context, done);
     if (wanted == Isolation::Sandbox)
         return planSandbox(submission, {.workFolder = *workFolder}, context, done);
 
-    findEngine(context, [=](const Result<QString> &engine) {
-        if (engine)
-            planContainer(submission, {.engine = *engine, .workFolder = *workFolder}, context,
-                          done);
-        else if (wanted)
-            done(fail(engine.error().code,
-                      engine.error().message + tr(" Start one, or choose the sandbox.")));
-        else
-            planSandbox(submission, {.workFolder = *workFolder}, context, done);
-    });
+    findEngines(
+        Resources::of(submission.job()).gpu > 0, context, [=](const Result<QStringList> &engines) {
+            if (engines)
+                chooseEngine(
+                    {.workFolder = *workFolder}, *engines, submission.job(), context,
+                    [=](const Setup &setup) { planWith(submission, setup, context, done); });
+            else if (wanted)
+                done(fail(engines.error().code,
+                          engines.error().message + tr(" Start one, or choose the sandbox.")));
+            else
+                planSandbox(submission, {.workFolder = *workFolder}, context, done);
+        });
 }
 
 void LocalTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/Waiters.h"
 #include "runs/RunStore.h"
 #include "targets/local/LocalPlan.h"
+
+#include <QDeadlineTimer>
 
 namespace jobsmith::local {
 
@@ -32,12 +35,18 @@ public:
                      const Callback<QString> &done) override;
 
 private:
+    void forecastValidJob(const Submission &submission, QObject *context,
+                          const std::function<void(const Forecast &)> &done) override;
+    void checkEngine(QObject *context, const Callback<> &done);
     void planValidJob(const Submission &submission, QObject *context,
                       const Callback<Plan> &done) override;
 
     RunStore &m_runs;
     Folders m_folders;
     QString m_cliProgram;
+    Result<> m_engine; ///< Whether one answered when last asked.
+    QDeadlineTimer m_engineLife;
+    Waiters m_engineWaiters;
 };
 
 } // namespace jobsmith::local

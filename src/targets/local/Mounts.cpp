@@ -7,6 +7,8 @@
 
 #include <QDir>
 
+#include <sys/stat.h>
+
 namespace jobsmith::local {
 namespace {
 
@@ -21,6 +23,35 @@ Result<> makeOpenFolder(const QString &path)
 Result<> makeOpenFile(const QString &path, const QByteArray &content)
 {
     return writeAtomically(path, content).map([&] { QFile::setPermissions(path, forAll); });
+}
+
+Result<> makeFile(const QString &path, const LaunchFile &file)
+{
+    return makePrivateFolder(QFileInfo(path).path())
+        .and_then([&] { return makeOpenFile(path, file.content.toUtf8()); })
+        .map([&] {
+            if (file.mode)
+                ::chmod(QFile::encodeName(path).constData(), *file.mode);
+        });
+}
+
+bool holdsSecrets(const Launch &launch, const QString &folder)
+{
+    return std::ranges::any_of(launch.files.keys(), [&](const QString &path) {
+        const LaunchFile file = launch.files[path];
+        return file.isSecret && !file.keepsNeighbours && path.section(u'/', 0, -2) == folder;
+    });
+}
+
+bool isReadOnly(const Launch &launch, const QString &folder)
+{
+    const auto isAround = [&](const QString &outer) {
+        return QString(folder + u'/').startsWith(outer + u'/');
+    };
+    const auto isInside = [&](const QString &path) { return path.section(u'/', 0, -2) == folder; };
+    return std::ranges::any_of(launch.downloads.keys(), isInside)
+           || (std::ranges::any_of(launch.readOnlyFolders, isAround)
+               && !launch.scratchFolders.contains(folder));
 }
 
 Result<> link(const QString &source, const QString &path)
@@ -51,19 +82,22 @@ Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const 
     Result<> made;
     for (const QString &target : launch.folders()) {
         const QString source = elsewhere.value(target, onHost(target));
-        const bool holdsInputs =
-            std::ranges::any_of(launch.downloads.keys(), [&](const QString &path) {
-                return path.section(u'/', 0, -2) == target;
-            });
-        mounts.append({source, target, holdsInputs});
+        mounts.append({holdsSecrets(launch, target) ? QString() : source, target,
+                       isReadOnly(launch, target)});
         if (source.startsWith(runFolder))
             made = made.and_then([&] { return makeOpenFolder(source); });
         if (target.startsWith(root) && source != target)
             made = made.and_then([&] { return link(source, target); });
     }
-    for (const QString &path : launch.files.keys())
-        made =
-            made.and_then([&] { return makeOpenFile(onHost(path), launch.files[path].toUtf8()); });
+    for (const QString &path : launch.files.keys()) {
+        // The launcher writes those with secrets, into memory.
+        const LaunchFile file = launch.files[path];
+        if (file.isSecret)
+            continue;
+        made = made.and_then([&] { return makeFile(onHost(path), file); });
+        if (file.keepsNeighbours)
+            mounts.append({onHost(path), path, true});
+    }
     for (const QString &path : launch.downloads.keys()) {
         const Mount &mount =
             mounts.emplace_back(Mount{inputFileOf(order, launch.downloads[path]), path, true});

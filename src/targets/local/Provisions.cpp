@@ -7,9 +7,29 @@
 #include "targets/CodeFolder.h"
 
 #include <QDeadlineTimer>
+#include <QDir>
 #include <QFile>
+#include <QRegularExpression>
 
 namespace jobsmith::local {
+
+QString codeSourceOf(const Submission &submission)
+{
+    static const QRegularExpression paths(uR"((?<![\w./-])(?:\./)?(\w[\w./-]*))"_s);
+    const QDir folder(submission.folder());
+    const QString repository = repositoryOf(submission.folder());
+    if (repository.isEmpty())
+        return submission.folder();
+    for (const QRegularExpressionMatch &word :
+         paths.globalMatch(submission.job().roles.first().script)) {
+        const QString asModule = word.captured(1).replace(u'.', u'/') + ".py"_L1;
+        for (const QString &path : {word.captured(1), asModule}) {
+            if (path.contains(u'/') && QDir(repository).exists(path) && !folder.exists(path))
+                return repository;
+        }
+    }
+    return submission.folder();
+}
 
 QString codeFolderOf(const Order &order, const QString &runFolder)
 {
@@ -49,7 +69,7 @@ void Provisions::copyCode(const Callback<> &done)
 {
     const QString copy = codeFolderOf(m_order, m_runFolder);
     CodeFolder::read(
-        m_order.submission.folder(), {m_order.folders.data, m_order.folders.settings}, this,
+        codeSourceOf(m_order.submission), {m_order.folders.data, m_order.folders.settings}, this,
         onSuccess(done, [=, this](const CodeFolder &code) {
             if (const Result<> made = makePrivateFolder(copy); !made || code.files.isEmpty())
                 return done(made);

@@ -5,6 +5,10 @@
 
 namespace jobsmith::local {
 
+/// The folder that is copied as a step's repository: that of its file, or the top of its git work
+/// tree if its commands name a path that exists only from there.
+QString codeSourceOf(const Submission &submission);
+
 /// The folder that tasks get as their code: the user's work folder, or else a copy.
 QString codeFolderOf(const Order &order, const QString &runFolder);
 /// The file behind an input's address. A path stands for itself.

@@ -30,10 +30,6 @@ QStringList showSystem()
     arguments << u"--proc"_s << u"/proc"_s << u"--dev"_s << u"/dev"_s;
     for (const QString &folder : {u"/run"_s, u"/tmp"_s, u"/var/tmp"_s, u"/mnt"_s, u"/home/task"_s})
         arguments << u"--tmpfs"_s << folder;
-    // It is often a link into /run.
-    if (const QString resolver = QFileInfo(u"/etc/resolv.conf"_s).canonicalFilePath();
-        !resolver.isEmpty() && !liesIn(resolver, systemFolders()))
-        arguments << u"--ro-bind"_s << resolver << resolver;
     return arguments;
 }
 
@@ -43,7 +39,7 @@ QStringList makeRoomFor(const QList<Mount> &mounts)
     QStringList parents;
     for (const Mount &mount : mounts) {
         QString parent = mount.target;
-        while (!parent.isEmpty() && !QFileInfo(parent).isDir())
+        while (!parent.isEmpty() && !QFileInfo::exists(parent))
             parent = parent.section(u'/', 0, -2);
         if (parent != mount.target && liesIn(parent + u'/', systemFolders()))
             parents << parent;
@@ -95,41 +91,63 @@ QString searchPath()
     return folders.join(u':');
 }
 
+/// Where the task sees its work folder. The user's keeps its path, on which virtual environments
+/// and the like depend. Any other stands in for the folder that an image would start in.
+QString workFolderInside(const TaskPlace &place)
+{
+    const QString wanted = QDir::cleanPath(u'/' + place.launch.workFolder);
+    if (place.isUsersFolder)
+        return place.workFolder;
+    const bool isTaken =
+        wanted == "/"_L1
+        || (liesIn(wanted + u'/', systemFolders() + QStringList{u"/dev"_s, u"/proc"_s})
+            && QFileInfo::exists(wanted));
+    return isTaken ? u"/work"_s : wanted;
+}
+
 } // namespace
 
 CommandLine inSandbox(const TaskPlace &place, const QStringList &bashArguments)
 {
-    QStringList arguments{
-        u"--unshare-all"_s,     u"--share-net"_s, u"--as-pid-1"_s, u"--new-session"_s,
-        u"--die-with-parent"_s, u"--cap-drop"_s,  u"ALL"_s};
-    arguments << showSystem() << makeRoomFor(place.mounts)
+    QStringList arguments{u"--unshare-all"_s,     u"--as-pid-1"_s, u"--new-session"_s,
+                          u"--die-with-parent"_s, u"--cap-drop"_s, u"ALL"_s};
+    const QString inside = workFolderInside(place);
+    const Mount work{place.workFolder, inside};
+    arguments << place.network.arguments << showSystem()
+              << makeRoomFor(place.isUsersFolder ? place.mounts : place.mounts + QList{work})
               << hide(place.privateFolders + QStringList{QDir::homePath()}, systemFolders());
     arguments << u"--size"_s << QString::number(place.role.grantedShmMB() << 20) << u"--tmpfs"_s
               << u"/dev/shm"_s;
+    for (const Mount &mount : place.network.mounts) {
+        // /etc/resolv.conf is often a link into /run.
+        if (const QString target = QFileInfo(mount.target).canonicalFilePath(); !target.isEmpty())
+            arguments << u"--ro-bind"_s << mount.source << target;
+    }
     if (place.role.gpu > 0)
         arguments << showGpus();
 
-    // The user's folder keeps its path, on which virtual environments and the like depend.
-    const QString inside = place.isUsersFolder ? place.workFolder : u"/work"_s;
     if (!place.workFolder.isEmpty())
         arguments << u"--bind"_s << place.workFolder << inside;
     if (place.isUsersFolder)
         arguments << hide(place.privateFolders, {place.workFolder});
-
-    QString start = place.workFolder.isEmpty() ? QString() : inside;
-
     for (const auto &[source, target, isReadOnly] : place.mounts) {
-        arguments << (isReadOnly ? u"--ro-bind"_s : u"--bind"_s) << source << target;
-        start = target == place.launch.workFolder && !place.isUsersFolder ? target : start;
+        if (source.isEmpty())
+            arguments << u"--tmpfs"_s << target;
+        else
+            arguments << (isReadOnly ? u"--ro-bind"_s : u"--bind"_s) << source << target;
     }
-    if (!start.isEmpty())
-        arguments << u"--chdir"_s << start;
+    if (!place.isUsersFolder && !place.launch.workFolder.isEmpty())
+        arguments << u"--dir"_s << place.launch.workFolder << u"--chdir"_s
+                  << place.launch.workFolder;
+    else if (!place.workFolder.isEmpty())
+        arguments << u"--chdir"_s << inside;
     // The root is in memory, and a job may make folders there as it would in an image.
     arguments << u"--clearenv"_s;
     arguments << u"--setenv"_s << u"PATH"_s << searchPath();
     arguments << u"--setenv"_s << u"HOME"_s << u"/home/task"_s;
     arguments << u"--setenv"_s << u"LANG"_s << u"C.UTF-8"_s;
-    return {u"bwrap"_s, arguments << u"/bin/bash"_s << bashArguments};
+    return CommandLine{u"bwrap"_s, arguments << u"/bin/bash"_s << bashArguments}.behind(
+        place.network.wrapper);
 }
 
 } // namespace jobsmith::local

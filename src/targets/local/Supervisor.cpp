@@ -3,6 +3,7 @@
 #include "job/Resources.h"
 #include "runs/DiskUse.h"
 #include "targets/local/CoreQueue.h"
+#include "targets/local/Hardware.h"
 
 #include <QDir>
 #include <QThread>
@@ -61,8 +62,12 @@ Result<QString> Supervisor::begin()
     m_reserve.setFileName(folder + "/reserved-space"_L1);
     if (m_reserve.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         m_reserve.write(QByteArray(reservedBytes, 'x'));
+    m_gpus.emplace(m_order.folders.data, setup.passesGpus ? gpuIds() : QStringList(),
+                   qsizetype(std::min(Resources::of(m_order.submission.job()).gpu, 1e6)));
     if (ticket)
         joinQueue();
+    else
+        m_gpus->tryToTake();
     QMetaObject::invokeMethod(this, ticket ? &Supervisor::awaitCores : &Supervisor::provide,
                               Qt::QueuedConnection);
     return m_run.id;
@@ -83,6 +88,7 @@ void Supervisor::joinQueue()
     const double wanted = std::ceil(Resources::of(m_order.submission.job()).cpu);
     m_cores =
         new CoreQueue(m_order.folders.data, cores, int(std::min<double>(wanted, cores)), this);
+    m_cores->alsoWaitFor([this] { return m_gpus->tryToTake(); });
     connect(m_cores, &CoreQueue::taken, this, &Supervisor::provide);
 }
 
@@ -90,7 +96,7 @@ void Supervisor::awaitCores()
 {
     if (!m_cores || m_cores->tryToTake())
         return provide();
-    m_run.message = tr("It waits for free cores, behind earlier runs of a sweep.");
+    m_run.message = tr("It waits for free cores or GPUs, behind earlier runs of a sweep.");
     std::ignore = m_store.update(m_run);
     m_cores->wait();
 }
@@ -107,7 +113,20 @@ void Supervisor::provide()
     connect(m_provisions, &Provisions::warned, this, &Supervisor::warn);
     m_provisions->start([this](const Result<> &provided) {
         std::exchange(m_provisions, nullptr)->deleteLater();
-        provided ? m_attempt->start() : m_attempt->abandon(provided.error().message);
+        provided ? startNetwork() : m_attempt->abandon(provided.error().message);
+    });
+}
+
+void Supervisor::startNetwork()
+{
+    m_network = RunNetwork::make(m_order.submission, m_run.id, m_store.folderOf(m_run.id), this);
+    m_network->start([this](const Result<> &started) {
+        if (m_run.state != RunState::Waiting)
+            return;
+        if (started)
+            m_attempt->start(*m_network, m_gpus->ids());
+        else
+            m_attempt->abandon(started.error().message);
     });
 }
 
@@ -137,7 +156,7 @@ void Supervisor::handleOutcome(const Outcome &outcome)
         for (LogWriter &log : m_logs)
             noteProblem(log.startAgain(tr("%1 All tasks start again.").arg(outcome.message)));
         makeAttempt();
-        return m_attempt->start();
+        return m_attempt->start(*m_network, m_gpus->ids());
     }
     m_run.tasks = m_attempt->statuses();
     m_run.state = outcome.state;
@@ -151,6 +170,14 @@ void Supervisor::handleOutcome(const Outcome &outcome)
     std::ignore = m_store.update(m_run);
     if (m_cores)
         std::exchange(m_cores, nullptr)->deleteLater();
+    m_gpus.reset();
+    // The attempt's ports and control groups go first.
+    connect(m_attempt, &QObject::destroyed, this, &Supervisor::tidyUp, Qt::QueuedConnection);
+}
+
+void Supervisor::tidyUp()
+{
+    delete std::exchange(m_network, nullptr);
     compressLogsIn(m_store.folderOf(m_run.id));
     emit finished();
 }

@@ -3,6 +3,7 @@
 #include "logs/LogWriter.h"
 #include "runs/RunStore.h"
 #include "targets/local/Attempt.h"
+#include "targets/local/GpuHold.h"
 #include "targets/local/Provisions.h"
 #include "targets/local/SupervisorLock.h"
 
@@ -31,8 +32,10 @@ private:
     void joinQueue();
     void awaitCores();
     void provide();
+    void startNetwork();
     void makeAttempt();
     void handleOutcome(const Outcome &outcome);
+    void tidyUp();
     void recordProgress();
     void noteProblem(const Result<> &result);
     void warn(const QString &text);
@@ -44,6 +47,8 @@ private:
     Run m_run;
     Retries m_retries;
     CoreQueue *m_cores = nullptr; ///< Only the runs of a sweep queue.
+    std::optional<GpuHold> m_gpus;
+    RunNetwork *m_network = nullptr;
     Provisions *m_provisions = nullptr;
     Attempt *m_attempt = nullptr;
     std::deque<LogWriter> m_logs;

@@ -2,6 +2,7 @@
 
 #include "targets/local/Container.h"
 #include "targets/local/Sandbox.h"
+#include "targets/local/TaskDefinition.h"
 
 #include <QDir>
 #include <QTimer>
@@ -20,24 +21,12 @@ constexpr qsizetype tailSize = 16 << 10;
 constexpr auto launcherPatience = 12s; // It takes twice its grace period at worst.
 constexpr int signalledExitBase = 128;
 
-QString shellQuoted(QString text)
+/// As runc, crun and Docker say it.
+bool saysThatBashIsMissing(const QByteArray &line)
 {
-    return u'\'' + text.replace(u'\'', uR"('\'')"_s) + u'\'';
-}
-
-QString hookArray(const QList<Hook> &hooks)
-{
-    QStringList items;
-    for (const Hook &hook : hooks)
-        items << (hook.mayFail ? u"may-fail"_s : u"must-succeed"_s) << shellQuoted(hook.script);
-    return u'(' + items.join(u' ') + u')';
-}
-
-QString launcher()
-{
-    QFile file(u":/local/launcher.sh"_s);
-    file.open(QIODevice::ReadOnly);
-    return QString::fromUtf8(file.readAll());
+    const QByteArray lower = line.toLower();
+    return lower.contains("/bin/bash")
+           && (lower.contains("no such file") || lower.contains("not found"));
 }
 
 /// A launcher that was killed could not end its task. No new process gets a session's id while
@@ -69,7 +58,13 @@ TaskProcess::TaskProcess(Setup setup, TaskPlace place, QObject *parent)
     , m_readyMark(QUuid::createUuid().toByteArray())
 {
     m_process.setProcessChannelMode(QProcess::MergedChannels);
-    m_process.setChildProcessModifier(prepareChild);
+    if (m_place.memoryLimitMB && m_setup.memoryControl == MemoryControl::Cgroup)
+        m_memoryGroup.emplace(*m_place.memoryLimitMB);
+    m_process.setChildProcessModifier([this] {
+        prepareChild();
+        if (m_memoryGroup)
+            m_memoryGroup->join();
+    });
     m_process.setWorkingDirectory(m_place.workFolder);
     connect(&m_process, &QProcess::readyRead, this, &TaskProcess::readOutput);
     connect(&m_process, &QProcess::finished, this, &TaskProcess::handleEnd);
@@ -86,13 +81,17 @@ TaskProcess::TaskProcess(Setup setup, TaskPlace place, QObject *parent)
 
 CommandLine TaskProcess::commandLine() const
 {
-    const QStringList arguments{u"-c"_s, launcher(), u"jobsmith-task"_s,
-                                QString::fromLatin1(m_readyMark)};
+    CommandLine shell{m_lacksBash ? u"/bin/sh"_s : u"/bin/bash"_s,
+                      {u"-c"_s,
+                       localScript(m_lacksBash ? u"posix-launcher.sh"_s : u"launcher.sh"_s),
+                       u"jobsmith-task"_s, QString::fromLatin1(m_readyMark)}};
     if (m_setup.isolation == Isolation::Container)
-        return inContainer(m_setup.engine, m_place, arguments);
+        return inContainer(m_setup.engine, m_place, shell);
     if (m_setup.isolation == Isolation::Sandbox)
-        return inSandbox(m_place, arguments);
-    return {u"/bin/bash"_s, arguments};
+        shell = inSandbox(m_place, shell.arguments);
+    if (m_place.memoryLimitMB && m_setup.memoryControl == MemoryControl::SystemdScope)
+        return shell.behind(m_setup.scopeCommand + scopeArguments(*m_place.memoryLimitMB));
+    return shell;
 }
 
 void TaskProcess::start()
@@ -107,23 +106,23 @@ void TaskProcess::start()
 
 void TaskProcess::release(const QString &workFolderVariable)
 {
-    const Launch &launch = m_place.launch;
-    // Python holds its output back when that goes to a pipe, and the log would seem stuck.
-    QString definition = u"export PYTHONUNBUFFERED=1\n"_s;
-    if (!workFolderVariable.isEmpty())
-        definition += u"export %1=\"$PWD\"\n"_s.arg(workFolderVariable);
-    for (const auto &[name, value] : launch.environment.asKeyValueRange())
-        definition += u"variables+=(%1)\n"_s.arg(shellQuoted(name + u'=' + value));
-    if (!launch.stopsAtErrors)
-        definition += "script_options=()\n"_L1;
-    definition += u"script=%1\npre_hooks=%2\npost_hooks=%3\n"_s.arg(
-        shellQuoted(launch.script), hookArray(launch.preHooks), hookArray(launch.postHooks));
+    TaskDefinition task{m_place.launch, workFolderVariable, m_setup.isolation != Isolation::None};
+    // A container sees no other GPUs than its own.
+    if (!m_place.gpus.isEmpty() && m_setup.isolation != Isolation::Container)
+        task.launch.environment.insert({{u"CUDA_VISIBLE_DEVICES"_s, m_place.gpus.join(u',')},
+                                        {u"CUDA_DEVICE_ORDER"_s, u"PCI_BUS_ID"_s}});
     m_isReleased = true;
-    m_process.write(definition.toUtf8() + '\0');
+    m_process.write(m_lacksBash ? task.forPosixShell(m_readyMark) : task.forBash());
+}
+
+bool TaskProcess::ranOutOfMemory() const
+{
+    return m_memoryGroup && m_memoryGroup->hasKilled();
 }
 
 void TaskProcess::stop()
 {
+    m_isStopped = true;
     m_process.closeWriteChannel();
     // An engine that is still pulling the image does not read its input.
     QTimer::singleShot(m_isReady ? launcherPatience : 0s, this, &TaskProcess::kill);
@@ -144,6 +143,11 @@ void TaskProcess::readOutput()
 {
     while (!m_isReady && m_process.canReadLine()) {
         const QByteArray line = m_process.readLine();
+        if (m_setup.isolation == Isolation::Container && !m_lacksBash
+            && saysThatBashIsMissing(line))
+            m_startsWithoutBash = true;
+        if (m_startsWithoutBash)
+            continue;
         m_isReady = line.endsWith(m_readyMark + '\n');
         passOn(m_isReady ? line.chopped(m_readyMark.size() + 1) : line);
         if (m_isReady)
@@ -163,6 +167,11 @@ void TaskProcess::handleEnd(int code, QProcess::ExitStatus status)
 {
     if (status == QProcess::CrashExit && m_session > 0)
         killSession(m_session);
+    if (std::exchange(m_startsWithoutBash, false) && !m_isStopped) {
+        m_lacksBash = true;
+        m_place.name += "-sh"_L1; // The engine may still be removing the first container.
+        return start();
+    }
     passOn(m_process.readAll());
     if (!m_isReleased)
         emit finished(std::nullopt);

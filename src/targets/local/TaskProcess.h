@@ -2,6 +2,7 @@
 
 #include "formats/Runtime.h"
 #include "targets/local/LocalPlan.h"
+#include "targets/local/MemoryGroup.h"
 
 #include <QProcess>
 
@@ -24,6 +25,8 @@ public:
     void stop();
 
     bool isReady() const { return m_isReady; }
+    /// Known only where the limit is in a control group of Jobsmith's own.
+    bool ranOutOfMemory() const;
     /// The end of the output, with secrets unmasked.
     QString outputTail() const { return QString::fromUtf8(m_tail); }
 
@@ -43,11 +46,15 @@ private:
     Setup m_setup;
     TaskPlace m_place;
     QByteArray m_readyMark;
+    std::optional<MemoryGroup> m_memoryGroup;
     QProcess m_process;
     pid_t m_session = 0;
     QByteArray m_tail;
     bool m_isReady = false;
     bool m_isReleased = false;
+    bool m_isStopped = false;
+    bool m_startsWithoutBash = false; ///< The engine has found none, and is about to end.
+    bool m_lacksBash = false;
 };
 
 } // namespace jobsmith::local

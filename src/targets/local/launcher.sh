@@ -11,6 +11,7 @@
 grace_seconds=5
 variables=() # Each as NAME=VALUE.
 script=''
+script_shell=$BASH
 script_options=(-euo pipefail)
 pre_hooks=()  # Each hook is two items: "may-fail" or "must-succeed", and its script.
 post_hooks=()
@@ -46,11 +47,10 @@ finish() {
     exit "$1"
 }
 
-# run_script SCRIPT OPTION...: a sourced script is read whole first, so it cannot swallow its own rest.
+# run_script SHELL SCRIPT OPTION...: a sourced script is read whole first, so it cannot swallow its own rest.
 run_script() {
     (
         # Only here, since a job's variable may have the name of one of this script's.
-        set -- "$BASH" "$@"
         ((${#variables[@]} == 0)) || export "${variables[@]}"
         exec "$1" "${@:3}" -c '. /dev/fd/9' commands 9< <(printf '%s\n' "$2")
     )
@@ -59,16 +59,18 @@ run_script() {
 run_hooks() {
     while (($#)); do
         if [[ $1 == may-fail ]]; then
-            run_script "$2"
+            run_script "$BASH" "$2"
         else
-            run_script "$2" -e || return
+            run_script "$BASH" "$2" -e || return
         fi
         shift 2
     done
 }
 
 run_task() {
-    run_hooks "${pre_hooks[@]}" && run_script "$script" "${script_options[@]}" && run_hooks "${post_hooks[@]}"
+    run_hooks "${pre_hooks[@]}" &&
+        run_script "$script_shell" "$script" "${script_options[@]}" &&
+        run_hooks "${post_hooks[@]}"
 }
 
 printf '%s\n' "$1"

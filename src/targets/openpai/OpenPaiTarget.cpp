@@ -91,6 +91,11 @@ void OpenPaiTarget::findFreeName(const QString &name, QObject *context,
                 }));
 }
 
+const Format &OpenPaiTarget::formatFor(const Submission & /*submission*/) const
+{
+    return format();
+}
+
 void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*context*/,
                                  const Callback<Plan> &done)
 {
@@ -105,7 +110,7 @@ void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*conte
                     .arg(own.file.jobs().first().name, id(), net::originOf(profile().address), how);
             return Plan{submission,
                         summary,
-                        own.notes + payload.changes,
+                        own.notes.texts + payload.changes,
                         QString::fromUtf8(redact(payload.file, submission.file.secrets()).text),
                         payload.file.text(),
                         isConverted};

@@ -40,6 +40,7 @@ public:
     void fetchTemplates(QObject *context, const Callback<QList<Template>> &done) override;
 
 private:
+    const Format &formatFor(const Submission &submission) const override;
     void planValidJob(const Submission &submission, QObject *context,
                       const Callback<Plan> &done) override;
     void readCapacity(QObject *context, const Callback<Capacity> &done) override;

@@ -7,6 +7,7 @@
 #include "targets/valohai/Commits.h"
 #include "targets/valohai/StartRequest.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QJsonDocument>
 
@@ -14,6 +15,7 @@ namespace jobsmith::valohai {
 namespace {
 
 constexpr auto requestChoice = "request"_L1;
+constexpr auto fetchChoice = "fetch"_L1;
 constexpr auto folderChoice = "folder"_L1;
 constexpr auto filesChoice = "files"_L1;
 constexpr auto fileNameChoice = "file name"_L1;
@@ -28,10 +30,40 @@ struct Planner
     QStringList notes;
 
     QJsonObject step() const { return stepIn(configOf(native.file), native.job().name); }
+    QString codeRoot() const;
+    std::optional<QString> obstacleTo(const Commit &commit, bool isDemanded) const;
     Plan planOf(const QString &commit, const QJsonObject &committed, const QString &source) const;
     Plan fromCommit(const Commit &commit) const;
     Plan fromUpload(CodeFolder code, const QString &why) const;
 };
+
+/// The project's own file runs from the top of its repository, as it does from a commit.
+QString Planner::codeRoot() const
+{
+    const QString repository = repositoryOf(native.folder());
+    const bool isProjectsFile =
+        !repository.isEmpty()
+        && QFileInfo(repository + u'/' + yamlPathOf(project)) == QFileInfo(native.path);
+    return isProjectsFile ? repository : native.folder();
+}
+
+/// Why the step cannot run from `commit`. A user who demands it accepts its code as it is.
+std::optional<QString> Planner::obstacleTo(const Commit &commit, bool isDemanded) const
+{
+    const QString name = commit.identifier.left(10);
+    if (name.isEmpty())
+        return commit.note;
+    if (!isWithinReach(step(), commit.step))
+        return Tr::tr("The step is not as the commit %1 has it.").arg(name);
+    if (isDemanded)
+        return std::nullopt;
+    if (commit.differsFromFolder)
+        return repositoryOf(submission.folder()).isEmpty() ? Tr::tr("The folder is not in git.")
+                                                           : commit.note;
+    if (!commit.isOnServer && !commit.isPushed)
+        return Tr::tr("The commit %1 has not been pushed.").arg(name);
+    return std::nullopt;
+}
 
 Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
                      const QString &source) const
@@ -65,15 +97,24 @@ Plan Planner::fromCommit(const Commit &commit) const
 {
     Plan plan = planOf(commit.identifier, commit.step,
                        Tr::tr("the commit %1").arg(commit.identifier.left(10)));
-    plan.notes << commit.note;
+    if (!commit.note.isEmpty())
+        plan.notes << commit.note;
+    if (!commit.isOnServer) {
+        plan.notes << Tr::tr("%1 lacks the commit, and is first asked to fetch the repository.")
+                          .arg(target);
+        plan.submission.options.insert(fetchChoice, {});
+    }
     return plan;
 }
 
 Plan Planner::fromUpload(CodeFolder code, const QString &why) const
 {
     Plan plan = planOf({}, step(), Tr::tr("an upload"));
+    const QFileInfo file(native.path);
     const QString fileName =
-        native.path.isEmpty() ? u"valohai.yaml"_s : QFileInfo(native.path).fileName();
+        native.path.isEmpty()
+            ? u"valohai.yaml"_s
+            : QDir(code.path).relativeFilePath(file.dir().canonicalPath() + u'/' + file.fileName());
     if (!code.files.contains(fileName)) {
         code.files << fileName;
         code.bytes += native.file.text().size();
@@ -108,6 +149,7 @@ Start Start::of(const Plan &plan)
             {choices[folderChoice], choices[filesChoice].split(QChar::Null, Qt::SkipEmptyParts)},
             choices[fileNameChoice],
             plan.payload};
+    start.needsFetch = choices.contains(fetchChoice);
     return start;
 }
 
@@ -116,31 +158,25 @@ void planStart(const Api &api, const QJsonObject &project, const Submission &sub
                const Callback<Plan> &done)
 {
     const bool isConverted = step.file.text() != submission.file.text();
-    if (isConverted && step.file.jobs().size() > 1)
-        return done(refuseConversion(Tr::tr("The job has several roles, and a step is one task. "
-                                            "Convert it, and submit its steps one by one.")));
     const Planner planner{api.name(), project, submission,
-                          isConverted ? Submission{step.file} : submission, step.notes};
+                          isConverted ? Submission{step.file} : submission, step.notes.texts};
     const auto planUpload = [=](const QString &why) {
         CodeFolder::read(
-            planner.native.folder(), privateFolders, api.context,
+            planner.codeRoot(), privateFolders, api.context,
             onSuccess(done, [=](const CodeFolder &code) { done(planner.fromUpload(code, why)); }));
     };
     const QString wanted = submission.options[codeOption];
     if (isConverted || wanted == "upload"_L1)
         return planUpload({});
     findCommit(api, project, submission, onSuccess(done, [=](const Commit &commit) {
-                   if (isWithinReach(planner.step(), commit.step))
-                       return done(planner.fromCommit(commit));
-                   const QString why = commit.identifier.isEmpty()
-                                           ? commit.note
-                                           : Tr::tr("The step is not as the commit %1 has it.")
-                                                 .arg(commit.identifier.left(10));
-                   wanted.isEmpty()
-                       ? planUpload(why)
-                       : done(
-                             fail("no-commit"_L1,
-                                  Tr::tr("%1 Commit and push it, or upload the folder.").arg(why)));
+                   const std::optional<QString> why = planner.obstacleTo(commit, !wanted.isEmpty());
+                   if (!why)
+                       done(planner.fromCommit(commit));
+                   else if (wanted.isEmpty())
+                       planUpload(*why);
+                   else
+                       done(fail("no-commit"_L1,
+                                 Tr::tr("%1 Commit and push it, or upload the folder.").arg(*why)));
                }));
 }
 

@@ -59,8 +59,9 @@ QJsonObject parametersOf(const QJsonObject &step)
     return values;
 }
 
-QJsonObject runtimeConfigOf(const QJsonValue &resources)
+QJsonObject runtimeConfigOf(const QJsonObject &step)
 {
+    const QJsonValue resources = step["resources"_L1];
     QJsonObject sides;
     for (const auto &[side, bound] :
          {std::pair("requests"_L1, "min"_L1), {"limits"_L1, "max"_L1}}) {
@@ -73,9 +74,14 @@ QJsonObject runtimeConfigOf(const QJsonValue &resources)
             sides.insert(side, amounts);
     }
     QJsonObject config = sides;
-    for (const auto key : {"resources"_L1, "workload"_L1, "containers"_L1, "kubernetes"_L1})
+    for (const auto key : {"resources"_L1, "workload"_L1, "containers"_L1})
         config = sides.isEmpty() ? config : QJsonObject{{key, config}};
-    return config;
+    QJsonArray volumes;
+    for (const QJsonValue claim : step["cache-volumes"_L1].toArray())
+        volumes.append(QJsonObject{{u"pvc_name"_s, claim}});
+    if (!volumes.isEmpty())
+        config.insert("cache_volumes"_L1, volumes);
+    return config.isEmpty() ? config : QJsonObject{{u"kubernetes"_s, config}};
 }
 
 } // namespace
@@ -112,10 +118,9 @@ QJsonObject startRequest(const JobFile &file, const Job &job, const QJsonObject 
     for (const QJsonValue variable : step["environment-variables"_L1].toArray())
         variables.insert(variable["name"_L1].toString(), variable["default"_L1]);
 
-    QJsonObject request{
-        {u"step"_s, job.name},     {u"parameters"_s, parametersOf(step)},
-        {u"inputs"_s, inputs},     {u"environment_variables"_s, variables},
-        {u"tags"_s, QJsonArray()}, {u"runtime_config"_s, runtimeConfigOf(step["resources"_L1])}};
+    QJsonObject request{{u"step"_s, job.name},     {u"parameters"_s, parametersOf(step)},
+                        {u"inputs"_s, inputs},     {u"environment_variables"_s, variables},
+                        {u"tags"_s, QJsonArray()}, {u"runtime_config"_s, runtimeConfigOf(step)}};
     for (const auto key : {"image"_L1, "environment"_L1}) {
         if (step[key] != committed[key])
             request.insert(key, step[key]);

@@ -36,7 +36,7 @@ void pack(const Package &package, const Stage &stage, QObject *context,
           const Callback<QByteArray> &done)
 {
     const QString own = stage->filePath(u"own"_s);
-    QDir().mkpath(own);
+    QDir().mkpath(QFileInfo(own + u'/' + package.fileName).path());
     if (const Result<> written = writeAtomically(own + u'/' + package.fileName, package.text);
         !written)
         return done(fail(written.error()));
@@ -92,7 +92,7 @@ void upload(const Api &api, const QString &project, const Package &package,
     pack(package, stage, api.context, onSuccess(done, [=](const QByteArray &hash) {
              api.get(u"commits/~%1/?project=%2"_s.arg(QString::fromLatin1(hash), project),
                      [=](const Result<QJsonObject> &known) {
-                         if (known || known.error().code != notFoundCode)
+                         if (known)
                              return finish(known);
                          net::Request request = importRequest(
                              api.account.addressOf(u"projects/%1/import-package/"_s.arg(project)),

@@ -8,8 +8,8 @@ namespace jobsmith::valohai {
 /// A folder's code with a job file that may differ from the one on disk.
 struct Package
 {
-    CodeFolder code; ///< Without the job file.
-    QString fileName;
+    CodeFolder code;  ///< Without the job file.
+    QString fileName; ///< Relative to the folder.
     QByteArray text;
 };
 

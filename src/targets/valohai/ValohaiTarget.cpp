@@ -4,6 +4,7 @@
 #include "formats/valohai/ValohaiFormat.h"
 #include "net/Address.h"
 #include "net/Download.h"
+#include "targets/valohai/Commits.h"
 #include "targets/valohai/Events.h"
 #include "targets/valohai/Executions.h"
 #include "targets/valohai/Planning.h"
@@ -66,8 +67,8 @@ QList<TargetOption> ValohaiTarget::submitOptions()
 {
     return {{codeOption,
              tr("Code"),
-             tr("By default a step runs from its commit, and from an upload of its folder if it "
-                "has been edited."),
+             tr("By default a step runs from its commit, and from an upload of its folder if the "
+                "commit lacks any of your changes."),
              tr("Automatic"),
              {{u"commit"_s, tr("From the commit")}, {u"upload"_s, tr("Upload the folder")}}}};
 }
@@ -136,6 +137,11 @@ void ValohaiTarget::readCapacity(QObject *context, const Callback<Capacity> &don
         }));
 }
 
+const Format &ValohaiTarget::formatFor(const Submission & /*submission*/) const
+{
+    return format();
+}
+
 void ValohaiTarget::planValidJob(const Submission &submission, QObject *context,
                                  const Callback<Plan> &done)
 {
@@ -185,15 +191,19 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
                       std::bind_front(&ValohaiTarget::startExecution, this, asked, request),
                       context, done);
     };
+    const QString project = net::escaped(start.request["project"_L1].toString());
+    const QString committed = start.request["commit"_L1].toString();
+    if (start.needsFetch)
+        return fetchCommit(asked, project, committed, onSuccess(done, [=] { send(committed); }));
     if (!start.package)
-        return send(start.request["commit"_L1].toString());
+        return send(committed);
     // The runs of a sweep differ in their requests, and seldom in their files.
     const std::optional<SweepTicket> &ticket = plan.submission.ticket;
     const QString key = ticket ? ticket->sweepId + QString::fromUtf8(plan.payload) : QString();
     if (ticket && m_sweepUploads.contains(key))
         return send(m_sweepUploads[key]);
     upload(
-        asked, net::escaped(start.request["project"_L1].toString()), *start.package,
+        asked, project, *start.package,
         [this, context](const QString &text) { emit progressed(context, text); },
         onSuccess(done, [=, this](const QString &commit) { send(m_sweepUploads[key] = commit); }));
 }

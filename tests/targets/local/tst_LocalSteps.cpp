@@ -213,6 +213,9 @@ private slots:
         const test::LoopbackServer server(
             [](const test::Request &) { return test::Reply{200, "rows\n"}; });
         const Cli cli;
+        // A converted job fetches its inputs itself, and cannot reach this computer's loopback.
+        const QByteArray curl = "curl() { echo rows > \"$3\"; }; fetch_input() {";
+        const auto offline = [&](QByteArray job) { return job.replace("fetch_input() {", curl); };
         const QByteArray text =
             stepWith({"echo {parameters} $MODE $PWD",
                       "cat $VH_INPUTS_DIR/data/d.csv $VH_CONFIG_DIR/parameters.json",
@@ -230,9 +233,9 @@ private slots:
             const Cli::Outcome converted = cli.run({"convert", "-", "--to", format}, text);
             VERIFY_CONTAINS(converted.err, "placeholder");
             VERIFY_CONTAINS(converted.err, "2048");
-            QCOMPARE(outcomeOf(cli, sandboxed, converted.out), expected);
+            QCOMPARE(outcomeOf(cli, sandboxed, offline(converted.out)), expected);
         }
-        const QByteArray job = cli.run({"convert", "-", "--to", "openpai"}, text).out;
+        const QByteArray job = offline(cli.run({"convert", "-", "--to", "openpai"}, text).out);
         VERIFY_CONTAINS(outcomeOf(cli, sandboxed + QByteArrayList{"--param", "learn_rate=7"}, job),
                         "--learn-rate=7 ");
     }

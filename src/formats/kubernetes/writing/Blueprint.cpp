@@ -13,46 +13,72 @@ using yaml::Value;
 
 constexpr qsizetype longestTaskName = 24;
 
-/// Each pod has an address of its own, so all of a role can have the same numbers.
+/// With more, each task's own copy of the variables that name all tasks would swell the manifest.
+constexpr qsizetype mostRolesWithOwnVariables = 3;
 
-TaskContext contextOf(const Blueprint &plan, qsizetype own)
+/// Each pod has an address of its own, so all of a role can have the same port numbers.
+QList<PortNumbers> portsOfRole(const Blueprint &plan, qsizetype role)
 {
-    const bool isVolcano = plan.kind == Kind::Volcano;
+    int nextPort = firstFixedPort;
+    return fixedPorts(plan.original.runtime().ports(plan.job().roles[role]), nextPort);
+}
+
+TaskContext contextOfJob(const Blueprint &plan)
+{
     TaskContext context{.user = plan.original.user,
                         .indexVariable = plan.indexVariable(),
                         .keepsPod = plan.source.has_value()};
     for (qsizetype role = 0; role < plan.job().roles.size(); ++role) {
-        int nextPort = firstFixedPort;
-        const QList<PortNumbers> ports =
-            fixedPorts(plan.original.runtime().ports(plan.job().roles[role]), nextPort);
-        const qint64 offset = isVolcano ? 0 : plan.offsetOf(role);
+        const QList<PortNumbers> ports = portsOfRole(plan, role);
+        const qint64 offset = plan.kind == Kind::Volcano ? 0 : plan.offsetOf(role);
         for (qint64 index = 0; index < plan.job().roles[role].taskCount(); ++index)
             context.tasks.append(
                 {role, index, plan.hostName(role, QString::number(offset + index)), ports});
-        if (role == own)
-            context.self = {role, 0,
-                            plan.hostName(role, isVolcano
-                                                    ? context.index()
-                                                    : shellHole(u"${JOB_COMPLETION_INDEX}"_s)),
-                            ports};
     }
     return context;
 }
 
+TaskContext contextOfRole(const Blueprint &plan, TaskContext context, qsizetype role)
+{
+    const QString index =
+        plan.kind == Kind::Volcano ? context.index() : shellHole(u"${JOB_COMPLETION_INDEX}"_s);
+    context.self = {role, 0, plan.hostName(role, index), portsOfRole(plan, role)};
+    return context;
+}
+
+void shareVariables(Blueprint &plan, TaskContext &context)
+{
+    plan.sharedVariables = plan.original.runtime().sharedVariables(plan.job(), context);
+    if (plan.sharedVariables.isEmpty())
+        return;
+    context.hasSharedVariables = true;
+    QStringList hosts;
+    for (const TaskAddress &task : std::as_const(context.tasks))
+        hosts << task.host;
+    plan.sharedVariables.insert(peersVariable, hosts.join(u' '));
+    Value data = Value::map({});
+    for (const auto &[name, value] : plan.sharedVariables.asKeyValueRange())
+        data.add(name.toStdString(), Value::string(value));
+    plan.addCompanion(u"ConfigMap"_s, plan.sharedVariablesName(), Value::map({{"data", data}}));
+}
+
 void notePlaceholders(Blueprint &plan)
 {
-    if (const Role &role = plan.job().roles.first();
-        plan.job().runsItsFolder && (!role.cpu || !role.memoryMB))
-        plan.notes << Tr::tr("%1 does not name all its resources, so it gets cpu: %2 and "
-                             "memory: %3Mi, as placeholders where it names none.")
-                          .arg(role.name, QString::number(role.cpu.value_or(standInCpus)),
-                               QString::number(role.memoryMB.value_or(standInMemoryMB)));
+    for (const Role &role : plan.source ? QList<Role>() : plan.job().roles) {
+        if (role.cpu <= 0 || role.memoryMB <= 0)
+            plan.notes << Tr::tr("%1 does not name all its resources, so it gets cpu: %2 and "
+                                 "memory: %3Mi, as placeholders where it names none.")
+                              .arg(role.name,
+                                   QString::number(role.cpu > 0 ? *role.cpu : standInCpus),
+                                   QString::number(role.memoryMB > 0 ? *role.memoryMB
+                                                                     : standInMemoryMB));
+    }
 }
 
 void chooseNames(Blueprint &plan)
 {
     const Job &job = plan.job();
-    QStringList renamings;
+    Notes renamings;
     plan.taskNames = legalRoleNames(
         job, [](const QString &role) { return toLabel(role, longestTaskName); }, renamings);
     qsizetype room = longestLabel - 1 - QString::number(job.taskCount() - 1).size();
@@ -78,7 +104,10 @@ Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
     chooseNames(plan);
     notePlaceholders(plan);
 
-    return launchesOf(original, std::bind_front(contextOf, std::cref(plan)))
+    TaskContext context = contextOfJob(plan);
+    if (plan.job().roles.size() > mostRolesWithOwnVariables)
+        shareVariables(plan, context);
+    return launchesOf(original, std::bind_front(contextOfRole, std::cref(plan), context))
         .map([&](const QList<Launch> &launches) {
             plan.launches = launches;
             for (const Launch &launch : launches) {
@@ -91,6 +120,14 @@ Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
             }
             return plan;
         });
+}
+
+void removeControllerLabels(Value &metadata)
+{
+    for (const QLatin1StringView label : controllerLabels)
+        metadata["labels"].remove(label.data());
+    if (metadata["labels"].keys.empty())
+        metadata.remove("labels");
 }
 
 qint64 Blueprint::offsetOf(qsizetype role) const

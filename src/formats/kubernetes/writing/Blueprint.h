@@ -6,6 +6,9 @@
 
 namespace jobsmith::kubernetes {
 
+/// Among the shared variables: the names of all pods.
+constexpr QLatin1StringView peersVariable("JOBSMITH_PEERS");
+
 /// What is settled about a manifest before any of it is written, and what writing it has found.
 struct Blueprint
 {
@@ -17,8 +20,10 @@ struct Blueprint
     QStringList taskNames = {};
     bool hasHostNames = false;
     QList<Launch> launches = {};
+    /// In a job of many roles, those that all tasks have alike. They are in no launch.
+    Environment sharedVariables = {};
     QMap<QString, QString> secretKeys = {}; ///< The key in the job's Secret, by that of a hole.
-    QStringList notes = {};
+    Notes notes = {};
     std::vector<yaml::Value> companions = {};
 
     [[nodiscard]] static Result<Blueprint> of(const Original &original, Kind kind);
@@ -30,9 +35,13 @@ struct Blueprint
     QString hostName(qsizetype role, const QString &index) const;
     /// Where a pod's script finds its index within its role.
     QString indexVariable() const;
+    QString sharedVariablesName() const { return name + "-variables"_L1; }
     /// Adds an object that is deleted with the job. `content` follows its metadata.
     void addCompanion(const QString &objectKind, const QString &objectName,
                       const yaml::Value &content);
 };
+
+/// Those that tie an exported Job to the one that it was exported from.
+void removeControllerLabels(yaml::Value &metadata);
 
 } // namespace jobsmith::kubernetes

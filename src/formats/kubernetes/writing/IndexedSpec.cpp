@@ -30,8 +30,10 @@ void writeFailures(Blueprint &plan, Value &spec)
         return spec.add("backoffLimit", Value::integer(std::max(retries, bounded(job.retries))));
 
     if (job.retries != 0)
-        plan.notes << Tr::tr(
-            "The job is not retried as a whole: an Indexed Job can only replace single pods.");
+        plan.notes.addLoss(
+            plan.original.field(Field::Retries),
+            Tr::tr(
+                "The job is not retried as a whole: an Indexed Job can only replace single pods."));
     if (std::ranges::any_of(job.roles,
                             [&](const Role &role) { return role.taskRetries != retries; }))
         plan.notes << Tr::tr("Each pod of every role is retried up to %1 times.").arg(retries);
@@ -94,8 +96,9 @@ Result<Value> writeIndexedSpec(Blueprint &plan)
             plan.notes << Tr::tr("There is no gang start: each pod starts when it has room, and "
                                  "holds it while the others wait.");
         if (!job.queue.isEmpty() && job.queue != "default"_L1)
-            plan.notes << Tr::tr("The queue %1 is left out. A namespace is the nearest thing.")
-                              .arg(job.queue);
+            plan.notes.addLoss(plan.original.field(Field::Queue),
+                               Tr::tr("The queue %1 is left out. A namespace is the nearest thing.")
+                                   .arg(job.queue));
         if (plan.source && plan.hasHostNames)
             plan.notes << Tr::tr("Hosts are called %1. Variables and host files follow; names that "
                                  "are written out do not.")

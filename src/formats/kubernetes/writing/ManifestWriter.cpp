@@ -22,6 +22,7 @@ Value metadataOf(const Blueprint &plan)
         if (old[key].hasValue())
             metadata[key] = styleless(old[key]);
     }
+    removeControllerLabels(metadata);
     QStringList roles;
     for (const Role &role : plan.job().roles)
         roles << role.name + u'=' + QString::number(role.taskCount());
@@ -32,9 +33,7 @@ Value metadataOf(const Blueprint &plan)
 void noteLosses(Blueprint &plan)
 {
     const Job &job = plan.job();
-    if (const QStringList lost = plan.source ? job.clusterFeatures : job.allClusterFeatures();
-        !lost.isEmpty())
-        plan.notes << leftOutNote(lost);
+    noteLeftOut(plan.notes, plan.source ? job.clusterFeatures : job.allClusterFeatures());
     if (plan.source)
         return;
     if (plan.hasHostNames)

@@ -25,9 +25,12 @@ QStringList awaitingPeers(const Blueprint &plan)
         return count == 1 ? u"0"_s : u"{0..%1}"_s.arg(count - 1);
     };
     QStringList hosts;
-    for (qsizetype role = 0; role < plan.job().roles.size(); ++role)
+    for (qsizetype role = 0; role < plan.job().roles.size() && plan.sharedVariables.isEmpty();
+         ++role)
         hosts << plan.hostName(role, range(plan.job().roles[role].taskCount()));
-    if (plan.kind == Kind::Batch)
+    if (!plan.sharedVariables.isEmpty())
+        hosts = QStringList{u'$' + peersVariable};
+    else if (plan.kind == Kind::Batch)
         hosts = QStringList{plan.hostName(0, range(plan.job().taskCount()))};
     return {
         u"for peer in %1; do"_s.arg(hosts.join(u' ')),

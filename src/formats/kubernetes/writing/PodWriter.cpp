@@ -44,12 +44,21 @@ void mount(Value &pod, const QString &path, const std::string &sourceKind, const
 Value newTemplate(const Blueprint &plan, qsizetype index)
 {
     const Role &role = plan.job().roles[index];
-    Value amounts = Value::map({});
-    amounts["cpu"] = Value::string(
-        QString::number(role.cpu.value_or(standInCpus), 'f', QLocale::FloatingPointShortest));
-    amounts["memory"] = Value::string(u"%1Mi"_s.arg(role.memoryMB.value_or(standInMemoryMB)));
-    if (role.gpu > 0)
-        amounts[usualAccelerator.data()] = Value::integer(*role.gpu);
+    const auto amountsOf = [&](std::optional<double> cpu, std::optional<qint64> memoryMB) {
+        Value amounts = Value::map({});
+        if (cpu > 0)
+            amounts["cpu"] =
+                Value::string(QString::number(*cpu, 'f', QLocale::FloatingPointShortest));
+        if (memoryMB > 0)
+            amounts["memory"] = Value::string(u"%1Mi"_s.arg(*memoryMB));
+        if (role.gpu > 0)
+            amounts[role.acceleratorOrUsual().toStdString()] = Value::integer(*role.gpu);
+        return amounts;
+    };
+    const Value requests = amountsOf(role.cpu > 0 ? role.cpu : standInCpus,
+                                     role.memoryMB > 0 ? role.memoryMB : standInMemoryMB);
+    const Value limits = amountsOf(role.cpu > 0 ? role.cpuLimit : standInCpus,
+                                   role.memoryMB > 0 ? role.memoryLimitMB : standInMemoryMB);
 
     Value pod = Value::stringMap({{"restartPolicy", u"Never"_s}});
     // As process 1, the shell would not hear a request to stop.
@@ -58,10 +67,10 @@ Value newTemplate(const Blueprint &plan, qsizetype index)
     pod["containers"].append(
         Value::map({{"name", Value::string(u"main"_s)},
                     {"image", Value::string(role.image)},
-                    {"resources", Value::map({{"requests", amounts}, {"limits", amounts}})}}));
+                    {"resources", Value::map({{"requests", requests}, {"limits", limits}})}}));
     if (role.gpu > 0)
         pod["tolerations"].append(
-            Value::stringMap({{"key", usualAccelerator}, {"operator", u"Exists"_s}}));
+            Value::stringMap({{"key", role.acceleratorOrUsual()}, {"operator", u"Exists"_s}}));
     if (plan.launches[index].login)
         pod["imagePullSecrets"].append(Value::stringMap({{"name", loginName(plan, index)}}));
     mount(pod, u"/dev/shm"_s, "emptyDir",
@@ -75,6 +84,7 @@ Value keptTemplate(const Blueprint &plan, qsizetype index)
 {
     Value kept = styleless(plan.source->task(index).body["template"]);
     kept["spec"].remove("schedulerName");
+    removeControllerLabels(kept["metadata"]);
     Value &container = kept["spec"]["containers"].items.front();
     container.remove("command");
     container.remove("args");
@@ -92,6 +102,9 @@ Value keptTemplate(const Blueprint &plan, qsizetype index)
 void addVariables(const Blueprint &plan, const QList<qsizetype> &roles,
                   const Environment &variables, Value &container)
 {
+    if (!plan.sharedVariables.isEmpty())
+        container["envFrom"].append(Value::map(
+            {{"configMapRef", Value::stringMap({{"name", plan.sharedVariablesName()}})}}));
     for (const auto &[name, value] : variables.asKeyValueRange())
         container["env"].append(
             Value::stringMap({{"name", name}, {"value", withDollarsDoubled(value)}}));
