@@ -91,7 +91,7 @@ jobsmith_add_tests(targets/kubernetes
     SUBJECTS Kubeconfig RealNode RealServer Replay
     LIBRARIES jobsmith_cluster_support)
 jobsmith_add_tests(targets/local
-    SUBJECTS Isolation LocalSteps Rehearsal Supervision
+    SUBJECTS Isolation Limits LocalSteps Network Rehearsal Supervision
     LIBRARIES jobsmith_cluster_support jobsmith_targets)
 jobsmith_add_tests(targets/openpai
     SUBJECTS Recordings SignIn Submission Tracking

@@ -18,9 +18,10 @@ void leaveTheUsersOwnAlone()
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
     qputenv("DOCKER_CONFIG", "/nonexistent");
     qputenv("KUBECONFIG", "/nonexistent");
-    for (const char *name : {"DOCKER_AUTH_CONFIG", "JOBSMITH_TOKEN", "JOBSMITH_TIMEOUT",
-                             "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "http_proxy", "https_proxy",
-                             "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})
+    for (const char *name :
+         {"DOCKER_AUTH_CONFIG", "REGISTRY_AUTH_FILE", "CUDA_VISIBLE_DEVICES", "JOBSMITH_TOKEN",
+          "JOBSMITH_TIMEOUT", "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "http_proxy", "https_proxy",
+          "HTTP_PROXY", "HTTPS_PROXY", "no_proxy", "NO_PROXY"})
         qunsetenv(name);
 }
 Q_CONSTRUCTOR_FUNCTION(leaveTheUsersOwnAlone)

@@ -16,11 +16,12 @@ tied() {
 }
 
 # Sets "pid". A pod's root may listen on any port, and a task here has no capabilities.
+# Nor has the holder, or pasta, which drops its own, could not open the namespace.
 make_namespace() {
     # shellcheck disable=SC2016
     read -r pid < <(tied unshare --net sh -c 'ip link set lo up || exit
         echo 0 2>/dev/null >/proc/sys/net/ipv4/ip_unprivileged_port_start
-        echo $$; exec sleep infinity >/dev/null 2>&1')
+        echo $$; exec setpriv --bounding-set=-all --inh-caps=-all sleep infinity >/dev/null 2>&1')
     children+=("$pid")
 }
 

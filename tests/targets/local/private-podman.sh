@@ -27,8 +27,10 @@ END
 
 mkdir -p root/bin root/app
 cp /bin/bash-static root/bin/bash
-cp /bin/busybox root/bin/cat
-cp /bin/busybox root/bin/sleep
+cp /bin/busybox root/bin/
+for program in cat sh sleep; do
+    ln -s busybox root/bin/$program
+done
 echo 'from the image' >root/app/mark
 tar -C root -c . | bin/podman import --quiet --change WORKDIR=/app --change ENTRYPOINT=/missing - tiny
 bin/podman run --rm --pull=never --network=host --entrypoint=/bin/bash tiny -c :

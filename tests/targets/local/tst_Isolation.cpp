@@ -2,6 +2,7 @@
 #include "support/Cli.h"
 #include "support/Files.h"
 #include "support/SampleJobs.h"
+#include "support/SampleManifests.h"
 #include "support/Suite.h"
 #include "targets/local/Container.h"
 
@@ -111,6 +112,20 @@ private slots:
         QCOMPARE(cli.log(id), "/valohai/repository\n");
         cli.run({"outputs", id, "--download", "."});
         QCOMPARE(test::contentOf(cli.path(u"o"_s)), "1,2\n");
+
+        // These pods listen on one port and hear each other.
+        id = cli.submit(
+            test::volcanoJob(
+                test::volcanoTask("a", 2,
+                                  "echo $HOSTNAME > name; busybox nc -ll -p 80 -e cat name &\n"
+                                  "until busybox nc sample-a-$((1 - VC_TASK_INDEX)).sample 80; do "
+                                  "sleep 0.1; done 2>/dev/null; sleep 2"),
+                "plugins: {svc: [], env: []}")
+                .replace("localhost/test-shell:1", "tiny")
+                .replace("- bash", "- sh"),
+            {});
+        QCOMPARE(cli.wait(id)["state"_L1], u"succeeded"_s);
+        QCOMPARE(cli.log(id, "a", 0) + cli.log(id, "a", 1), "sample-a-1\nsample-a-0\n");
 
         run = cli.wait(cli.submit(job(), {}));
         QCOMPARE(run["state"_L1], u"failed"_s);
