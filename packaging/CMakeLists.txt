@@ -24,7 +24,7 @@ install(FILES ../resources/icons/jobsmith.svg DESTINATION ${share}/icons/hicolor
 install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME jobsmith-cli)
 install(FILES completion.zsh DESTINATION ${share}/zsh/vendor-completions RENAME _jobsmith-cli)
 install(FILES completion.fish DESTINATION ${share}/fish/vendor_completions.d RENAME jobsmith-cli.fish)
-install(FILES ../README.md copyright ${generated}/changelog.gz DESTINATION ${doc})
+install(FILES ../README.md ../CHANGELOG.md copyright ${generated}/changelog.gz DESTINATION ${doc})
 install(DIRECTORY ../docs DESTINATION ${doc})
 
 set(CPACK_GENERATOR DEB)
@@ -42,7 +42,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded or started at run time, and so unknown to the linker.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, bubblewrap, python3, ca-certificates, git")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, bubblewrap, iproute2, slirp4netns | passt, python3, ca-certificates, git")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, fonts-dejavu-core, libsecret-1-0, xdg-utils")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "podman | docker.io, openssh-client, gnome-keyring")
 include(CPack)

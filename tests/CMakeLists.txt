@@ -78,6 +78,9 @@ jobsmith_add_tests(job
 jobsmith_add_tests(logs
     SUBJECTS LogReading SecretMasker
     LIBRARIES jobsmith_logs)
+jobsmith_add_tests(net
+    SUBJECTS Http
+    LIBRARIES jobsmith_cluster_support)
 jobsmith_add_tests(runs
     SUBJECTS DiskUse RunStore
     LIBRARIES jobsmith_runs Qt6::Sql)

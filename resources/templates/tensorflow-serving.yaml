@@ -1,7 +1,7 @@
 protocolVersion: 2
 name: tensorflow-serving
 type: job
-description: Trains an MNIST model, exports it as a SavedModel and serves it over HTTP, with no sign-in. A small Python server takes TensorFlow Serving's predict requests.
+description: Trains an MNIST model and serves it with TensorFlow Serving over REST and gRPC, with no sign-in.
 
 parameters:
   data: mnist # mnist is downloaded; sample is generated, with no network.
@@ -12,18 +12,23 @@ parameters:
 prerequisites:
   - name: tensorflow
     type: dockerimage
-    uri: tensorflow/tensorflow:2.21.0
+    uri: tensorflow/tensorflow:2.19.0
+  - name: serving
+    type: dockerimage
+    uri: tensorflow/serving:2.19.0 # No older than the TensorFlow that exports the model.
 
 taskRoles:
-  serve:
+  train:
     instances: 1
     dockerImage: tensorflow
+    completion:
+      minSucceededInstances: -1 # The job goes on once the model is trained.
     resourcePerInstance:
       gpu: 0
       cpu: 4
       memoryMB: 8192
       ports:
-        rest: 1
+        model: 1
     commands:
       - |
         python3 -u - <<'EOF'
@@ -56,35 +61,33 @@ taskRoles:
                   callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=report)])
         model.export("models/mnist/1", verbose=False)
         EOF
+      - tar -czf model.tgz models
       - |
-        python3 -u - <<'EOF'
-        import json, os, threading
-        from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-        import tensorflow as tf
+        python3 -u - <<'EOF' # Hands the model to the server, so the roles need no shared storage.
+        import os, socket
 
-        model = tf.saved_model.load("models/mnist/1")
-        route = "/v1/models/mnist:predict"
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                if self.path != route:
-                    return self.reply(404, error=f"Send requests to {route}")
-                try:
-                    request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                    images = tf.ensure_shape(tf.constant(request["instances"], tf.float32), (None, 28, 28))
-                except (KeyError, TypeError, ValueError, tf.errors.InvalidArgumentError):
-                    return self.reply(400, error="instances must list 28x28 images with values from 0 to 255")
-                self.reply(200, predictions=model.serve(images).numpy().tolist())
-
-            def reply(self, status, **body):
-                self.send_response(status)
-                self.send_header("Content-Type", "application/json")
-                self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
-
-        host, port = os.environ["PAI_CURRENT_CONTAINER_IP"], int(os.environ["PAI_CONTAINER_HOST_rest_PORT_LIST"])
-        with ThreadingHTTPServer((host, port), Handler) as server:
-            print(f'POST {{"instances": [IMAGE, ...]}} to http://{host}:{port}{route}')
-            threading.Timer(60 * <% $parameters.minutes %>, server.shutdown).start()
-            server.serve_forever()
+        with socket.create_server(("", int(os.environ["PAI_PORT_LIST_train_0_model"]))) as listener:
+            with listener.accept()[0] as server, open("model.tgz", "rb") as model:
+                server.sendfile(model)
         EOF
+
+  serve:
+    instances: 1
+    dockerImage: serving
+    resourcePerInstance:
+      gpu: 0
+      cpu: 1
+      memoryMB: 2048
+      ports:
+        rest: 1
+        grpc: 1
+    commands:
+      - tensorflow_model_server --version
+      - until cat <"/dev/tcp/$PAI_HOST_IP_train_0/$PAI_PORT_LIST_train_0_model" >model.tgz; do sleep 1; done 2>/dev/null
+      - tar -xzf model.tgz
+      - echo "POST 28x28 images as instances to http://$PAI_HOST_IP_serve_0:$PAI_PORT_LIST_serve_0_rest/v1/models/mnist:predict"
+      - |
+        timeout <% $parameters.minutes %>m tensorflow_model_server \
+          --model_name=mnist --model_base_path="$PWD/models/mnist" \
+          --port="$PAI_PORT_LIST_serve_0_grpc" --rest_api_port="$PAI_PORT_LIST_serve_0_rest" ||
+          [ $? = 124 ] # Its time is up.

@@ -117,9 +117,7 @@ void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, bo
     QObject::connect(reply, &QNetworkReply::readyRead, reply, checkSize);
     QObject::connect(reply, &QNetworkReply::sslErrors, reply, [=](const QList<QSslError> &errors) {
         QList<QSslError> faults = errors;
-        faults.removeIf([reply](const QSslError &error) {
-            return lacksOnlyRoot(error, reply->request().sslConfiguration());
-        });
+        faults.removeIf(lacksOnlyRoot);
         if (faults.isEmpty())
             return reply->ignoreSslErrors(errors);
         *cause = {"untrusted-certificate"_L1,

@@ -28,11 +28,11 @@ QSslKey keyOf(const Route &route)
 
 } // namespace
 
-bool lacksOnlyRoot(const QSslError &error, const QSslConfiguration &tls)
+bool lacksOnlyRoot(const QSslError &error)
 {
-    const bool lacksIssuer = error.error() == QSslError::UnableToGetIssuerCertificate
-                             || error.error() == QSslError::UnableToGetLocalIssuerCertificate;
-    return lacksIssuer && tls.caCertificates().contains(error.certificate());
+    // OpenSSL has this error only for a chain that has reached a trusted certificate. For any other
+    // it says that it lacks the "local" issuer, and it checks the signatures either way.
+    return error.error() == QSslError::UnableToGetIssuerCertificate;
 }
 
 Result<> Route::check() const

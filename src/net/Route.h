@@ -6,7 +6,6 @@
 
 class QNetworkAccessManager;
 class QNetworkRequest;
-class QSslConfiguration;
 class QSslError;
 
 namespace jobsmith::net {
@@ -34,6 +33,6 @@ struct Route
 
 /// Whether `error` only says that a trusted authority is an intermediate one. OpenSSL wants its
 /// issuer too, while kubectl takes any authority as the end of a chain.
-bool lacksOnlyRoot(const QSslError &error, const QSslConfiguration &tls);
+bool lacksOnlyRoot(const QSslError &error);
 
 } // namespace jobsmith::net

@@ -30,8 +30,8 @@ void TlsRelay::relay(QTcpSocket *near)
                           + QSslCertificate::fromData(m_authorities));
     far->setSslConfiguration(tls);
     far->setProxy(QNetworkProxy::NoProxy);
-    connect(far, &QSslSocket::sslErrors, far, [far, tls](QList<QSslError> errors) {
-        errors.removeIf([&](const QSslError &error) { return !lacksOnlyRoot(error, tls); });
+    connect(far, &QSslSocket::sslErrors, far, [far](QList<QSslError> errors) {
+        errors.removeIf(std::not_fn(lacksOnlyRoot));
         far->ignoreSslErrors(errors);
     });
     connect(near, &QIODevice::readyRead, far, [=] { far->write(near->readAll()); });

@@ -313,6 +313,46 @@ private slots:
         }
         QCOMPARE_GT(count, 100);
     }
+
+    void aManifestGrowsNoFasterThanItsRoles()
+    {
+        const auto jobOf = [](int roleCount) {
+            QByteArray roles;
+            for (int index = 0; index < roleCount; ++index)
+                roles += test::role("r" + QByteArray::number(index),
+                                    {"echo $PAI_HOST_IP_r0_0 $PAI_JOB_TASK_COUNT; sleep 1"});
+            return test::job(roles);
+        };
+        for (const char *format : {"volcano", "kubernetes", "valohai"}) {
+            const Result<Conversion> small = converted(jobOf(25), format);
+            const Result<Conversion> large = converted(jobOf(100), format);
+            VERIFY_OK(small);
+            VERIFY_OK(large);
+            QCOMPARE_LT(large->file.text().size(), 4.2 * double(small->file.text().size()));
+        }
+        QCOMPARE(logsOf(test::Cli(), converted(jobOf(4), "volcano")->file.text()).value(3),
+                 "sample-r0-0.sample 4\n");
+        VERIFY_CONTAINS(converted(jobOf(4), "valohai")->file.text(),
+                        "- name: PAI_JOB_TASK_COUNT\n");
+    }
+
+    void noQuantityIsRoundedToNonsense()
+    {
+        const auto asking = [](const QByteArray &resources) {
+            return volcanoJob(volcanoTask("a", 1, "true", "resources: {" + resources + '}'));
+        };
+        for (const char *format : {"openpai", "valohai"}) {
+            for (const char *limits :
+                 {"limits: {memory: 512}", "limits: {memory: 400m}", "limits: {memory: 8Ei}"})
+                QVERIFY2(!converted(asking(limits), format), limits);
+        }
+        VERIFY_CONTAINS(converted(asking("limits: {cpu: 250m}"), "valohai")->file.text(),
+                        "max: 0.25\n");
+        VERIFY_CONTAINS(
+            converted(asking("requests: {memory: 1Gi}, limits: {memory: 2Gi}"), "openpai")
+                ->file.text(),
+            "memoryMB: 2048\n");
+    }
 };
 
 JOBSMITH_TEST(TestConversion)

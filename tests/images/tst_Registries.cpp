@@ -147,6 +147,58 @@ private slots:
         registry.setDown(true);
         QCOMPARE(ask(cli, "check", image).out, "unknown\n");
     }
+
+    void aLoginLiftsTheLimitOnStrangers()
+    {
+        const LoopbackServer realm([](const Request &request) {
+            return json(request.headers.contains("authorization") ? "{'token': 'alice'}"
+                                                                  : "{'token': 'stranger'}");
+        });
+        const LoopbackServer registry([&](const Request &request) {
+            const QByteArray who = request.headers["authorization"];
+            if (who.isEmpty())
+                return Reply{
+                    401, {}, {{"www-authenticate", "Bearer realm=" + realm.origin().toUtf8()}}};
+            return who == "Bearer alice" ? json({}) : Reply{429};
+        });
+        test::Cli cli;
+        const QString image = hostOf(registry) + "/a"_L1;
+        VERIFY_CONTAINS(ask(cli, "check", image).err, "too many requests");
+        // This is where "podman login" writes.
+        QVERIFY(QDir().mkpath(cli.path(u"containers"_s)));
+        cli.setVariable("XDG_RUNTIME_DIR", cli.path({}));
+        test::writeFile(cli.path(u"containers/auth.json"_s),
+                        authsFor(hostOf(registry), "pw").replace('\'', '"'));
+        const test::Cli::Outcome found = ask(cli, "check", image);
+        QCOMPARE(found.out, "found\n");
+        QVERIFY2(!found.err.contains("login"), found.err);
+    }
+
+    void onlyARefusalOfTheTokenServiceMeansPrivate()
+    {
+        int status = 0;
+        const LoopbackServer realm([&](const Request &) { return Reply{status}; });
+        const LoopbackServer registry([&](const Request &) {
+            return Reply{
+                401, {}, {{"www-authenticate", "Bearer realm=" + realm.origin().toUtf8()}}};
+        });
+        for (const auto &[code, said] : {std::pair(403, "private, or not there"),
+                                         {429, "too many requests"},
+                                         {503, "the status 503"}}) {
+            status = code;
+            VERIFY_CONTAINS(ask(test::Cli(), "check", hostOf(registry) + "/a"_L1).err, said);
+        }
+    }
+
+    void smallPagesDoNotShortenTheListOfTags()
+    {
+        const LoopbackServer registry([](const Request &request) {
+            const QByteArray next = QByteArray::number(request.parameter("last").toInt() + 1);
+            return json("{'tags': ['" + next + "']}",
+                        {{"link", next == "40" ? QByteArray() : "<?last=" + next + ">; rel=next"}});
+        });
+        QCOMPARE(ask(test::Cli(), "tags", hostOf(registry) + "/a"_L1).out.count('\n'), 40);
+    }
 };
 
 JOBSMITH_TEST(TestRegistries)

@@ -121,6 +121,20 @@ private slots:
         QCOMPARE(verdictOn(gpuJob(1, 9), capacity), u"Unknown: No."_s);
     }
 
+    void anAutoscalerThatIsHiddenMayBeThere()
+    {
+        Capacity capacity = cluster();
+        capacity.mayGrow = std::nullopt;
+        VERIFY_CONTAINS(verdictOn(gpuJob(1, 9), capacity), u"You may not see whether"_s);
+    }
+
+    void onlyAcceleratorsCountAsGpus()
+    {
+        QCOMPARE(acceleratorIn({u"vpc.amazonaws.com/pod-eni"_s, u"amd.com/gpu"_s}),
+                 u"amd.com/gpu"_s);
+        QVERIFY(acceleratorIn({u"vpc.amazonaws.com/pod-eni"_s}) != "vpc.amazonaws.com/pod-eni"_L1);
+    }
+
     void theCacheKeepsAllOfIt()
     {
         QCOMPARE(Capacity::fromJson(cluster().toJson()).nodes, cluster().nodes);

@@ -67,9 +67,23 @@ void LoopbackServer::setDown(bool isDown)
 QString LoopbackServer::useTls(const QString &folder)
 {
     makeCertificate(folder, u"-subj /CN=Test-CA -keyout ca.key -out ca.crt"_s);
+    return useAuthorityIn(folder);
+}
+
+QString LoopbackServer::useTlsOfIntermediate(const QString &folder)
+{
+    makeCertificate(folder, u"-subj /CN=Test-Root -keyout root.key -out root.crt"_s);
+    makeCertificate(folder,
+                    u"-subj /CN=Test-CA -keyout ca.key -out ca.crt -CA root.crt -CAkey root.key"_s);
+    return useAuthorityIn(folder);
+}
+
+QString LoopbackServer::useAuthorityIn(const QString &folder)
+{
     makeCertificate(folder,
                     u"-subj /CN=server -keyout server.key -out server.crt -CA ca.crt -CAkey ca.key "
-                    "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"_s);
+                    "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE "
+                    "-addext authorityKeyIdentifier=none"_s);
     m_tlsFolder = folder;
     return folder + "/ca.crt"_L1;
 }

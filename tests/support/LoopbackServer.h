@@ -45,6 +45,8 @@ public:
 
     /// From now on it speaks TLS, with a certificate of a new authority whose file is returned.
     QString useTls(const QString &folder);
+    /// The same, with an authority that is itself signed by another, which is not in the file.
+    QString useTlsOfIntermediate(const QString &folder);
     QString origin() const;
     /// While it is down, connections are refused.
     void setDown(bool isDown);
@@ -55,6 +57,7 @@ protected:
     void incomingConnection(qintptr descriptor) override;
 
 private:
+    QString useAuthorityIn(const QString &folder);
     void serve(QTcpSocket &socket);
 
     Handler m_handler;

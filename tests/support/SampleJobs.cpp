@@ -25,6 +25,11 @@ QByteArray job(const QByteArray &roles, const QByteArray &extra)
            + roles + extra;
 }
 
+QByteArray jobRunning(const QByteArray &command, const QByteArray &extra)
+{
+    return job(role("main", {command}), extra);
+}
+
 QByteArray sizedJob(int instances, int gpu, int cpu, int memoryMB, const QByteArray &extra)
 {
     const QByteArray resources = "cpu: " + QByteArray::number(cpu)

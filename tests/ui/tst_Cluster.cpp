@@ -198,6 +198,18 @@ private slots:
         QVERIFY(hasRedBar());
     }
 
+    void brokenTextHasNoVerdict()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        ui.open(test::sizedJob(1, 0, 1, 1));
+        TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
+        ui.click("Split");
+        ui.get<CodeEditor>("YAML text").setFocus();
+        ui.type("{ ]");
+        TRY_CONTAINS(ui.textOf("Will it start?"), "Unknown"_L1);
+    }
+
     void theUsersOwnSkusWorkWithNoCluster()
     {
         const test::Cli cli;

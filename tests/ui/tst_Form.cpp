@@ -150,6 +150,27 @@ private slots:
         QCOMPARE(ui.documentText(), converted);
         QVERIFY(ui.get("Submit").isEnabled());
     }
+
+    void refusedInputOutlivesAVisitToAnotherRole()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        ui.open(job(role("a", {"ls"}) + role("b", {"ls"})));
+        ui.fill("Instances", "many\t");
+        ui.clickTab("Task roles", 1);
+        QCOMPARE(ui.textOf("Instances"), u"1"_s);
+        ui.clickTab("Task roles", 0);
+        QCOMPARE(ui.textOf("Instances"), u"many"_s);
+        VERIFY_CONTAINS(ui.remarkOf("Instances"), u"number"_s);
+    }
+
+    void anImageThatWouldNotBeUsedSaysSo()
+    {
+        const test::Cli cli;
+        TestWindow ui(cli);
+        ui.open(job(role("a", {"ls"}), "extras: {jobsmith: {isolation: sandbox}}\n"));
+        TRY_CONTAINS(ui.remarkOf("Docker image"), u"Not used"_s);
+    }
 };
 
 JOBSMITH_TEST(TestForm)

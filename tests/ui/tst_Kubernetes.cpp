@@ -150,6 +150,42 @@ private slots:
         TRY_CONTAINS(ui.textOf("Run state"), u"Stopped"_s);
         QCOMPARE(kube.names(), QStringList{u"configmaps/settings"_s});
     }
+
+    void whatTheTargetDropsShowsAtItsField()
+    {
+        const test::Cli cli;
+        const test::FakeKube kube;
+        kube.addTo(cli);
+        test::TestWindow ui(cli);
+        ui.open(test::job());
+        ui.choose("Target", "kube");
+        ui.click("TensorBoard");
+        ui.click("Enable TensorBoard");
+        TRY_CONTAINS(ui.remarkOf("Enable TensorBoard"), u"kube: Left out"_s);
+        QVERIFY(ui.find("Problems"));
+        ui.click("Enable TensorBoard");
+        QTRY_VERIFY(!ui.find("Problems"));
+    }
+
+    void aDeviceCodeIsShownUntilItsProgramEnds()
+    {
+        test::Cli cli;
+        const test::FakeKube kube;
+        const QByteArray entered = cli.path(u"entered"_s).toUtf8();
+        cli.addProgram("login", "echo 'Enter <b>AB12' >&2; until [ -e " + entered
+                                    + " ]; do sleep 0.05; done");
+        kube.addTo(cli,
+                   "{exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: "
+                       + cli.path(u"bin/login"_s).toUtf8() + "}}",
+                   {"--yes"});
+        test::TestWindow ui(cli);
+        ui.open(volcanoJob());
+        ui.choose("Target", "kube");
+        QTRY_VERIFY(ui.find("Message of the login program"));
+        QCOMPARE(ui.textOf("Message of the login program"), u"Enter <b>AB12"_s);
+        test::writeFile(QString::fromUtf8(entered), {});
+        QTRY_VERIFY(!ui.find("Message of the login program"));
+    }
 };
 
 JOBSMITH_TEST(TestKubernetes)

@@ -53,6 +53,25 @@ private slots:
         row("a clean job", volcanoJob(), "");
         row("a clean batch job", test::batchJob("a", "true"), "");
         row("keys without values", withContainer("env:\nresources:\nimagePullPolicy:"), "");
+        row("a variable twice", withContainer("env: [{name: A, value: b}, {name: A, value: c}]"),
+            "warning duplicate-name A");
+        row("a variable before its turn",
+            withContainer("env: [{name: A, value: $(B)}, {name: B, value: c}]"),
+            "warning variable-order $(B)");
+        row("the index in env",
+            test::batchJob("a", "true", "env: [{name: A, value: $(JOB_COMPLETION_INDEX)}]")
+                .replace("backoffLimit: 0", "completionMode: Indexed\n  completions: 2"),
+            "warning variable-order $(JOB_COMPLETION_INDEX)");
+        row("a decimal mode",
+            test::batchJob("a", "true", {},
+                           "volumes: [{name: v, configMap: {name: c, defaultMode: 755}}]"),
+            "error bad-mode 755");
+        row("an octal mode",
+            test::batchJob("a", "true", {},
+                           "volumes: [{name: v, configMap: {name: c, defaultMode: 0755}}]"),
+            "");
+        row("an empty tag", volcanoJob().replace("localhost/test-shell:1", "'python:'"),
+            "warning image-invalid 'python:'");
         row("63 characters", volcanoJob(volcanoTask("main", 10, "true")).replace("sample", name56),
             "");
         row("64 through the highest index",

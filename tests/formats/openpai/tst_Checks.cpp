@@ -5,6 +5,7 @@
 
 using namespace jobsmith;
 using test::job;
+using test::jobRunning;
 using test::role;
 
 namespace {
@@ -26,11 +27,6 @@ void row(const char *name, const QByteArray &text, const char *problems, const c
     QTest::newRow(name) << text << QString::fromUtf8(problems) << QString::fromUtf8(advice);
 }
 
-QByteArray running(const QByteArray &command, const QByteArray &extra = {})
-{
-    return job(role("main", {command}), extra);
-}
-
 void addErrorRows()
 {
     row("misspelt key", job().replace("commands", "comands"), "11:5 error unknown-key",
@@ -38,18 +34,18 @@ void addErrorRows()
     row("missing key", job().replace(", gpu: 0", ""), "10:5 error missing-key", "gpu: 0");
     row("quoted number", job().replace("cpu: 1", "cpu: '1'"), "10:32 error wrong-type",
         "Remove the quotes");
-    row("colon in a command", running("echo a: b"), "12:9 error wrong-type", "in quotes");
+    row("colon in a command", jobRunning("echo a: b"), "12:9 error wrong-type", "in quotes");
     row("dangling image", job().replace("dockerImage: image", "dockerImage: imag"),
         "9:18 error unknown-prerequisite", "\"image\"");
-    row("open tag", running("echo é <% x"), "12:16 error tag-unclosed", "%>");
+    row("open tag", jobRunning("echo é <% x"), "12:16 error tag-unclosed", "%>");
     row("closing separator", job() + "---\n", "13:1 error second-document", "Remove");
     row("empty file", "# nothing\n", "1:1 error not-a-job", "empty");
     row("all at once",
         job().replace("sample", "a b").replace("instances: 1", "instances: 0") + "typ: x\n",
         "2:7 error bad-name, 8:16 error too-small, 13:1 error unknown-key", "letters");
     row("scripts too large",
-        running(QByteArray("<% $parameters.p %>").repeated(100).prepend("echo "),
-                "parameters: {p: " + QByteArray(1 << 20, 'x') + "}\n"),
+        jobRunning(QByteArray("<% $parameters.p %>").repeated(100).prepend("echo "),
+                   "parameters: {p: " + QByteArray(1 << 20, 'x') + "}\n"),
         "7:3 error limit-scripts", "64 MiB");
 }
 
@@ -58,25 +54,27 @@ void addWarningRows()
     row("role name", job(role("Param_Server", {"ls"})), "7:3 warning role-name", "\"paramserver\"");
     row("no instances", job().replace("    instances: 1\n", ""), "7:3 warning instances-missing",
         "instances: 1");
-    row("undefined parameter", running("echo <% $parameters.rat %>", "parameters: {rate: 1}\n"),
+    row("undefined parameter", jobRunning("echo <% $parameters.rat %>", "parameters: {rate: 1}\n"),
         "12:14 warning tag-undefined", "\"$parameters.rate\"");
-    row("hash in quotes", running("echo \"a # b\""), "12:17 warning command-cut", "in quotes");
-    row("hash before a word", running("echo issue #7"), "12:20 warning command-cut", "in quotes");
-    row("folded continuation", running("run \\\n--x"), "12:9 warning command-folded", "backslash");
-    row("two dollars", running("echo $$"), "12:14 warning command-dollars", "BASHPID");
-    row("pasted quotes", running("echo “a”"), "12:14 warning command-typography", "curly");
-    row("retyped number", running("echo <% $parameters.v %>", "parameters: {v: 3.10}\n"),
+    row("hash in quotes", jobRunning("echo \"a # b\""), "12:17 warning command-cut", "in quotes");
+    row("hash before a word", jobRunning("echo issue #7"), "12:20 warning command-cut",
+        "in quotes");
+    row("folded continuation", jobRunning("run \\\n--x"), "12:9 warning command-folded",
+        "backslash");
+    row("two dollars", jobRunning("echo $$"), "12:14 warning command-dollars", "BASHPID");
+    row("pasted quotes", jobRunning("echo “a”"), "12:14 warning command-typography", "curly");
+    row("retyped number", jobRunning("echo <% $parameters.v %>", "parameters: {v: 3.10}\n"),
         "13:17 warning value-retyped", "3.1.");
-    row("date", running("echo <% $parameters.v %>", "parameters: {v: 2020-01-02}\n"),
+    row("date", jobRunning("echo <% $parameters.v %>", "parameters: {v: 2020-01-02}\n"),
         "13:17 warning value-date", "quotes");
-    row("escaped secret", running("ls", "secrets: {k: a&b}\n"), "13:14 warning secret-escaped",
+    row("escaped secret", jobRunning("ls", "secrets: {k: a&b}\n"), "13:14 warning secret-escaped",
         "base64");
-    row("unmasked secrets", running("ls", "'secrets': {k: v}\n"), "13:1 warning secrets-readable",
-        "every user");
+    row("unmasked secrets", jobRunning("ls", "'secrets': {k: v}\n"),
+        "13:1 warning secrets-readable", "every user");
     row("ignored retries", job(role("main", {"ls"}, "taskRetryCount: 2")),
         "13:21 warning task-retries-ignored", "gangAllocation");
     row("unknown plugin",
-        running("ls", "extras:\n  com.microsoft.pai.runtimeplugin: [{plugin: shh}]\n"),
+        jobRunning("ls", "extras:\n  com.microsoft.pai.runtimeplugin: [{plugin: shh}]\n"),
         "14:46 warning unknown-plugin", "\"ssh\"");
 }
 
@@ -89,7 +87,7 @@ class TestChecks : public QObject
 private slots:
     void aCleanJobHasNoProblems()
     {
-        QCOMPARE(summary(JobFile::read(running("echo hi # a plain comment"))), QString());
+        QCOMPARE(summary(JobFile::read(jobRunning("echo hi # a plain comment"))), QString());
         QCOMPARE(summary(JobFile::read(test::largeJob(3))), QString());
     }
 

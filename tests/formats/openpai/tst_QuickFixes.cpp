@@ -6,16 +6,8 @@
 
 using namespace jobsmith;
 using test::job;
+using test::jobRunning;
 using test::role;
-
-namespace {
-
-QByteArray jobRunning(const QByteArray &command, const QByteArray &extra = {})
-{
-    return job(role("main", {command}), extra);
-}
-
-} // namespace
 
 class TestQuickFixes : public QObject
 {
@@ -39,13 +31,13 @@ private slots:
         QTest::newRow("role name") << job(role("Ps_A", {"echo $PAI_RESOURCE_Ps_A"}))
                                    << job(role("psa", {"echo $PAI_RESOURCE_psa"}));
         QTest::newRow("variable") << jobRunning("echo $PAI_JOB_NAM")
-                                  << running("echo $PAI_JOB_NAME");
+                                  << jobRunning("echo $PAI_JOB_NAME");
         QTest::newRow("tag") << jobRunning("ls <% $parameters.rat %>", "parameters: {rate: 1}\n")
                              << jobRunning("ls <% $parameters.rate %>", "parameters: {rate: 1}\n");
         QTest::newRow("retyped") << jobRunning("ls <% $parameters.v %>", "parameters: {v: 1.10}\n")
                                  << jobRunning("ls <% $parameters.v %>",
                                                "parameters: {v: \"1.10\"}\n");
-        QTest::newRow("cut") << jobRunning("echo 'a #b'") << running("\"echo 'a #b'\"");
+        QTest::newRow("cut") << jobRunning("echo 'a #b'") << jobRunning("\"echo 'a #b'\"");
         QTest::newRow("task retries")
             << job(role("main", {"ls"}, "taskRetryCount: 1"))
             << job(role("main", {"ls"}, "taskRetryCount: 1"), "extras:\n  gangAllocation: false\n");
@@ -122,6 +114,17 @@ private slots:
         QFETCH(QByteArray, after);
         const QByteArray text = before + key + after;
         QCOMPARE(toBytes(slice(viewOf(text), findKeyLikeText(viewOf(text)).value(0))), key);
+    }
+
+    void oneFixReplacesAllNonBreakingSpaces()
+    {
+        const QByteArray clean = job(role("main", {"echo a b"}), "description: 'kept\u00A0here'\n");
+        const QByteArray pasted = QByteArray(clean)
+                                      .replace("\n    ", "\n\u00A0\u00A0\u00A0\u00A0")
+                                      .replace("echo a", "echo\u00A0a");
+        const JobFile file = JobFile::read(pasted);
+        QCOMPARE(file.diagnostics().first().place.line, 8);
+        QCOMPARE(file.quickFix(file.diagnostics().first()).value_or(QuickFix()).text, clean);
     }
 };
 

@@ -135,6 +135,16 @@ private slots:
         QVERIFY(!file.firstError());
         QVERIFY(asSteps(replacing("    image: 'python:3.12'\n", "")).firstError());
     }
+
+    void commonSlipsNameTheirCause()
+    {
+        const auto firstProblemOf = [](const QByteArray &text) {
+            return JobFile::read(text).diagnostics().value(0).message;
+        };
+        VERIFY_CONTAINS(firstProblemOf("- step:\n  name: a\n  image: b\n  command: c\n"),
+                        u"Indent them"_s);
+        VERIFY_CONTAINS(firstProblemOf("---\n# a comment\n---\n" + project), u"remove the ---"_s);
+    }
 };
 
 JOBSMITH_TEST(TestSteps)

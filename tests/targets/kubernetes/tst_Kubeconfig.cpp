@@ -1,6 +1,7 @@
 #include "support/Checks.h"
 #include "support/FakeKube.h"
 #include "support/Files.h"
+#include "support/SampleManifests.h"
 #include "support/Suite.h"
 #include "targets/kubernetes/Kubeconfig.h"
 
@@ -176,6 +177,49 @@ private slots:
         addLogin(cli, "2001-01-01T00:00:00Z");
         QCOMPARE(cli.run({"target", "test", "kube"}).status, 0);
         QCOMPARE_GT(loginRuns(cli).size(), 5);
+    }
+
+    void aDeviceCodeIsShownWhileItsProgramWaits()
+    {
+        test::Cli cli;
+        const test::FakeKube kube;
+        addLogin(cli, "2999-01-01T00:00:00Z");
+        cli.addProgram(
+            "device-login",
+            "echo 'Enter the code AB12' >&2\n"
+            "timeout 20 sh -c 'until grep -q AB12 said; do sleep 0.05; done' && cloud-login");
+        kube.addTo(cli, QByteArray(execUser).replace("cloud-", "device-"), {"--yes"});
+        QCOMPARE(cli.runShell("jobsmith-cli target test kube 2> said").status, 0);
+    }
+
+    void onesOwnRunsStayOnesOwnUnderANewSession_data()
+    {
+        QTest::addColumn<QByteArray>("user");
+        QTest::addColumn<int>("seenElsewhere");
+        QTest::newRow("botocore") << "arn:aws:sts::1:assumed-role/ml/botocore-session-"_ba << 1;
+        QTest::newRow("any other name") << "visitor-"_ba << 0;
+    }
+
+    void onesOwnRunsStayOnesOwnUnderANewSession()
+    {
+        QFETCH(const QByteArray, user);
+        const test::Cli cli;
+        const test::Cli otherComputer;
+        test::FakeKube kube;
+        int session = 0;
+        kube.intercept([&](const test::Request &request) -> std::optional<test::Reply> {
+            if (!request.url.path().endsWith("/selfsubjectreviews"_L1))
+                return std::nullopt;
+            return test::Reply{201, "{\"status\": {\"userInfo\": {\"username\": \"" + user
+                                        + QByteArray::number(++session) + "\"}}}"};
+        });
+        kube.addTo(cli);
+        kube.addTo(otherComputer);
+        QVERIFY(!cli.submit(test::volcanoJob(), {"--target", "kube"}).isEmpty());
+        QCOMPARE(cli.run({"list", "--target", "kube", "--json"}).json().array().size(), 1);
+        QCOMPARE(cli.run({"list", "--json"}).json().array().size(), 1);
+        QTEST(int(otherComputer.run({"list", "--target", "kube", "--json"}).json().array().size()),
+              "seenElsewhere");
     }
 
     void theQuestionShowsNoSecret()

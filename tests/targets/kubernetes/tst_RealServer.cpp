@@ -258,6 +258,79 @@ private slots:
         VERIFY_CONTAINS(cli.run({"stop", id}).err, ": stopped.");
         QVERIFY(!cluster::kubectl("get jobs.batch.volcano.sh -n team").contains("limited"));
     }
+
+    void theVerdictAgreesWithTheNamespacesAdmission_data()
+    {
+        QTest::addColumn<QByteArray>("resources");
+        QTest::addColumn<bool>("isAdmitted");
+        const auto row = [](const char *resources, bool isAdmitted) {
+            QTest::newRow(resources) << QByteArray(resources) << isAdmitted;
+        };
+        row("limits: {cpu: 1, memory: 1Gi}", true);
+        row("limits: {cpu: 3, memory: 1Gi}", false);
+        row("limits: {cpu: 50m, memory: 1Gi}", false);
+        row("limits: {cpu: 1, memory: 5Gi}", false);
+        row("limits: {cpu: 1}", false);
+        row("requests: {memory: 1Gi}", true);
+        row("requests: {cpu: 2500m, memory: 1Gi}", false);
+    }
+
+    void theVerdictAgreesWithTheNamespacesAdmission()
+    {
+        QFETCH(const QByteArray, resources);
+        QFETCH(const bool, isAdmitted);
+        cluster::kubectl(
+            "apply -f -",
+            "{apiVersion: v1, kind: Namespace, metadata: {name: ruled}}\n---\n"
+            "{apiVersion: v1, kind: ServiceAccount, metadata: {name: own, namespace: ruled}}\n---\n"
+            "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes, namespace: ruled}, spec: "
+            "{limits: [{type: Container, min: {cpu: 100m}, max: {cpu: 2}}]}}\n---\n"
+            "{apiVersion: v1, kind: ResourceQuota, metadata: {name: share, namespace: ruled}, "
+            "spec: {hard: {requests.memory: 4Gi}}}\n---\n"
+            "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: all, "
+            "namespace: ruled}, rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]}\n---\n"
+            "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: all, "
+            "namespace: ruled}, roleRef: {kind: Role, name: all, apiGroup: "
+            "rbac.authorization.k8s.io}, subjects: [{kind: User, name: user}]}\n");
+        cluster::kubectl("patch resourcequota share -n ruled --subresource=status --type=merge "
+                         "--patch-file=/dev/stdin",
+                         "status: {hard: {requests.memory: 4Gi}, used: {requests.memory: 0}}");
+        const test::Cli cli;
+        cluster::addTo(cli, "user", {"--namespace", "ruled"});
+        const QJsonValue fit =
+            cli.run({"validate", "-", "--target", "kube", "--json"},
+                    test::batchJob("a", "true", "resources: {" + resources + '}'))
+                .json()[0]["fit"_L1];
+        QCOMPARE(fit["verdict"_L1].toString(), isAdmitted ? u"unknown"_s : u"never-fits"_s);
+        QCOMPARE(fit["reason"_L1].toString().contains("The quota of ruled has room"_L1),
+                 isAdmitted);
+
+        test::writeFile(cli.path(u"pod.yaml"_s),
+                        "---\n{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: "
+                        "{serviceAccountName: own, containers: [{name: c, image: i, resources: {"
+                            + resources + "}}]}}");
+        const test::Cli::Outcome admission = cli.runShell(
+            "kubectl --cache-dir cache --kubeconfig " + cluster::path(u"kubeconfig"_s).toUtf8()
+            + " create -n ruled --dry-run=server -f pod.yaml");
+        QVERIFY2((admission.status == 0) == isAdmitted, admission.err);
+    }
+
+    void anExportedJobCanBeSentAgain()
+    {
+        cluster::kubectl(
+            "create -n team -f -",
+            test::batchJob("exported", "true").replace("backoffLimit: 0", "suspend: true"));
+        const QByteArray exported = cluster::kubectl("get -n team jobs.batch exported -o yaml");
+        cluster::kubectl("delete -n team jobs.batch exported");
+        VERIFY_CONTAINS(exported, "controller-uid");
+        const test::Cli cli;
+        cluster::addTo(cli, "user");
+        const test::Cli::Outcome sent = dryRun(cli, exported);
+        QVERIFY2(sent.status == 0, sent.err);
+        const QByteArray converted = cli.run({"convert", "-", "--to", "volcano"}, exported).out;
+        VERIFY_CONTAINS(converted, "batch.volcano.sh");
+        QVERIFY(!converted.contains("controller-uid") && !converted.contains("job-name"));
+    }
 };
 
 JOBSMITH_TEST(TestRealServer)

@@ -211,6 +211,73 @@ private slots:
                  "last words\n");
     }
 
+    void aStopIsRepeatedUntilVolcanoActsOnIt()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const test::Cli cli;
+        test::FakeKube kube;
+        kube.addTo(cli);
+        const QList<QJsonObject> events = eventsOf("watch-volcano-retry");
+        const QJsonObject restarting = events[5]["object"_L1].toObject();
+        kube.put(restarting);
+        kube.intercept([&](const Request &request) -> std::optional<Reply> {
+            if (!isJobWatch(request) || kube.requests("POST", u"commands"_s).size() < 2)
+                return request.url.path().endsWith("/commands"_L1) ? std::optional(Reply{201, "{}"})
+                                                                   : std::nullopt;
+            QJsonObject aborted = restarting;
+            aborted["status"_L1] = eventsOf("watch-volcano-abort")[9]["object"_L1]["status"_L1];
+            return Reply{200, test::jsonLine({{u"type"_s, u"MODIFIED"_s}, {u"object"_s, aborted}})};
+        });
+        VERIFY_CONTAINS(cli.run({"stop", "retry", "--target", "kube"}).err, ": stopped.");
+    }
+
+    void aJobThatWasResumedAfterItsStopIsLeftRunning()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const auto stateAfterStopAt = [](const char *conditionCount) {
+            QJsonObject resumed = eventsOf("watch-volcano-abort")[22]["object"_L1].toObject();
+            resumed["metadata"_L1] = QJsonObject{
+                {u"annotations"_s,
+                 QJsonObject{{u"jobsmith/stopped"_s, u"2026-01-01T00:00:00Z"_s},
+                             {u"jobsmith/stopped-after"_s, QLatin1StringView(conditionCount)}}}};
+            return kubernetes::summaryOf(kubernetes::Kind::Volcano, resumed).state;
+        };
+        QCOMPARE(stateAfterStopAt("2"), RunState::Running);
+        QCOMPARE(stateAfterStopAt("5"), RunState::Stopping);
+    }
+
+    void theRestartOfOnePodIsNoNewAttempt()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const QJsonArray exchanges =
+            test::kubernetesRecording("volcano-job-failure-without-policy");
+        QJsonObject job = exchanges[1]["response"_L1]["body"_L1].toObject();
+        QJsonObject spec = job["spec"_L1].toObject();
+        spec["policies"_L1] = QJsonArray{QJsonObject{{u"action"_s, u"RestartPod"_s}}};
+        spec.remove("tasks"_L1);
+        job["spec"_L1] = spec;
+        const QList<kubernetes::TaskPod> pods = kubernetes::taskPodsOf(
+            kubernetes::Kind::Volcano, job,
+            {exchanges[2]["response"_L1]["body"_L1]["items"_L1][0].toObject()});
+        QCOMPARE(pods.size(), 1);
+        for (const auto &[phase, version] :
+             {std::pair("Restarting"_L1, 0), {"Running"_L1, 0}, {"Completed"_L1, 2}}) {
+            job["status"_L1] = QJsonObject{{u"state"_s, QJsonObject{{u"phase"_s, phase}}},
+                                           {u"retryCount"_s, 2},
+                                           {u"version"_s, version}};
+            QCOMPARE(kubernetes::summaryOf(kubernetes::Kind::Volcano, job).retries, 0);
+            QCOMPARE(kubernetes::currentPods(kubernetes::Kind::Volcano, job, pods).size(), 1);
+        }
+    }
+
+    void aRunStartsWhenItLeavesTheQueue()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        const Run run = kubernetes::summaryOf(
+            kubernetes::Kind::Volcano, eventsOf("watch-volcano-retry")[11]["object"_L1].toObject());
+        QCOMPARE(run.started.secsTo(run.finished), 9);
+    }
+
     void aLogThatIsGoneDoesNotHoldUpAStop()
     {
         SKIP_WITHOUT_REFERENCE();

@@ -32,5 +32,5 @@ for program in cat sh sleep; do
     ln -s busybox root/bin/$program
 done
 echo 'from the image' >root/app/mark
-tar -C root -c . | bin/podman import --quiet --change WORKDIR=/app --change ENTRYPOINT=/missing - tiny
+tar -C root --owner=0 --group=0 -c . | bin/podman import --quiet --change WORKDIR=/app --change ENTRYPOINT=/missing - tiny
 bin/podman run --rm --pull=never --network=host --entrypoint=/bin/bash tiny -c :

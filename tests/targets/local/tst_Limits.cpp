@@ -151,5 +151,4 @@ private slots:
 };
 
 JOBSMITH_TEST(TestLimits)
-
 #include "tst_Limits.moc"

@@ -140,5 +140,4 @@ private slots:
 };
 
 JOBSMITH_TEST(TestNetwork)
-
 #include "tst_Network.moc"

@@ -45,9 +45,13 @@ struct Scene
         for (const QString &command :
              {u"init"_s, u"add ."_s,
               u"-c user.name=t -c user.email=t@example.com commit -m first"_s, u"rev-parse HEAD"_s})
-            server.commit = QString::fromLatin1(outputOf(
-                u"git"_s, QStringList{u"-C"_s, cli.path(u"code"_s)} + command.split(u' ')));
+            server.commit = QString::fromLatin1(git(command));
         server.addTo(cli);
+    }
+
+    QByteArray git(const QString &command) const
+    {
+        return outputOf(u"git"_s, QStringList{u"-C"_s, cli.path(u"code"_s)} + command.split(u' '));
     }
 
     void write(const char *name, const QByteArray &content) const
@@ -150,6 +154,83 @@ private slots:
         const QByteArray lookUp = "/commits/~" + outputOf(u"sha256sum"_s, {archive}).left(64) + '/';
         scene.submit({"--yes"});
         QCOMPARE(scene.server.received("GET", lookUp).size(), 2);
+    }
+
+    void byDefaultItRunsWhatTheUserSees_data()
+    {
+        QTest::addColumn<QByteArray>("change");
+        QTest::addColumn<bool>("isUploaded");
+        QTest::newRow("an edit") << "echo x >> lib/util.py"_ba << true;
+        QTest::newRow("a staged edit") << "echo x >> train.py; git add ."_ba << true;
+        QTest::newRow("a new file") << "touch new.py"_ba << true;
+        QTest::newRow("a removal") << "rm train.py"_ba << true;
+        QTest::newRow("no git") << "rm -rf .git"_ba << true;
+        QTest::newRow("a commit that is not pushed")
+            << "git -c user.name=t -c user.email=t@example.com commit --allow-empty -m more"_ba
+            << true;
+        QTest::newRow("an ignored file") << "echo run.log > .gitignore; touch run.log"_ba << false;
+        QTest::newRow("only a time") << "touch -d tomorrow train.py"_ba << false;
+        QTest::newRow("a filter")
+            << "echo '* filter=f' > .gitattributes; git config filter.f.clean 'touch ../filtered'; touch -d tomorrow train.py"_ba
+            << false;
+    }
+
+    void byDefaultItRunsWhatTheUserSees()
+    {
+        QFETCH(const QByteArray, change);
+        QFETCH(const bool, isUploaded);
+        const Scene scene;
+        QCOMPARE(scene.cli.runShell("cd code; " + change).status, 0);
+        QCOMPARE(scene.submit({"--yes"}).status, 0);
+        QCOMPARE(QJsonDocument::fromJson(scene.starts().value(0).body)["commit"_L1].toString(),
+                 isUploaded ? u"~uploaded"_s : scene.server.commit);
+        QVERIFY(!QFile::exists(scene.cli.path(u"filtered"_s)));
+    }
+
+    void onlyASubmitMakesTheServerFetch()
+    {
+        Scene scene;
+        scene.git(u"update-ref refs/remotes/origin/main HEAD"_s);
+        const QString pushed = std::exchange(scene.server.commit, {});
+        QCOMPARE(scene.submit({"--dry-run"}).status, 0);
+        QCOMPARE(scene.cli.run({"validate", "code/valohai.yaml", "--target", "vh"}).status, 0);
+        QCOMPARE(scene.server.received("POST", "/").size(), 0);
+
+        VERIFY_CONTAINS(scene.submit().err, "does not have the commit");
+        scene.server.intercept = [&](const test::Request &request) {
+            if (request.url.path().endsWith("/fetch/"_L1))
+                scene.server.commit = pushed;
+            return std::optional<Reply>();
+        };
+        QCOMPARE(scene.submit().status, 0);
+        QCOMPARE(scene.starts().size(), 1);
+        VERIFY_CONTAINS(scene.starts()[0].body, pushed.toLatin1());
+    }
+
+    void aFileInASubfolderRunsFromTheTopOfItsRepository()
+    {
+        Scene scene;
+        scene.write("lib/valohai.yaml", QByteArray(plainStep).replace(
+                                            "'true'", "cat lib/util.py, cache-volumes: [models]"));
+        scene.server.intercept = [](const test::Request &request) -> std::optional<Reply> {
+            if (request.url.path().contains("/commits/~"_L1))
+                return Reply{400, "{}"};
+            if (!request.url.path().endsWith("/projects/"_L1))
+                return std::nullopt;
+            return Reply{200,
+                         "{\"results\": [{\"id\": \"p\", \"yaml_path\": \"lib/valohai.yaml\"}]}"};
+        };
+        const QByteArrayList submit{"submit", "code/lib/valohai.yaml", "--yes"};
+        VERIFY_CONTAINS(scene.cli.run(submit + QByteArrayList{"--target", "vh", "--dry-run"}).out,
+                        "# lib/util.py\n# lib/valohai.yaml\n# train.py\n");
+        QCOMPARE(scene.cli.run(submit + QByteArrayList{"--target", "vh"}).status, 0);
+        VERIFY_CONTAINS(scene.server.received("POST", "/import-package/").value(0).body,
+                        "name=\"yaml_path\"\r\n\r\nlib/valohai.yaml\r\n");
+        VERIFY_CONTAINS(scene.starts().value(0).body,
+                        "{\"kubernetes\":{\"cache_volumes\":[{\"pvc_name\":\"models\"}]}}");
+        VERIFY_CONTAINS(
+            scene.cli.run(submit + QByteArrayList{"--isolation", "none", "--follow"}).out,
+            "\npass\n");
     }
 
     void ignoredFilesStayOutWhereverTheFolderLies()
