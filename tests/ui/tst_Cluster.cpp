@@ -205,6 +205,7 @@ private slots:
         ui.open(test::sizedJob(1, 0, 1, 1));
         TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
         ui.click("Split");
+        ui.click("Edit");
         ui.get<CodeEditor>("YAML text").setFocus();
         ui.type("{ ]");
         TRY_CONTAINS(ui.textOf("Will it start?"), "Unknown"_L1);

@@ -239,7 +239,9 @@ public:
                       .parameters = parameters};
         const Node &secrets = tree.root()["secrets"];
         QMap<QString, QString> *holes = context.isForConversion() ? &launch.secrets : nullptr;
-        launch.script = fillSecrets(role.script, secrets, Pass::Commands, holes);
+        // On OpenPAI the script travels in a pod's variable, where $$ shrinks to $.
+        const QString script = context.isForConversion() ? role.script : QString(role.script).replace("$$"_L1, "$"_L1);
+        launch.script = fillSecrets(script, secrets, Pass::Commands, holes);
         for (QList<Hook> *hooks : {&launch.preHooks, &launch.postHooks}) {
             for (Hook &hook : *hooks)
                 hook.script = fillSecrets(hook.script, secrets, Pass::Plugin, holes);

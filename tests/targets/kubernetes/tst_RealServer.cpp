@@ -281,7 +281,7 @@ private slots:
         QFETCH(const bool, isAdmitted);
         cluster::kubectl(
             "apply -f -",
-            "{apiVersion: v1, kind: Namespace, metadata: {name: ruled}}\n---\n"
+            "---\n{apiVersion: v1, kind: Namespace, metadata: {name: ruled}}\n---\n"
             "{apiVersion: v1, kind: ServiceAccount, metadata: {name: own, namespace: ruled}}\n---\n"
             "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes, namespace: ruled}, spec: "
             "{limits: [{type: Container, min: {cpu: 100m}, max: {cpu: 2}}]}}\n---\n"

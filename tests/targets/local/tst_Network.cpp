@@ -101,9 +101,10 @@ private slots:
     {
         QFETCH(const QByteArrayList, broken);
         QFETCH(const QByteArray, reached);
-        if (!QFileInfo(u"/dev/net/tun"_s).isWritable() || test::lacksProgram("slirp4netns")
-            || test::lacksProgram("pasta"))
-            QSKIP("This needs slirp4netns, pasta and /dev/net/tun.");
+        if (!QFileInfo(u"/dev/net/tun"_s).isWritable())
+            QSKIP("This machine withholds /dev/net/tun.");
+        if (test::lacksProgram("slirp4netns") || test::lacksProgram("pasta"))
+            QSKIP("This needs slirp4netns and pasta.");
         test::Cli cli;
         for (const QByteArray &program : broken)
             cli.breakProgram(program.constData(), "cannot open /dev/net/tun");
