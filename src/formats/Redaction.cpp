@@ -10,6 +10,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace jobsmith {

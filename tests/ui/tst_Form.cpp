@@ -169,7 +169,7 @@ private slots:
         const test::Cli cli;
         TestWindow ui(cli);
         ui.open(job(role("a", {"ls"}), "extras: {jobsmith: {isolation: sandbox}}\n"));
-        TRY_CONTAINS(ui.remarkOf("Docker image"), u"Not used"_s);
+        TRY_CONTAINS(ui.remarkOf("Docker image"), u"The image is not used"_s);
     }
 };
 

@@ -1,11 +1,12 @@
 #include "ui/targets/LoginNotice.h"
 
-#include "core/Text.h"
 #include "targets/Account.h"
 #include "ui/controls/Label.h"
 
 #include <QClipboard>
+#include <QDialogButtonBox>
 #include <QGuiApplication>
+#include <QPushButton>
 #include <QTimer>
 
 namespace jobsmith {
@@ -16,7 +17,9 @@ LoginNotice::LoginNotice(Account &account, QWidget *window)
     , m_label(addNote(tr("Message of the login program"), Tone::Text))
 {
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    buttons().button(QDialogButtonBox::Cancel)->setText(tr("Hide"));
     setAttribute(Qt::WA_DeleteOnClose, false);
+    setAttribute(Qt::WA_ShowWithoutActivating);
     const auto end = [this] {
         m_account = nullptr;
         deleteLater();

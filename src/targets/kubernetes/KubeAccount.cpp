@@ -6,6 +6,7 @@
 #include "targets/kubernetes/Api.h"
 #include "targets/kubernetes/ProfileSettings.h"
 
+#include <QElapsedTimer>
 #include <QRegularExpression>
 
 namespace jobsmith::kubernetes {
@@ -138,6 +139,8 @@ void KubeAccount::authorize(const net::Request &request, Initiative initiative, 
             || QDateTime::currentDateTimeUtc().secsTo(m_login->expiry) >= secondsBeforeExpiry);
     if (!program || isFresh)
         return done(withCredentials(request));
+    if (initiative == Initiative::Background && !m_promptPause.hasExpired())
+        return done(fail(m_promptFailure));
 
     const auto proceed = [=, this, line = program->commandLine()](bool mayRun) {
         if (!mayRun || !programInUse() || !question().isEmpty())
@@ -162,11 +165,22 @@ void KubeAccount::logIn(QObject *context, const Callback<> &done)
         return;
     m_loginSource = m_context->program->fingerprint() + m_context->server.toString();
     m_login.reset();
+    m_promptPause = {};
+    const auto sincePrompt = std::make_shared<QElapsedTimer>();
     m_context->program->run(
         m_context->server, m_context->route, this,
-        [this](const QString &text) { emit loginProgramSpoke(text); },
-        [this](const Result<LoginProgram::Credentials> &login) {
+        [this, sincePrompt](const QString &text) {
+            if (!sincePrompt->isValid())
+                sincePrompt->start();
+            emit loginProgramSpoke(text);
+        },
+        [this, sincePrompt](const Result<LoginProgram::Credentials> &login) {
             emit loginProgramEnded();
+            // Polling must not bring back a prompt that the user has just let pass.
+            if (!login && sincePrompt->isValid() && sincePrompt->hasExpired(1000)) {
+                m_promptFailure = login.error();
+                m_promptPause.setRemainingTime(15min);
+            }
             m_loginWaiters.tell(
                 login.map([this](const LoginProgram::Credentials &found) { m_login = found; }));
         });

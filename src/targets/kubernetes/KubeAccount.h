@@ -59,6 +59,8 @@ private:
     std::optional<LoginProgram::Credentials> m_login;
     QString m_loginSource; ///< The fingerprint of the program, and the server, that it came from.
     Waiters m_loginWaiters;
+    Error m_promptFailure;
+    QDeadlineTimer m_promptPause;
     QString m_user;
     bool m_isSignedIn = false;
 };

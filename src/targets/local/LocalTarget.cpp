@@ -151,11 +151,12 @@ void LocalTarget::forecastValidJob(const Submission &submission, QObject *contex
     };
     const std::optional<Isolation> wanted = wantedIsolation(submission);
     if (wanted == Isolation::None || wanted == Isolation::Sandbox)
-        return finish(tr(
-            "Not used here: outside a container, commands run with this computer's own programs."));
+        return finish(tr("The image is not used: outside a container, commands run with this "
+                         "computer's own programs."));
     checkEngine(context, [finish](const Result<> &engine) {
         finish(engine ? QString()
-                      : tr("Not used here: neither podman nor Docker answers, so commands run with "
+                      : tr("The image is not used: neither podman nor Docker answers, so commands "
+                           "run with "
                            "this computer's own programs."));
     });
 }
