@@ -55,10 +55,9 @@ QStringList differingNames(const QList<JobValues> &all)
 void findRunText(Workspace &workspace, const Run &run, QObject *context,
                  const Callback<RunText> &done)
 {
-    const qsizetype job = workspace.runs().source(run.id).value_or(RunSource()).origin.jobIndex;
-    findJobText(workspace, run, Initiative::Background, context,
-                onSuccess(done, [=](const QByteArray &text) {
-                    done(RunText{text, valuesOf(JobFile::read(text), job)});
+    findJobFile(workspace, run, Initiative::Background, context,
+                onSuccess(done, [=](const Submission &stored) {
+                    done(RunText{stored.file.text(), valuesOf(stored.file, stored.jobIndex)});
                 }));
 }
 

@@ -53,7 +53,8 @@ QString JobDocument::displayName() const
     if (!m_path.isEmpty())
         return QFileInfo(m_path).fileName();
     const QString name = m_lastReadable.fieldText({Field::Name});
-    return (name.isEmpty() ? tr("untitled") : name) + ".yaml"_L1;
+    return (name.isEmpty() ? tr("untitled") : name) + u'.'
+           + m_lastReadable.format().syntax().suffixes.first();
 }
 
 Result<> JobDocument::apply(const JobEdit &edit)

@@ -2,14 +2,9 @@
 
 #include "core/Lines.h"
 #include "formats/Runtime.h"
-#include "formats/Schema.h"
-#include "yaml/Surroundings.h"
 
 namespace jobsmith {
 namespace {
-
-using schema::Rule;
-using yaml::Surroundings;
 
 constexpr qsizetype mostProposals = 200;
 
@@ -57,54 +52,8 @@ QList<Variable> variablesOf(const Assistant &assistant, qsizetype role)
     const Job job = assistant.known.jobs().value(assistant.job);
     return job.roles.isEmpty()
                ? QList<Variable>()
-               : assistant.known.format().runtime().variables(
-                     assistant.known.tree(), job,
-                     std::clamp<qsizetype>(role, 0, job.roles.size() - 1), assistant.user);
-}
-
-/// The rules that apply around a caret.
-struct Bearings
-{
-    const Rule *map = nullptr;   ///< Of the innermost map.
-    const Rule *value = nullptr; ///< Of the value under its key.
-    qsizetype role = -1;
-};
-
-Bearings bearingsOf(const Surroundings &around, const JobFile &known, qsizetype job)
-{
-    Bearings bearings{.value = &known.format().description()};
-    for (const Surroundings::Level &level : around.levels) {
-        const Rule *rule = bearings.value;
-        if (!rule)
-            return {.role = bearings.role};
-        if (!level.pairs) {
-            bearings.value = rule->each;
-            continue;
-        }
-        if (const auto kind = level.pairs->find(rule->variantKey); kind != level.pairs->end())
-            rule = &rule->variant(kind->second);
-        if (rule->holdsRoles) {
-            const QList<Role> roles = known.jobs().value(job).roles;
-            bearings.role =
-                std::ranges::find(roles, toQString(level.key), &Role::name) - roles.begin();
-        }
-        const schema::Key *key = rule->key(level.key);
-        bearings.map = rule;
-        bearings.value = key ? &key->rule : rule->each;
-    }
-    return bearings;
-}
-
-QList<Choice> unusedKeys(const Rule &map, const Surroundings::Pairs &used)
-{
-    QList<Choice> keys;
-    for (const schema::Key &key : map.keys) {
-        const bool isNested = !key.rule.keys.empty() || key.rule.each
-                              || (key.rule.types & ~(schema::Map | schema::List)) == 0;
-        if (!used.contains(key.name))
-            keys.append({toQString(key.name) + (isNested ? ":"_L1 : ": "_L1), key.help});
-    }
-    return keys;
+               : assistant.known.runtime().variables(
+                     job, std::clamp<qsizetype>(role, 0, job.roles.size() - 1), assistant.user);
 }
 
 } // namespace
@@ -112,28 +61,21 @@ QList<Choice> unusedKeys(const Rule &map, const Surroundings::Pairs &used)
 Proposals Assistant::proposeInFile(std::string_view text, qsizetype caret,
                                    Initiative initiative) const
 {
-    using enum Surroundings::Place;
-    const Surroundings around = Surroundings::of(text, caret);
-    const Bearings bearings = bearingsOf(around, known, job);
-    const Rule *rule = around.place == Start ? bearings.map : bearings.value;
-    const yaml::Node &root = known.isReadable() ? known.tree().root() : yaml::Node::absent();
-
-    QList<Choice> choices;
-    if (rule && around.place == Start && !rule->keys.empty())
-        choices = unusedKeys(*rule, *around.levels.back().pairs);
-    else if (rule && around.place != Elsewhere)
-        choices = rule->holdsImage ? images : rule->values(root);
+    const CaretChoices completion = known.format().completionAt(text, caret, known, job);
+    const QList<Choice> choices = completion.wantsImage ? images : completion.choices;
     if (choices.isEmpty())
-        return proposeInScript(text, caret, bearings.role, initiative);
-    if (initiative == Initiative::Typing && around.place == Start && around.typed.size() == 0)
+        return proposeInScript(text, caret, completion.role, initiative);
+    if (initiative == Initiative::Typing && completion.startsEntry && completion.typed.size() == 0)
         return {};
-    return narrowed(text, {around.typed.begin, wordAround(text, caret).end},
-                    toQString(slice(text, around.typed)), choices);
+    return narrowed(text, {completion.typed.begin, wordAround(text, caret).end},
+                    toQString(slice(text, completion.typed)), choices);
 }
 
 Proposals Assistant::proposeInScript(std::string_view script, qsizetype caret, qsizetype role,
                                      Initiative initiative) const
 {
+    if (!known.isReadable())
+        return {};
     const auto tags = [&] {
         QList<Choice> choices;
         for (const Placeholder &tag : known.placeholders(job, role))
@@ -146,7 +88,7 @@ Proposals Assistant::proposeInScript(std::string_view script, qsizetype caret, q
 
     const TextRange word = wordAround(script, caret);
     const QString typed = toQString(slice(script, {word.begin, caret}));
-    const QString prefix = known.format().runtime().variablePrefix();
+    const QString prefix = known.runtime().variablePrefix();
     if (initiative == Initiative::Typing && !typed.startsWith(prefix))
         return {};
     const std::string_view before = script.substr(0, word.begin);
@@ -166,9 +108,7 @@ QString Assistant::helpInFile(qsizetype offset) const
     const FieldRef field = known.fieldAt(offset).value_or(FieldRef());
     if (QString help = helpInScript(viewOf(known.text()), offset, field.role); !help.isEmpty())
         return help;
-    const schema::Key *key =
-        schema::Spot::at(known.tree().documentAt(offset), known.format().description(), offset).key;
-    return key ? key->help : QString();
+    return known.parsed().helpAt(offset);
 }
 
 QString Assistant::helpInScript(std::string_view script, qsizetype offset, qsizetype role) const

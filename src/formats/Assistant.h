@@ -20,7 +20,7 @@ struct Assistant
         Asked,
     };
 
-    JobFile known;             ///< The latest version of the file that was YAML.
+    JobFile known;             ///< The latest version of the file that could be read.
     QList<Choice> images = {}; ///< To propose where an image belongs.
     QString user = {};
     qsizetype job = 0; ///< The one whose roles are meant.

@@ -1,22 +1,18 @@
 jobsmith_add_layer(formats
     SOURCES
         Assistant.cpp Assistant.h
-        CommandList.cpp CommandList.h
         Conversion.cpp Conversion.h
         FieldPath.cpp FieldPath.h
         Format.h
         Holes.cpp Holes.h
-        ImageCheck.h
         Import.h
         JobFile.cpp JobFile.h
         KeyLikeText.cpp KeyLikeText.h
-        PastedText.cpp PastedText.h
+        ParsedFile.h
         Redaction.cpp Redaction.h
         Registry.cpp Registry.h
         Runtime.cpp Runtime.h
-        Schema.cpp Schema.h
-        SchemaCheck.cpp SchemaCheck.h
-        TemplateText.cpp TemplateText.h
+        Secret.h
         UndeclaredSecrets.cpp UndeclaredSecrets.h
         kubernetes/Checks.cpp kubernetes/Checks.h
         kubernetes/Command.cpp kubernetes/Command.h
@@ -36,6 +32,7 @@ jobsmith_add_layer(formats
         kubernetes/TaskEditing.cpp kubernetes/TaskEditing.h
         kubernetes/VolcanoChecks.cpp kubernetes/VolcanoChecks.h
         kubernetes/Volumes.cpp kubernetes/Volumes.h
+        kubernetes/WorkloadKind.cpp kubernetes/WorkloadKind.h
         kubernetes/writing/Blueprint.cpp kubernetes/writing/Blueprint.h
         kubernetes/writing/IndexedSpec.cpp kubernetes/writing/IndexedSpec.h
         kubernetes/writing/ManifestWriter.cpp kubernetes/writing/ManifestWriter.h
@@ -89,4 +86,13 @@ jobsmith_add_layer(formats
         valohai/StepWriter.cpp valohai/StepWriter.h
         valohai/Steps.cpp valohai/Steps.h
         valohai/ValohaiFormat.cpp valohai/ValohaiFormat.h
+        yamlfile/CommandList.cpp yamlfile/CommandList.h
+        yamlfile/ImageCheck.h
+        yamlfile/KeyCompletion.cpp yamlfile/KeyCompletion.h
+        yamlfile/PastedText.cpp yamlfile/PastedText.h
+        yamlfile/Schema.cpp yamlfile/Schema.h
+        yamlfile/SchemaCheck.cpp yamlfile/SchemaCheck.h
+        yamlfile/TemplateText.cpp yamlfile/TemplateText.h
+        yamlfile/YamlFile.cpp yamlfile/YamlFile.h
+        yamlfile/YamlFormat.cpp yamlfile/YamlFormat.h
     PUBLIC jobsmith_job jobsmith_yaml)

@@ -74,6 +74,11 @@ Result<> checkAmounts(const Original &original)
 
 } // namespace
 
+bool Format::isNative(const Original &original) const
+{
+    return &original.file.format() == this;
+}
+
 tl::unexpected<Error> refuseConversion(const QString &reason)
 {
     return fail("not-convertible"_L1, reason);
@@ -133,8 +138,7 @@ Result<QList<Launch>> launchesOf(const Original &original,
 {
     QList<Launch> launches;
     for (qsizetype role = 0; role < original.job().roles.size(); ++role) {
-        const Result<Launch> launch =
-            original.runtime().launch(original.file.tree(), original.job(), contextOf(role));
+        const Result<Launch> launch = original.runtime().launch(original.job(), contextOf(role));
         if (!launch)
             return fail(launch.error());
         launches.append(*launch);

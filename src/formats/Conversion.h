@@ -23,7 +23,7 @@ struct Original
 
     const Job &job() const { return file.jobs().at(jobIndex); }
     FieldRef field(Field which, qsizetype role = 0) const { return {which, role, {}, jobIndex}; }
-    const Runtime &runtime() const { return file.format().runtime(); }
+    const Runtime &runtime() const { return file.runtime(); }
 };
 
 /// Fails, with the reason, where the job cannot work in that format.

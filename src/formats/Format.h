@@ -1,10 +1,12 @@
 #pragma once
 
-#include "job/Diagnostic.h"
-#include "job/Job.h"
-#include "yaml/Tree.h"
+#include "formats/ParsedFile.h"
 
 namespace jobsmith {
+
+class JobFile;
+struct Conversion;
+struct Original;
 
 /// The `spec` of each entry in a format's table of fields.
 template <typename Home>
@@ -15,53 +17,28 @@ QList<FieldSpec> specsOf(const QList<Home> &homes)
     return specs;
 }
 
-class Runtime;
-struct Conversion;
-struct Original;
-namespace schema {
-struct Rule;
-}
-
-/// What stands in for a secret value wherever one is left out.
-constexpr std::string_view secretMask = "******";
-/// The same within other text, where it must not be taken for a decoration or a YAML alias.
-constexpr std::string_view inlineSecretMask = "secret-******";
-
-/// A value of a job file that must not be stored or logged.
-struct Secret
+/// The language that a format's files are written in.
+struct Syntax
 {
-    enum class Place {
-        Declared, ///< Where the format keeps secrets.
-        Inline,   ///< Anywhere else. It is known by its look.
-        Comment,  ///< No task gets it. If it may be a mere word, it has no `value` to look for.
-    };
+    enum class Language { Yaml, Shell };
 
-    QString name; ///< Finds the same secret in another version of the file.
-    QByteArray value;
-    TextRange range;
-    bool isMisread = false; ///< YAML takes some of its text for something else.
-    Place place = Place::Declared;
-
-    bool isMasked() const
-    {
-        return viewOf(value) == secretMask || viewOf(value) == inlineSecretMask;
-    }
+    Language language;
+    QStringList suffixes; ///< Without the dot. A new file gets the first.
+    /// `value` as it is written where a secret is declared, so that it is read back as it is and
+    /// nothing in it is run.
+    QByteArray (*quoted)(const QString &value);
+    /// How `value` looks between each kind of quotes.
+    QByteArrayList (*escapedForms)(const QByteArray &value);
 };
 
-/// A tag that commands can use in place of a value.
-struct Placeholder
+/// The keywords or values that can stand at a caret.
+struct CaretChoices
 {
-    QString text;
-    FieldRef field;
-    QString value;     ///< For the user's eyes, so never that of a secret.
-    QStringList users; ///< The roles, and other parts of the file, that use it.
-};
-
-/// The whole text, with one problem mended.
-struct QuickFix
-{
-    QString caption;
-    QByteArray text;
+    QList<Choice> choices = {};
+    bool wantsImage = false;  ///< An image belongs there, which the format has no list of.
+    TextRange typed = {};     ///< The start that the user has made.
+    bool startsEntry = false; ///< The caret is where a keyword begins, rather than after one.
+    qsizetype role = -1;      ///< The one that the caret is in.
 };
 
 /// One kind of job file. It has no state, so any thread may use it.
@@ -72,7 +49,8 @@ public:
     {
         bool hasRoles = false;   ///< A job can have more than one.
         bool holdsSteps = false; ///< Its jobs are single tasks, which can be added and removed.
-        bool allowsRepeatedKeys = false; ///< The last one counts.
+        bool refersToJobsByName = false;  ///< So a run or a clone keeps its job's name.
+        bool leavesSizesToTarget = false; ///< A task without CPUs or memory gets a whole machine.
     };
 
     virtual ~Format() = default;
@@ -81,45 +59,36 @@ public:
     virtual QString id() const = 0;
     /// What one of its jobs is, as in "a Volcano Job".
     virtual QString title() const = 0;
-    virtual yaml::Dialect dialect() const = 0;
-    virtual bool recognizes(const yaml::Tree &tree) const = 0;
-
-    /// Reads as much as it can from a file with errors, and reports all problems.
-    virtual QList<Job> read(const yaml::Tree &tree, Report &report) const = 0;
-
-    virtual const schema::Rule &description() const = 0;
+    virtual const Syntax &syntax() const = 0;
+    virtual Traits traits() const = 0;
     /// The fields that this format has, in the order of the form.
     virtual const QList<FieldSpec> &fields() const = 0;
-    virtual Traits traits() const = 0;
-    /// What the form shows; empty for a value that the file leaves out.
-    virtual QString fieldText(const yaml::Tree &tree, const FieldRef &field) const = 0;
-    virtual std::optional<TextRange> fieldRange(const yaml::Tree &tree,
-                                                const FieldRef &field) const = 0;
-    /// The keys of a field that has entries.
-    virtual QStringList fieldKeys(const yaml::Tree &tree, const FieldRef &field) const = 0;
-    virtual QList<Choice> fieldChoices(const yaml::Tree &tree, const FieldRef &field) const = 0;
-    virtual std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset) const = 0;
-    virtual QList<Placeholder> placeholders(const yaml::Tree &tree, qsizetype job,
-                                            qsizetype role) const = 0;
 
-    /// Need not know those for which it is enough to write what was meant.
-    virtual std::optional<QuickFix> quickFix(const yaml::Tree &tree,
-                                             const Diagnostic &problem) const = 0;
-    /// Changes what `edit` names and what depends on it. The edit refers to a role that exists,
-    /// and is not a SetFields.
-    [[nodiscard]] virtual Result<yaml::Tree> edit(const yaml::Tree &tree,
-                                                  const JobEdit &edit) const = 0;
+    /// Fails only for a text that breaks the syntax.
+    [[nodiscard]] virtual Result<ParsedFile::Pointer> parse(const QByteArray &text) const = 0;
+    /// Parses a text that is of this format, and yields null for any other.
+    virtual ParsedFile::Pointer recognize(const QByteArray &text) const = 0;
 
-    /// Whether a valid job is one of this format as it stands.
-    virtual bool isNative(const Original &original) const = 0;
-    /// For one that is not. Use convert(), which checks both ends.
-    [[nodiscard]] virtual Result<Conversion> write(const Original &original) const = 0;
+    // These three serve a text that is being typed, and so may not parse.
 
-    virtual QList<Secret> secrets(const yaml::Tree &tree) const = 0;
-    /// All that may be a secret in text that is not valid YAML.
+    /// `known` is the latest version of the text that did parse, if any did.
+    virtual CaretChoices completionAt(std::string_view /*text*/, qsizetype /*caret*/,
+                                      const JobFile & /*known*/, qsizetype /*job*/) const
+    {
+        return {};
+    }
+    virtual std::optional<QuickFix> fixOfSyntax(const QByteArray & /*text*/,
+                                                const Diagnostic & /*problem*/) const
+    {
+        return {};
+    }
+    /// All that may be a declared secret.
     virtual QList<Secret> suspectedSecrets(std::string_view text) const = 0;
 
-    virtual const Runtime &runtime() const = 0;
+    /// Whether a valid job is one of this format as it stands.
+    virtual bool isNative(const Original &original) const;
+    /// For one that is not. Use convert(), which checks both ends.
+    [[nodiscard]] virtual Result<Conversion> write(const Original &original) const = 0;
 };
 
 } // namespace jobsmith

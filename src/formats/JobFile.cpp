@@ -4,24 +4,13 @@
 #include "core/Tr.h"
 #include "formats/Registry.h"
 #include "formats/Runtime.h"
-#include "formats/TemplateText.h"
 
-#include "formats/PastedText.h"
 #include "formats/UndeclaredSecrets.h"
 #include <QRegularExpression>
 #include <algorithm>
 
 namespace jobsmith {
 namespace {
-
-Result<yaml::Tree> parse(const QByteArray &text, const Format &format)
-{
-    if (text.size() > maxJobFileBytes)
-        return fail(fileTooLarge());
-    const Result<yaml::Tree> tree = yaml::Tree::parse(text, format.dialect());
-    const std::optional<Error> tag = findTemplateTag(text, tree);
-    return tag ? fail(*tag) : tree;
-}
 
 bool isKept(const Secret &secret)
 {
@@ -68,14 +57,13 @@ QString keychainEntryOf(const QString &value)
 JobFile JobFile::read(const QByteArray &text, const Format *format)
 {
     const Format &assumed = format ? *format : *allFormats().first();
-    const Result<yaml::Tree> tree = parse(text, assumed);
-    if (tree && !format && !assumed.recognizes(*tree)) {
-        for (const Format *other : allFormats()) {
-            if (other->recognizes(*tree))
-                return {text, *other, parse(text, *other)};
-        }
+    if (text.size() > maxJobFileBytes)
+        return {text, assumed, fail(fileTooLarge())};
+    for (const Format *candidate : format ? QList<const Format *>() : allFormats()) {
+        if (const ParsedFile::Pointer parsed = candidate->recognize(text))
+            return {text, *candidate, parsed};
     }
-    return {text, assumed, tree};
+    return {text, assumed, assumed.parse(text)};
 }
 
 JobFile JobFile::unreadable(const QByteArray &text, const Error &reason)
@@ -83,22 +71,17 @@ JobFile JobFile::unreadable(const QByteArray &text, const Error &reason)
     return {text, *allFormats().first(), fail(reason)};
 }
 
-JobFile::JobFile(QByteArray text, const Format &format, const Result<yaml::Tree> &tree)
+JobFile::JobFile(QByteArray text, const Format &format, const Result<ParsedFile::Pointer> &parsed)
     : m_text(std::move(text))
     , m_format(&format)
 {
     Report report;
-    for (const Error &error : tree ? tree->flaws() : QList{tree.error()}) {
-        const TextRange range = error.range.value_or(TextRange());
-        if (error.code == "yaml-duplicate-key"_L1 && format.traits().allowsRepeatedKeys)
-            report.warn(error.code, error.message, range);
-        else
-            report.error(error.code, error.message, range);
-    }
-    if (tree) {
-        m_tree = *tree;
-        m_jobs = format.read(*tree, report);
-        warnOfPastedText(*tree, format, report);
+    if (parsed) {
+        m_parsed = *parsed;
+        m_jobs = m_parsed->readJobs(report);
+    } else {
+        report.error(parsed.error().code, parsed.error().message,
+                     parsed.error().range.value_or(TextRange()));
     }
     m_diagnostics = report.diagnostics(viewOf(m_text));
 }
@@ -118,45 +101,44 @@ bool JobFile::has(const FieldRef &field) const
 
 QString JobFile::fieldText(const FieldRef &field) const
 {
-    return has(field) ? m_format->fieldText(*m_tree, field) : QString();
+    return has(field) ? m_parsed->fieldText(field) : QString();
 }
 
 QStringList JobFile::fieldKeys(const FieldRef &field) const
 {
     const bool isOfFormat =
         std::ranges::count(m_format->fields(), field.field, &FieldSpec::field) > 0;
-    return isOfFormat && has(field) ? m_format->fieldKeys(*m_tree, field) : QStringList();
+    return isOfFormat && has(field) ? m_parsed->fieldKeys(field) : QStringList();
 }
 
 QList<Choice> JobFile::fieldChoices(const FieldRef &field) const
 {
-    return has(field) ? m_format->fieldChoices(*m_tree, field) : QList<Choice>();
+    return has(field) ? m_parsed->fieldChoices(field) : QList<Choice>();
 }
 
 std::optional<TextRange> JobFile::fieldRange(const FieldRef &field) const
 {
-    return has(field) ? m_format->fieldRange(*m_tree, field) : std::nullopt;
+    return has(field) ? m_parsed->fieldRange(field) : std::nullopt;
 }
 
 std::optional<FieldRef> JobFile::fieldAt(qsizetype offset) const
 {
-    return m_tree ? m_format->fieldAt(*m_tree, offset) : std::nullopt;
+    return m_parsed ? m_parsed->fieldAt(offset) : std::nullopt;
 }
 
 QList<Placeholder> JobFile::placeholders(qsizetype job, qsizetype role) const
 {
-    return m_tree ? m_format->placeholders(*m_tree, job, role) : QList<Placeholder>();
+    return m_parsed ? m_parsed->placeholders(job, role) : QList<Placeholder>();
 }
 
 std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
 {
-    if (std::optional<QuickFix> fix = fixOfNonBreakingSpaces(*this, problem); fix || !m_tree)
+    if (std::optional<QuickFix> fix = m_format->fixOfSyntax(m_text, problem); fix || !m_parsed)
         return fix;
-    if (std::optional<QuickFix> fix = m_format->quickFix(*m_tree, problem);
-        fix || problem.meant.isEmpty())
+    if (std::optional<QuickFix> fix = m_parsed->quickFix(problem); fix || problem.meant.isEmpty())
         return fix;
     const QByteArray mended = spliced(m_text, {{problem.range, problem.meant.toUtf8()}});
-    if (!parse(mended, *m_format))
+    if (!m_format->parse(mended))
         return std::nullopt;
     // The value may be a secret, which a caption must not show.
     return QuickFix{problem.code == "wrong-type"_L1 ? Tr::tr("Correct the quotes")
@@ -166,8 +148,8 @@ std::optional<QuickFix> JobFile::quickFix(const Diagnostic &problem) const
 
 QList<Secret> JobFile::declaredSecrets() const
 {
-    if (m_tree)
-        return m_format->secrets(*m_tree);
+    if (m_parsed)
+        return m_parsed->secrets();
     QList<Secret> suspected; // Nobody knows the format of such a text.
     for (const Format *each : allFormats())
         suspected += each->suspectedSecrets(viewOf(m_text));
@@ -190,7 +172,7 @@ bool JobFile::givesSecrets() const
 
 QByteArrayList JobFile::secretSpellings() const
 {
-    QByteArrayList spellings = m_format->runtime().secretSpellings(*m_tree);
+    QByteArrayList spellings = runtime().secretSpellings();
     for (const Secret &secret : secrets()) {
         // Between double quotes, the lines of a private key are joined by an escape.
         if (secret.place == Secret::Place::Inline)
@@ -210,21 +192,22 @@ QList<Secret> JobFile::keptSecrets() const
 
 Result<JobFile> JobFile::edited(const JobEdit &edit) const
 {
-    if (!m_tree)
+    if (!m_parsed)
         return fail(firstError()->code, firstError()->message, firstError()->range);
     if (isAboutWholeJob(edit) && !m_format->traits().holdsSteps)
         return fail("edit-missing"_L1, Tr::tr("Add or remove such a job in the text."));
-    Result<yaml::Tree> tree = *m_tree;
+    Result<ParsedFile::Pointer> result = m_parsed;
     for (const JobEdit &part : partsOf(edit, *m_format)) {
         if (!std::holds_alternative<AddJob>(part) && !has(subjectOf(part)))
             return fail("edit-missing"_L1, Tr::tr("The file has no such job or role."));
-        tree = tree.and_then([&](const yaml::Tree &last) { return m_format->edit(last, part); });
+        result =
+            result.and_then([&](const ParsedFile::Pointer &last) { return last->edited(part); });
     }
-    if (!tree)
-        return fail(tree.error());
-    if (tree->text().size() > maxJobFileBytes)
+    if (!result)
+        return fail(result.error());
+    if ((*result)->text().size() > maxJobFileBytes)
         return fail(fileTooLarge());
-    return JobFile(tree->text(), *m_format, tree);
+    return JobFile((*result)->text(), *m_format, result);
 }
 
 } // namespace jobsmith

@@ -27,9 +27,11 @@ public:
 
     const QByteArray &text() const { return m_text; }
     const Format &format() const { return *m_format; }
-    /// Whether the text is YAML, with or without other errors. If not, it has no tree and no jobs.
-    bool isReadable() const { return m_tree.has_value(); }
-    const yaml::Tree &tree() const { return *m_tree; }
+    /// Whether the text keeps to its syntax, with or without other errors. If not, it has no jobs.
+    bool isReadable() const { return m_parsed != nullptr; }
+    /// These two need a text that is readable.
+    const ParsedFile &parsed() const { return *m_parsed; }
+    const Runtime &runtime() const { return m_parsed->runtime(); }
     const QList<Job> &jobs() const { return m_jobs; }
 
     const QList<Diagnostic> &diagnostics() const { return m_diagnostics; }
@@ -58,14 +60,14 @@ public:
     [[nodiscard]] Result<JobFile> edited(const JobEdit &edit) const;
 
 private:
-    JobFile(QByteArray text, const Format &format, const Result<yaml::Tree> &tree);
+    JobFile(QByteArray text, const Format &format, const Result<ParsedFile::Pointer> &parsed);
 
     bool has(const FieldRef &field) const;
     QList<Secret> declaredSecrets() const;
 
     QByteArray m_text;
     const Format *m_format;
-    std::optional<yaml::Tree> m_tree;
+    ParsedFile::Pointer m_parsed;
     QList<Job> m_jobs;
     QList<Diagnostic> m_diagnostics;
 };

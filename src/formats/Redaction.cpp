@@ -4,7 +4,6 @@
 #include "core/Tr.h"
 #include "formats/UndeclaredSecrets.h"
 #include "yaml/Source.h"
-#include "yaml/Writer.h"
 
 #include <QHash>
 #include <QRegularExpression>
@@ -78,13 +77,12 @@ QList<Blank> findCopies(std::string_view text, const QList<Secret> &secrets)
     return copies;
 }
 
-/// Between quotes, YAML spells a quote or a backslash in another way.
-QList<Secret> withQuotedSpellings(const QList<Secret> &secrets)
+QList<Secret> withEscapedForms(const QList<Secret> &secrets, const Syntax &syntax)
 {
     QList<Secret> all = secrets;
     for (const Secret &secret : secrets) {
-        all.append({{}, QByteArray(secret.value).replace('\'', "''"), {}});
-        all.append({{}, QByteArray(secret.value).replace('\\', "\\\\").replace('"', "\\\""), {}});
+        for (const QByteArray &escaped : syntax.escapedForms(secret.value))
+            all.append({{}, escaped, {}});
     }
     return all;
 }
@@ -97,7 +95,8 @@ QList<Blank> secretPlaces(const JobFile &file, const QList<Secret> &earlier)
     QList<Blank> places;
     for (const Secret &secret : std::as_const(secrets))
         places.append({secret.range, secret.name, secret.place != Secret::Place::Declared});
-    places += findCopies(viewOf(file.text()), withQuotedSpellings(secrets + earlier));
+    places += findCopies(viewOf(file.text()),
+                         withEscapedForms(secrets + earlier, file.format().syntax()));
     std::ranges::stable_sort(places, {},
                              [](const Blank &b) { return std::pair(b.range.begin, -b.range.end); });
     return places;
@@ -133,8 +132,8 @@ Redaction redact(const JobFile &file, const QList<Secret> &earlier)
             if (liesIn(comments, place.range.begin) && place.isCopy)
                 result.text += toBytes(secretMask);
             else
-                result.text +=
-                    place.isCopy ? toBytes(inlineSecretMask) : '"' + toBytes(secretMask) + '"';
+                result.text += place.isCopy ? toBytes(inlineSecretMask)
+                                            : file.format().syntax().quoted(toQString(secretMask));
             result.blanks.append({{begin, result.text.size()}, place.secret, place.isCopy});
         }
         done = std::max(done, place.range.end);
@@ -211,13 +210,11 @@ Redaction findBlanks(const JobFile &file)
 
 QByteArray refill(const Redaction &redaction, const QMap<QString, QString> &values)
 {
-    const yaml::Writer writer({}, "\n", true);
+    const Syntax &syntax = JobFile::read(redaction.text).format().syntax();
     Splices splices;
     for (const Blank &blank : redaction.blanks) {
         if (const QString value = values[blank.secret]; !value.isEmpty()) {
-            splices.append({blank.range, blank.isCopy
-                                             ? value.toUtf8()
-                                             : writer.oneLine(yaml::Value::string(value), true)});
+            splices.append({blank.range, blank.isCopy ? value.toUtf8() : syntax.quoted(value)});
         }
     }
     return spliced(redaction.text, splices);

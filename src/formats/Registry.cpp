@@ -7,12 +7,36 @@
 
 namespace jobsmith {
 
+namespace {
+
+QList<const Format *> &registeredFormats()
+{
+    static QList<const Format *> formats =
+        QList{&openpai::format()} + kubernetes::formats() + QList{&valohai::format()};
+    return formats;
+}
+
+} // namespace
+
 const QList<const Format *> &allFormats()
 {
-    static const QList<const Format *> formats{
-        &openpai::format(), &kubernetes::format(kubernetes::Kind::Volcano),
-        &kubernetes::format(kubernetes::Kind::Batch), &valohai::format()};
-    return formats;
+    return registeredFormats();
+}
+
+void registerFormat(const Format &format)
+{
+    registeredFormats().append(&format);
+}
+
+QStringList allNamePatterns()
+{
+    QStringList patterns;
+    for (const Format *format : allFormats()) {
+        for (const QString &suffix : format->syntax().suffixes)
+            patterns << "*."_L1 + suffix;
+    }
+    patterns.removeDuplicates();
+    return patterns;
 }
 
 QStringList formatIds()

@@ -7,7 +7,11 @@ namespace jobsmith {
 
 /// Every format. The first is assumed for text that none recognises.
 const QList<const Format *> &allFormats();
+/// Adds one to those that are built in. Call it before any file is read.
+void registerFormat(const Format &format);
 QStringList formatIds();
+/// As in "*.yaml".
+QStringList allNamePatterns();
 /// Null if there is none of that id.
 const Format *findFormat(const QString &id);
 

@@ -41,8 +41,7 @@ Environment Runtime::sharedVariables(const Job & /*job*/, const TaskContext & /*
     return {};
 }
 
-QStringList Runtime::hostNames(const yaml::Tree & /*tree*/, const Job & /*job*/,
-                               const TaskAddress & /*task*/) const
+QStringList Runtime::hostNames(const Job & /*job*/, const TaskAddress & /*task*/) const
 {
     return {};
 }

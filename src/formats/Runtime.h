@@ -2,7 +2,6 @@
 
 #include "core/Result.h"
 #include "job/Job.h"
-#include "yaml/Tree.h"
 
 #include <QMap>
 
@@ -116,7 +115,7 @@ enum class FailureClass {
 };
 
 /// What a format's own cluster does around a task, so that it can be done elsewhere: on this
-/// computer, or in a job of another format.
+/// computer, or in a job of another format. Each belongs to one parsed file.
 class Runtime
 {
 public:
@@ -126,23 +125,22 @@ public:
     /// included.
     virtual QList<Port> ports(const Role &role) const = 0;
     /// Fails for a task that only the format's own cluster can start.
-    [[nodiscard]] virtual Result<Launch> launch(const yaml::Tree &tree, const Job &job,
+    [[nodiscard]] virtual Result<Launch> launch(const Job &job,
                                                 const TaskContext &context) const = 0;
     /// Those variables of a launch that are the same for all tasks and grow with their number.
     virtual Environment sharedVariables(const Job &job, const TaskContext &context) const;
     /// The names by which other tasks find one, its host name first. Without any, tasks share
     /// their machine's address and are given free ports.
-    virtual QStringList hostNames(const yaml::Tree &tree, const Job &job,
-                                  const TaskAddress &task) const;
+    virtual QStringList hostNames(const Job &job, const TaskAddress &task) const;
     /// Those that the tasks of a role will get. A large job has those of its first tasks only.
-    virtual QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,
+    virtual QList<Variable> variables(const Job &job, qsizetype role,
                                       const QString &user) const = 0;
     /// What the names of most of them start with, before a `_`.
     virtual QString variablePrefix() const = 0;
     /// The variable that holds the starting folder, which only a running task knows; may be empty.
     virtual QString workFolderVariable() const = 0;
     /// The spellings in which the value of a secret may reach a task, and so its log.
-    virtual QByteArrayList secretSpellings(const yaml::Tree &tree) const = 0;
+    virtual QByteArrayList secretSpellings() const = 0;
     virtual FailureClass classify(int exitCode, const QString &logTail) const = 0;
 
     /// The first tasks of a job, with their port labels but no addresses or numbers.

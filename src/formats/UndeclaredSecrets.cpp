@@ -4,7 +4,6 @@
 #include "formats/JobFile.h"
 #include "formats/KeyLikeText.h"
 #include "formats/Registry.h"
-#include "yaml/Comments.h"
 
 #include <QRegularExpression>
 
@@ -26,7 +25,6 @@ public:
 
     QList<Secret> found;
 
-    void searchValues(const yaml::Node &node, std::string_view name);
     void searchText(TextRange range, std::string_view name, Secret::Place place);
     /// `comments` stand on consecutive lines.
     void searchCommentedOut(std::span<const TextRange> comments);
@@ -58,19 +56,6 @@ void UndeclaredFinder::searchText(TextRange range, std::string_view name, Secret
         keys.prepend({qsizetype(at), qsizetype(at + inlineSecretMask.size())});
     for (const TextRange key : std::as_const(keys))
         add({range.begin + key.begin, range.begin + key.end}, slice(text, key), place);
-}
-
-void UndeclaredFinder::searchValues(const yaml::Node &node, std::string_view name)
-{
-    if (node.isString())
-        searchText(node.range, name, Secret::Place::Inline);
-    for (size_t i = 0; i < node.children.size(); ++i) {
-        std::string_view key = node.isMap() ? node.children[i++]->text : name;
-        // A variable in a list has its name beside its value.
-        if (node.isMap() && (key == "value" || key == "default"))
-            key = node["name"].text;
-        searchValues(*node.children[i], key);
-    }
 }
 
 void UndeclaredFinder::searchCommentedOut(std::span<const TextRange> comments)
@@ -153,7 +138,7 @@ bool isBeside(std::string_view text, std::span<const TextRange> paragraph,
 QList<TextRange> commentsIn(const JobFile &file)
 {
     if (file.isReadable())
-        return yaml::commentsOf(file.tree());
+        return file.parsed().comments();
     const std::string_view text = viewOf(file.text());
     QList<TextRange> comments;
     for (size_t at = 0; (at = text.find('#', at)) != nowhere; ++at) {
@@ -179,8 +164,8 @@ QList<Secret> findUndeclaredSecrets(const JobFile &file, const QList<Secret> &de
         }
     }
     if (file.isReadable()) {
-        for (const yaml::Node *document : file.tree().documents())
-            finder.searchValues(*document, {});
+        for (const NamedValue &value : file.parsed().values())
+            finder.searchText(value.range, value.name, Secret::Place::Inline);
     } else {
         finder.searchText({0, std::ssize(text)}, {}, Secret::Place::Inline);
     }

@@ -11,7 +11,7 @@ class JobFile;
 /// Each is named after its line and column.
 QList<Secret> findUndeclaredSecrets(const JobFile &file, const QList<Secret> &declared);
 
-/// Like yaml::commentsOf(), but in a text that is not YAML each # after a space counts.
+/// In a text that cannot be read, each # after a space counts.
 QList<TextRange> commentsIn(const JobFile &file);
 
 /// As in "line 3, column 7".

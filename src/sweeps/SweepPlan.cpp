@@ -78,13 +78,12 @@ Result<> checkForSecrets(const QList<SweepAxis> &axes, const JobFile &file)
 /// A digest of all that the tasks of a job get.
 QByteArray digestOfTasks(const Submission &submission)
 {
-    const Runtime &runtime = submission.file.format().runtime();
+    const Runtime &runtime = submission.file.runtime();
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (qsizetype role = 0; role < submission.job().roles.size(); ++role) {
-        const Launch launch = runtime
-                                  .launch(submission.file.tree(), submission.job(),
-                                          runtime.foreseenContext(submission.job(), role, {}))
-                                  .value_or(Launch());
+        const Launch launch =
+            runtime.launch(submission.job(), runtime.foreseenContext(submission.job(), role, {}))
+                .value_or(Launch());
         QStringList parts{submission.job().roles[role].image, launch.script};
         for (const Hook &hook : launch.preHooks + launch.postHooks)
             parts << hook.script;

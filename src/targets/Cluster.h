@@ -97,6 +97,8 @@ public:
     virtual Traits traits() const = 0;
     /// The same for every address of one cluster, as far as can be told without asking it.
     virtual QString server() const = 0;
+    /// Not if the run is on another server, or of a kind that only a newer release knows.
+    virtual bool canFollow(const Run &run) const { return run.server == server(); }
 
     void refreshCapacity(QObject *context, const Callback<> &done) override;
 

@@ -3,7 +3,6 @@
 #include "core/Splice.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
-#include "yaml/Writer.h"
 
 #include <QRegularExpression>
 #include <QUuid>
@@ -74,9 +73,7 @@ void withKeptSecrets(Vault &vault, const JobFile &file, QObject *context,
                 [=](const Result<QString> &value) {
                     if (!value)
                         return next(fail(value.error().code, value.error().message, secret.range));
-                    splices->append(
-                        {secret.range,
-                         yaml::Writer({}, "\n", true).oneLine(yaml::Value::string(*value), true)});
+                    splices->append({secret.range, file.format().syntax().quoted(*value)});
                     next({});
                 });
         });

@@ -1,5 +1,6 @@
 #include "targets/Reuse.h"
 
+#include "formats/Registry.h"
 #include "job/Fit.h"
 #include "job/Names.h"
 
@@ -57,21 +58,23 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
                   }));
 }
 
-void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
-                 const Callback<QByteArray> &done)
+void findJobFile(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
+                 const Callback<Submission> &done)
 {
     if (const Result<RunSource> source = workspace.runs().source(run.id))
-        return done(source->text);
+        return done(Submission::from(JobFile::read(source->text, findFormat(source->format)),
+                                     source->origin));
     const Result<Cluster *> cluster = workspace.clusterOf(run);
     if (!cluster)
         return done(fail(cluster.error()));
-    (*cluster)->fetchJobText(run, initiative, context, done);
+    (*cluster)->fetchJobText(
+        run, initiative, context,
+        onSuccess(done, [done](const QByteArray &text) { done(Submission{JobFile::read(text)}); }));
 }
 
 void cloneRun(Workspace &workspace, const Run &run, QObject *context, const Callback<Clone> &done)
 {
-    const auto finish = [=, &workspace](const QByteArray &text, bool isWhole) {
-        const JobFile file = JobFile::read(text);
+    const auto finish = [=, &workspace](const JobFile &file, bool isWhole) {
         const Origin origin = workspace.runs().source(run.id).value_or(RunSource()).origin;
         const auto yield = [=](const JobFile &clone) {
             done(Clone{isWhole ? Redaction{clone.text(), {}} : findBlanks(clone), origin,
@@ -84,14 +87,17 @@ void cloneRun(Workspace &workspace, const Run &run, QObject *context, const Call
         underFreeName(**cluster, file, origin.jobIndex, context,
                       [=](const Result<JobFile> &named) { yield(named.value_or(file)); });
     };
-    findJobText(workspace, run, Initiative::User, context,
-                onSuccess(done, [=, &workspace](const QByteArray &masked) {
-                    if (run.remoteId.isEmpty() || !contains(viewOf(masked), secretMask))
+    findJobFile(workspace, run, Initiative::User, context,
+                onSuccess(done, [=, &workspace](const Submission &stored) {
+                    const JobFile &masked = stored.file;
+                    if (run.remoteId.isEmpty() || !contains(viewOf(masked.text()), secretMask))
                         return finish(masked, false);
                     workspace.vault().read(
                         jobTextKey(run.id), context, [=](const Vault::Entry &whole) {
-                            finish(whole.value.isEmpty() ? masked : whole.value.toUtf8(),
-                                   !whole.value.isEmpty());
+                            if (whole.value.isEmpty())
+                                finish(masked, false);
+                            else
+                                finish(JobFile::read(whole.value.toUtf8(), &masked.format()), true);
                         });
                 }));
 }

@@ -13,8 +13,8 @@ void adaptTemplate(Target &target, const JobFile &file, QObject *context,
 
 /// Yields a run's text with its secrets masked: as it was submitted from here, or else as its
 /// cluster gives it back.
-void findJobText(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
-                 const Callback<QByteArray> &done);
+void findJobFile(Workspace &workspace, const Run &run, Initiative initiative, QObject *context,
+                 const Callback<Submission> &done);
 
 struct Clone
 {

@@ -160,7 +160,7 @@ void Target::forecast(const Submission &submission, QObject *context,
 Fit Target::fitOf(const JobFile &file, qsizetype jobIndex) const
 {
     if (!file.isReadable())
-        return {Verdict::Unknown, tr("The text is not valid YAML.")};
+        return {Verdict::Unknown, tr("The text cannot be read.")};
     Fit fit = Fit::of(file.jobs().value(jobIndex), m_capacity, jobIndex);
     if (file.firstError() && fit.verdict == Verdict::FitsNow)
         fit = {.reason = tr("The job has errors, so it cannot start."), .demand = fit.demand};

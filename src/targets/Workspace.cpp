@@ -86,8 +86,11 @@ Result<Target *> Workspace::targetOf(const Run &run) const
 Result<Cluster *> Workspace::clusterOf(const Run &run) const
 {
     return cluster(run.target).and_then([&](Cluster *found) -> Result<Cluster *> {
-        if (found->server() == run.server)
+        if (found->canFollow(run))
             return found;
+        if (found->server() == run.server)
+            return fail("unknown-kind"_L1,
+                        tr("This job is of a kind that needs a newer Jobsmith."));
         return fail("unknown-target"_L1,
                     tr("This job is on %1, and the target \"%2\" now has another address.")
                         .arg(run.server, run.target));

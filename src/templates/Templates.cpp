@@ -6,6 +6,7 @@
 #include "core/Tr.h"
 #include "document/TextFile.h"
 #include "formats/Redaction.h"
+#include "formats/Registry.h"
 #include "settings/Folders.h"
 
 #include <QDir>
@@ -89,8 +90,7 @@ const QList<Template> &builtIn()
 QList<Template> savedIn(const QString &folder)
 {
     QList<Template> list;
-    for (const QFileInfo &file :
-         QDir(folder).entryInfoList({u"*.yaml"_s, u"*.yml"_s}, QDir::Files)) {
+    for (const QFileInfo &file : QDir(folder).entryInfoList(allNamePatterns(), QDir::Files)) {
         const Result<DecodedText> content = readTextFile(file.filePath());
         list.append(
             {.name = savedPrefix + file.completeBaseName(),
@@ -137,8 +137,11 @@ Result<QString> save(const QString &folder, const QString &name, const JobFile &
     // In broken text, secrets can only be guessed.
     if (!file.isReadable())
         return fail(file.firstError()->code, file.firstError()->message, file.firstError()->range);
-    const QString stem = folder + u'/' + name;
-    const QString path = stem + (QFile::exists(stem + ".yml"_L1) ? ".yml"_L1 : ".yaml"_L1);
+    const QString stem = folder + u'/' + name + u'.';
+    const QStringList &suffixes = file.format().syntax().suffixes;
+    const auto used = std::ranges::find_if(
+        suffixes, [&](const QString &suffix) { return QFile::exists(stem + suffix); });
+    const QString path = stem + (used == suffixes.end() ? suffixes.first() : *used);
     if (ifTaken == IfTaken::Refuse && QFile::exists(path))
         return fail("template-taken"_L1, Tr::tr("There is a template \"%1\" already.").arg(name));
     const QByteArray text = withTagsForMasks(JobFile::read(redact(file).text, &file.format()));

@@ -95,15 +95,13 @@ private slots:
     void theVariablesAreThoseThatATaskGets()
     {
         const JobFile file = JobFile::read(twoRoles());
-        const Runtime &runtime = file.format().runtime();
+        const Runtime &runtime = file.runtime();
         const QList<PortNumbers> ports{{u"ssh"_s, {u"1"_s}}, {u"http"_s, {u"2"_s}}};
         const QList<TaskAddress> tasks{
             {0, 0, u"h"_s, ports}, {1, 0, u"h"_s, ports}, {1, 1, u"h"_s, ports}};
-        Environment real =
-            runtime.launch(file.tree(), file.jobs()[0], {u"me"_s, tasks, tasks[0]})->environment;
+        Environment real = runtime.launch(file.jobs()[0], {u"me"_s, tasks, tasks[0]})->environment;
         real.insert(runtime.workFolderVariable(), {});
-        for (const Variable &variable :
-             runtime.variables(file.tree(), file.jobs()[0], 0, u"me"_s)) {
+        for (const Variable &variable : runtime.variables(file.jobs()[0], 0, u"me"_s)) {
             QVERIFY2(real.contains(variable.name), qPrintable(variable.name));
             const QString value = real.take(variable.name);
             QCOMPARE(variable.value.value_or(value), value);

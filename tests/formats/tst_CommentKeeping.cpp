@@ -1,4 +1,5 @@
 #include "formats/JobFile.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
 #include "support/Suite.h"
@@ -37,9 +38,9 @@ JobFile withCommentsEverywhere(const QByteArray &text)
     for (qsizetype line = 0; line < lines.size(); ++line) {
         QByteArrayList tried = lines;
         tried[line] += " # <" + QByteArray::number(line) + '>';
-        const Result<yaml::Tree> tree = yaml::Tree::parse(tried.join('\n'), file.tree().dialect());
+        const Result<yaml::Tree> tree = yaml::Tree::parse(tried.join('\n'), treeOf(file).dialect());
         if (tree
-            && std::ranges::equal(tree->documents(), file.tree().documents(),
+            && std::ranges::equal(tree->documents(), treeOf(file).documents(),
                                   [](auto *a, auto *b) { return yaml::sameMeaning(*a, *b); }))
             lines = tried;
     }
@@ -122,7 +123,7 @@ private slots:
     {
         QFETCH(QString, name);
         const JobFile original = withCommentsEverywhere(templates::text(name).value());
-        const QList<TextRange> comments = yaml::commentsOf(original.tree());
+        const QList<TextRange> comments = yaml::commentsOf(treeOf(original));
         QCOMPARE_GT(comments.size(), 15);
         int changes = 0;
         for (quint32 seed = 1; seed <= 60; ++seed) {

@@ -1,6 +1,7 @@
 #include "formats/Conversion.h"
 #include "formats/Registry.h"
 #include "formats/kubernetes/Command.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "support/Checks.h"
 #include "support/Cli.h"
 #include "support/Files.h"
@@ -29,7 +30,7 @@ QString specOf(const Result<Conversion> &made, const QString &paths)
         return made.error().message;
     QStringList values;
     for (const QString &path : paths.split(u' ')) {
-        const yaml::Node *node = &made->file.tree().root()["spec"];
+        const yaml::Node *node = &treeOf(made->file).root()["spec"];
         for (const QString &step : path.split(u'.'))
             node = node->isList() ? &node->at({qsizetype(step.toInt())})
                                   : &(*node)[step.toStdString()];
@@ -152,7 +153,7 @@ private slots:
                 .value();
         QCOMPARE(specOf(made, u"tasks.0.template.spec.containers.0.command.1"_s),
                  u"/jobsmith/run.sh"_s);
-        VERIFY_CONTAINS(made.file.tree().documents()[1]->at({"data", "run.sh"}).string(),
+        VERIFY_CONTAINS(treeOf(made.file).documents()[1]->at({"data", "run.sh"}).string(),
                         u"echo $A x"_s);
     }
 

@@ -4,6 +4,8 @@
 #include "support/Suite.h"
 #include "support/TestWindow.h"
 
+#include <QAbstractItemView>
+
 using namespace jobsmith;
 
 namespace {
@@ -54,7 +56,10 @@ private slots:
         ui.fill("data", data.toUtf8() + '\n');
         TRY_CONTAINS(ui.find("Run state") ? ui.textOf("Run state") : QString(), u"Succeeded"_s);
         ui.clickTab("Run views", 5);
+        QTRY_VERIFY(ui.find("Outputs")
+                    && ui.get<QAbstractItemView>("Outputs").model()->rowCount() == 1);
         ui.clickRow("Outputs", 0);
+        QTRY_VERIFY(ui.prompts().browsed.isValid());
         QCOMPARE(test::contentOf(ui.prompts().browsed.toLocalFile()), "1\n"_ba);
     }
 

@@ -12,6 +12,7 @@
 #include <QScrollBar>
 
 #include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexer.h>
 
 #include <ranges>
 
@@ -43,6 +44,17 @@ CodeEditor::CodeEditor(Language language, const QString &accessibleName)
     });
     connect(this, &QsciScintilla::marginClicked, this,
             [this](int, int line) { emit signClicked(send(SCI_POSITIONFROMLINE, line)); });
+}
+
+void CodeEditor::setSyntax(const Syntax &syntax)
+{
+    const Language language =
+        syntax.language == Syntax::Language::Yaml ? Language::Yaml : Language::Shell;
+    if (std::exchange(m_language, language) == language)
+        return;
+    setAutoIndent(language == Language::Shell);
+    const std::unique_ptr<QObject> replaced(lexer());
+    codeLook::setUp(*this, language);
 }
 
 long CodeEditor::send(unsigned message, qsizetype first, qsizetype second) const

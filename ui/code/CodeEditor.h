@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Splice.h"
+#include "formats/Format.h"
 #include "job/Diagnostic.h"
 
 #include <Qsci/qsciscintilla.h>
@@ -24,6 +25,9 @@ public:
     };
 
     CodeEditor(Language language, const QString &accessibleName);
+
+    /// For an editor of whole job files.
+    void setSyntax(const Syntax &syntax);
 
     QByteArray content() const;
     /// Replaces only what differs, so caret, selection and scroll position stay with their text.

@@ -45,6 +45,7 @@ YamlPane::YamlPane(EditorContext &context)
     connect(m_cancel, &QPushButton::clicked, this, &YamlPane::cancel);
     connectEditor();
     connect(&context, &EditorContext::showsSecretsChanged, this, &YamlPane::followDocument);
+    m_editor->setSyntax(m_document.file().format().syntax());
     connect(&m_document, &JobDocument::textChanged, this, &YamlPane::followDocument);
     connect(&m_document, &JobDocument::fileStateChanged, this, [this] {
         // Cancel must not go back behind what is on disk now.
@@ -218,6 +219,8 @@ void YamlPane::setTextBeforeEditing(const std::optional<QByteArray> &text)
 
 void YamlPane::followDocument()
 {
+    if (m_document.file().isReadable())
+        m_editor->setSyntax(m_document.file().format().syntax());
     const JobFile &file = m_document.file();
     const bool hidesSecrets = !isEditing() && !m_context.showsSecrets();
     m_editor->showContent(hidesSecrets ? withSecretsHidden(file, m_document.knownSecrets())

@@ -261,12 +261,15 @@ void RunDetail::showSource()
     if (m_tabs->currentIndex() != TextTab || std::exchange(m_sourceShown, m_run.id) == m_run.id)
         return;
     m_source->resetContent({});
-    findJobText(m_workspace, m_run, Initiative::Background, this,
-                [this, id = m_run.id](const Result<QByteArray> &text) {
+    findJobFile(m_workspace, m_run, Initiative::Background, this,
+                [this, id = m_run.id](const Result<Submission> &stored) {
                     if (id != m_sourceShown)
                         return;
-                    m_source->resetContent(text ? *text : "# " + text.error().message.toUtf8());
-                    if (!text)
+                    if (stored)
+                        m_source->setSyntax(stored->file.format().syntax());
+                    m_source->resetContent(stored ? stored->file.text()
+                                                  : "# " + stored.error().message.toUtf8());
+                    if (!stored)
                         m_sourceShown.clear();
                 });
 }
@@ -280,11 +283,11 @@ void RunDetail::showAccess()
     });
     if (!hasPlace || std::exchange(m_jobAsked, m_run.id) == m_run.id)
         return;
-    findJobText(m_workspace, m_run, Initiative::Background, this,
-                [this, id = m_run.id](const Result<QByteArray> &text) {
-                    if (id != m_run.id || !text)
+    findJobFile(m_workspace, m_run, Initiative::Background, this,
+                [this, id = m_run.id](const Result<Submission> &stored) {
+                    if (id != m_run.id || !stored)
                         return;
-                    m_tasks->setJob(m_job = JobFile::read(*text).jobs().value(0));
+                    m_tasks->setJob(m_job = stored->file.jobs().value(stored->jobIndex));
                     showAccess();
                 });
 }

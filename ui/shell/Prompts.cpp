@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "core/Tr.h"
+#include "formats/Registry.h"
 
 #include <QDesktopServices>
 #include <QFileDialog>
@@ -17,8 +18,8 @@ QFileDialog *makeFileDialog(QWidget *parent, const QString &title, QFileDialog::
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(mode);
     if (mode != QFileDialog::Directory)
-        dialog->setNameFilters(
-            {Tr::tr("Job files (*.yaml *.yml *.json)"), Tr::tr("All files (*)")});
+        dialog->setNameFilters({Tr::tr("Job files (%1 *.json)").arg(allNamePatterns().join(u' ')),
+                                Tr::tr("All files (*)")});
     return dialog;
 }
 

@@ -36,8 +36,8 @@ void VariablesPanel::follow()
     const Job job = context().job();
     QList<TwoLineList::Row> rows;
     if (!job.roles.isEmpty()) {
-        for (const Variable &variable : file.format().runtime().variables(
-                 file.tree(), job, binder().role(), context().target().user())) {
+        for (const Variable &variable :
+             file.runtime().variables(job, binder().role(), context().target().user())) {
             const bool hasValue = !variable.value.value_or(QString()).isEmpty();
             if (holdsAllWords({variable.name, variable.meaning}, m_search->text()))
                 rows.append({.title = variable.name,

@@ -2,12 +2,11 @@
 
 #include "core/Tr.h"
 #include "formats/JobFile.h"
-#include "formats/SchemaCheck.h"
-#include "formats/TemplateText.h"
 #include "formats/kubernetes/Description.h"
 #include "formats/kubernetes/Names.h"
 #include "formats/kubernetes/PodChecks.h"
-#include "formats/kubernetes/VolcanoChecks.h"
+#include "formats/yamlfile/SchemaCheck.h"
+#include "formats/yamlfile/TemplateText.h"
 
 namespace jobsmith::kubernetes {
 namespace {
@@ -43,7 +42,7 @@ void checkNames(const Manifest &manifest, Report &report)
     QString longest = name;
     for (const Task &task : manifest.tasks()) {
         const QString last = QString::number(std::max<qint64>(manifest.replicasOf(task) - 1, 0));
-        const QString pod = manifest.isVolcano()
+        const QString pod = manifest.kind().hasTaskList()
                                 ? u"%1-%2-%3"_s.arg(name, manifest.nameOf(task), last)
                             : manifest.isIndexed() ? name + u'-' + last
                                                    : name;
@@ -65,26 +64,17 @@ void checkNames(const Manifest &manifest, Report &report)
             range, field, isGenerated ? QString() : toLabel(name));
 }
 
-void checkBatchJob(const Manifest &manifest, Report &report)
-{
-    const Node &spec = manifest.spec();
-    if (manifest.isIndexed() && !spec["completions"].hasValue() && spec["parallelism"].hasValue())
-        report.error("missing-key"_L1,
-                     Tr::tr("An Indexed Job needs \"completions\", the number of its pods."),
-                     spec["completionMode"].range, manifest.field(Field::Instances));
-}
-
 } // namespace
 
 void checkJob(const Manifest &manifest, Report &report)
 {
     if (const std::optional<Error> unfilled = findUnfilled(manifest))
         return report.error(unfilled->code, unfilled->message, *unfilled->range);
-    schema::check(
-        manifest.root(), jobDescription(manifest.kind()), report,
-        {manifest.jobIndex(), manifest.isVolcano() ? std::nullopt : std::optional<qsizetype>(0)});
+    schema::check(manifest.root(), jobDescription(manifest.kind()), report,
+                  {manifest.jobIndex(),
+                   manifest.kind().hasTaskList() ? std::nullopt : std::optional<qsizetype>(0)});
     checkNames(manifest, report);
-    manifest.isVolcano() ? checkVolcanoJob(manifest, report) : checkBatchJob(manifest, report);
+    manifest.kind().check(manifest, report);
     for (const Task &task : manifest.tasks())
         checkPod(manifest, task, report);
 }
@@ -119,6 +109,15 @@ void checkCompanions(const yaml::Tree &tree, Report &report)
                                 "or remove this one."),
                          root.children.empty() ? root.range : root.children.front()->range);
     }
+}
+
+void checkBatchJob(const Manifest &manifest, Report &report)
+{
+    const Node &spec = manifest.spec();
+    if (manifest.isIndexed() && !spec["completions"].hasValue() && spec["parallelism"].hasValue())
+        report.error("missing-key"_L1,
+                     Tr::tr("An Indexed Job needs \"completions\", the number of its pods."),
+                     spec["completionMode"].range, manifest.field(Field::Instances));
 }
 
 } // namespace jobsmith::kubernetes

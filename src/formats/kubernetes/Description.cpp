@@ -120,18 +120,18 @@ Rule containerRule(bool namesTask)
          "terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices"});
 }
 
-Key podTemplate(Kind kind)
+Key podTemplate(const WorkloadKind &kind)
 {
-    const bool isBatch = kind == Kind::Batch;
+    const bool mustEnd = !kind.allowsRestartAlways;
     const Rule pod = growingMapOf(
         {{"restartPolicy",
           Tr::tr("Never lets a pod fail. OnFailure starts its container again in place."),
-          isBatch ? oneOf({"Never", "OnFailure"}) : oneOf({"Never", "OnFailure", "Always"}),
-          Field::RestartPolicy, isBatch ? Tr::tr("Write Never or OnFailure.") : QString()},
+          mustEnd ? oneOf({"Never", "OnFailure"}) : oneOf({"Never", "OnFailure", "Always"}),
+          Field::RestartPolicy, mustEnd ? Tr::tr("Write Never or OnFailure.") : QString()},
          {"initContainers", Tr::tr("Run one after the other, before the containers."),
           listOf(containerRule(false))},
          {"containers", Tr::tr("The form shows the first; any others are sidecars."),
-          nonEmpty(listOf(containerRule(isBatch))), Field::Image,
+          nonEmpty(listOf(containerRule(!kind.hasTaskList()))), Field::Image,
           Tr::tr("Add one with a name and an image.")},
          {"volumes", Tr::tr("What containers can mount."), anyList},
          {"nodeSelector", Tr::tr("Labels that its node must have."), mapOfText},
@@ -139,7 +139,7 @@ Key podTemplate(Kind kind)
          {"tolerations", Tr::tr("The taints that do not keep it off a node."), anyList},
          {"imagePullSecrets", Tr::tr("Secrets with logins for private registries."), anyList},
          {"priorityClassName", Tr::tr("One of the cluster's priority classes."), textRule,
-          isBatch ? std::optional(Field::Priority) : std::nullopt},
+          mustEnd ? std::optional(Field::Priority) : std::nullopt},
          {"serviceAccountName", Tr::tr("Who the pod is to the API server."), textRule},
          {"hostNetwork", Tr::tr("Shares the node's address and ports."), flagRule}},
         {"activeDeadlineSeconds",
@@ -213,7 +213,85 @@ Rule volcanoTask()
          {"topologyPolicy", Tr::tr("Keeps CPUs within NUMA nodes."),
           oneOf({"none", "best-effort", "restricted", "single-numa-node"})},
          {"partitionPolicy", Tr::tr("Splits its pods into groups."), anyMap},
-         podTemplate(Kind::Volcano)});
+         podTemplate(volcanoJobKind())});
+}
+
+Rule job(const WorkloadKind &kind)
+{
+    const Rule metadata = growingMapOf(
+        {{"name",
+          Tr::tr("Unique in its namespace, until the job is deleted."),
+          {.types = Text | Null,
+           .pattern = {isSubdomain, Tr::tr("Use lower-case letters, digits and -.")}},
+          Field::Name},
+         {"generateName", Tr::tr("Instead of a name: its start, to which five letters are added."),
+          textRule},
+         {"namespace", Tr::tr("By default that of the target's context."), labelRule(),
+          Field::Namespace},
+         {"labels", Tr::tr("For selecting it."), mapOfText},
+         {"annotations", Tr::tr("Notes for people and programs."), mapOfText}},
+        {"creationTimestamp", "deletionTimestamp", "finalizers", "generation", "managedFields",
+         "ownerReferences", "resourceVersion", "selfLink", "uid"});
+    const std::string_view version = kind.apiVersion.data();
+    return mapOf({{"apiVersion",
+                   Tr::tr("Says whose Job this is: Volcano's, or that of Kubernetes itself."),
+                   {.types = Text, .choices = {version}},
+                   {},
+                   Tr::tr("Write %1.").arg(toQString(version))},
+                  {"kind", {}, oneOf({kind.name.data()})},
+                  {"metadata", {}, metadata, Field::Name, Tr::tr("Give the job's name there.")},
+                  {"spec", {}, kind.describeSpec(), {}, Tr::tr("Describe the job there.")},
+                  {"status", Tr::tr("Written by the cluster, and not sent.")}});
+}
+
+} // namespace
+
+const Rule &jobDescription(const WorkloadKind &kind)
+{
+    static const auto rules = forEachKind(job);
+    return rules.at(&kind);
+}
+
+const Rule &documentDescription()
+{
+    static const Rule rule = [] {
+        Rule any{
+            .keys = {{"apiVersion", {}, {.types = Text}}, {"kind", {}}, {"metadata", {}, anyMap}},
+            .allowsOtherKeys = true,
+            .variantKey = "apiVersion"};
+        for (const WorkloadKind *kind : workloadKinds()) {
+            any.keys.front().rule.choices.emplace_back(kind->apiVersion.data());
+            any.variants.insert(any.variants.end(),
+                                {kind->apiVersion.data(), &jobDescription(*kind)});
+        }
+        any.keys.front().rule.choices.emplace_back("v1");
+        return any;
+    }();
+    return rule;
+}
+
+QList<Choice> policyEvents()
+{
+    return {{u"PodFailed"_s},  {u"PodEvicted"_s}, {u"TaskCompleted"_s}, {u"TaskFailed"_s},
+            {u"PodPending"_s}, {u"Unknown"_s},    {u"JobUpdated"_s},    {u"*"_s}};
+}
+
+QList<Choice> policyActions()
+{
+    return {{u"RestartJob"_s},  {u"CompleteJob"_s}, {u"TerminateJob"_s},     {u"AbortJob"_s},
+            {u"RestartTask"_s}, {u"RestartPod"_s},  {u"RestartPartition"_s}, {u"ResumeJob"_s}};
+}
+
+QList<Choice> pluginNames()
+{
+    return {{u"env"_s, Tr::tr("env: each pod's index")},
+            {u"svc"_s, Tr::tr("svc: host names and host files")},
+            {u"ssh"_s, Tr::tr("ssh: keys between the pods")},
+            {u"pytorch"_s, Tr::tr("pytorch: MASTER_ADDR, RANK and WORLD_SIZE")},
+            {u"mpi"_s, Tr::tr("mpi: MPI_HOST")},
+            {u"tensorflow"_s, Tr::tr("tensorflow: TF_CONFIG")},
+            {u"ray"_s},
+            {u"hcclrank"_s}};
 }
 
 Rule volcanoSpec()
@@ -276,87 +354,9 @@ Rule batchSpec()
          {"ttlSecondsAfterFinished", Tr::tr("When the job, its pods and their logs are deleted."),
           count()},
          {"suspend", Tr::tr("While true, it has no pods."), flagRule},
-         podTemplate(Kind::Batch)},
+         podTemplate(batchJobKind())},
         {"managedBy", "manualSelector", "maxFailedIndexes", "podFailurePolicy",
          "podReplacementPolicy", "selector", "successPolicy"});
-}
-
-Rule job(Kind kind)
-{
-    const Rule metadata = growingMapOf(
-        {{"name",
-          Tr::tr("Unique in its namespace, until the job is deleted."),
-          {.types = Text | Null,
-           .pattern = {isSubdomain, Tr::tr("Use lower-case letters, digits and -.")}},
-          Field::Name},
-         {"generateName", Tr::tr("Instead of a name: its start, to which five letters are added."),
-          textRule},
-         {"namespace", Tr::tr("By default that of the target's context."), labelRule(),
-          Field::Namespace},
-         {"labels", Tr::tr("For selecting it."), mapOfText},
-         {"annotations", Tr::tr("Notes for people and programs."), mapOfText}},
-        {"creationTimestamp", "deletionTimestamp", "finalizers", "generation", "managedFields",
-         "ownerReferences", "resourceVersion", "selfLink", "uid"});
-    const std::string_view version =
-        kind == Kind::Volcano ? "batch.volcano.sh/v1alpha1" : "batch/v1";
-    return mapOf({{"apiVersion",
-                   Tr::tr("Says whose Job this is: Volcano's, or that of Kubernetes itself."),
-                   {.types = Text, .choices = {version}},
-                   {},
-                   Tr::tr("Write %1.").arg(toQString(version))},
-                  {"kind", {}, oneOf({"Job"})},
-                  {"metadata", {}, metadata, Field::Name, Tr::tr("Give the job's name there.")},
-                  {"spec",
-                   {},
-                   kind == Kind::Volcano ? volcanoSpec() : batchSpec(),
-                   {},
-                   Tr::tr("Describe the job there.")},
-                  {"status", Tr::tr("Written by the cluster, and not sent.")}});
-}
-
-} // namespace
-
-const Rule &jobDescription(Kind kind)
-{
-    static const std::array rules{job(Kind::Volcano), job(Kind::Batch)};
-    return rules.at(size_t(kind));
-}
-
-const Rule &documentDescription()
-{
-    static const Rule rule{
-        .keys = {{"apiVersion", {}, oneOf({"batch.volcano.sh/v1alpha1", "batch/v1", "v1"})},
-                 {"kind", {}},
-                 {"metadata", {}, anyMap}},
-        .allowsOtherKeys = true,
-        .variantKey = "apiVersion",
-        .variants = {{"batch.volcano.sh/v1alpha1", &jobDescription(Kind::Volcano)},
-                     {"batch/v1", &jobDescription(Kind::Batch)}}};
-    return rule;
-}
-
-QList<Choice> policyEvents()
-{
-    return {{u"PodFailed"_s},  {u"PodEvicted"_s}, {u"TaskCompleted"_s}, {u"TaskFailed"_s},
-            {u"PodPending"_s}, {u"Unknown"_s},    {u"JobUpdated"_s},    {u"*"_s}};
-}
-
-QList<Choice> policyActions()
-{
-    return {{u"RestartJob"_s},  {u"CompleteJob"_s}, {u"TerminateJob"_s},     {u"AbortJob"_s},
-            {u"RestartTask"_s}, {u"RestartPod"_s},  {u"RestartPartition"_s}, {u"ResumeJob"_s}};
-}
-
-QList<Choice> pluginNames()
-{
-    return {{u"env"_s, Tr::tr("env: each pod's index")},
-            {u"svc"_s, Tr::tr("svc: host names and host files")},
-            {u"ssh"_s, Tr::tr("ssh: keys between the pods")},
-            {u"pytorch"_s, Tr::tr("pytorch: MASTER_ADDR, RANK and WORLD_SIZE")},
-            {u"mpi"_s, Tr::tr("mpi: MPI_HOST")},
-            {u"tensorflow"_s, Tr::tr("tensorflow: TF_CONFIG")},
-            {u"ray"_s},
-            {u"hcclrank"_s}};
 }
 
 } // namespace jobsmith::kubernetes

@@ -105,11 +105,12 @@ Result<Edits> numberSetting(const Manifest &manifest, const FieldRef &field, con
         default:
             break;
         }
-        const bool countsRuns = field.field == Field::Retries && manifest.isVolcano();
+        const bool countsRuns =
+            field.field == Field::Retries && manifest.kind().countsRunsAsRetries;
         Edits edits{
             Edit::set(pathOf(manifest, field), Value::integer(countsRuns ? number + 1 : number))};
         // Pods that all ran together go on doing so, since they may wait for each other.
-        if (field.field == Field::Instances && !manifest.isVolcano()
+        if (field.field == Field::Instances && !manifest.kind().hasTaskList()
             && spec["parallelism"].integer() == manifest.podCount())
             edits.push_back(Edit::set({"spec", "parallelism"}, Value::integer(number)));
         return edits;
@@ -182,7 +183,7 @@ Result<Edits> editsFor(const Manifest &manifest, const JobEdit &edit)
         return entryRenaming(manifest, *rename);
     if (const auto *remove = std::get_if<RemoveEntry>(&edit))
         return entryRemoval(manifest, remove->field);
-    if (!manifest.isVolcano())
+    if (!manifest.kind().hasTaskList())
         return fail("one-role"_L1, Tr::tr("A batch/v1 Job has one kind of pod. Convert it to a "
                                           "Volcano Job to have several."));
     if (const auto *duplicate = std::get_if<DuplicateRole>(&edit))

@@ -16,16 +16,7 @@ namespace {
 using yaml::Node;
 using yaml::Path;
 
-/// What the path of a field starts from.
-enum class Base { Root, Task, Pod, Container };
-
-struct Home
-{
-    FieldSpec spec;
-    Base base;
-    Path path;
-};
-
+using Base = FieldHome::Base;
 using enum FieldSpec::Type;
 using In = FieldSpec::Section;
 
@@ -40,67 +31,7 @@ FieldSpec policySpec(Field field, const QString &label)
                       exitCodeKey, u"RestartJob"_s}};
 }
 
-QList<Home> volcanoHomes()
-{
-    return {
-        {{Field::Queue, u"queue"_s, Text, In::Main, Tr::tr("Queue"), u"default"_s},
-         Base::Root,
-         {"spec", "queue"}},
-        {{Field::GangSize, u"gangSize"_s, Integer, In::MoreInfo, Tr::tr("Gang size"),
-          Tr::tr("all pods")},
-         Base::Root,
-         {"spec", "minAvailable"}},
-        {{Field::Retries, u"retries"_s, Integer, In::MoreInfo, Tr::tr("Retries"), u"2"_s},
-         Base::Root,
-         {"spec", "maxRetry"}},
-        {{Field::Priority, u"priority"_s, Text, In::MoreInfo, Tr::tr("Priority class")},
-         Base::Root,
-         {"spec", "priorityClassName"}},
-        {policySpec(Field::Policy, Tr::tr("Policy")), Base::Root, {"spec", "policies"}},
-        {{.field = Field::Plugin,
-          .name = u"plugins"_s,
-          .type = Text,
-          .section = In::MoreInfo,
-          .label = Tr::tr("Plugin"),
-          .placeholder = Tr::tr("none"),
-          .table = {Tr::tr("Plugin"), Tr::tr("Arguments"), Tr::tr("Add plugin"), u"plugin"_s}},
-         Base::Root,
-         {"spec", "plugins"}},
-        {{Field::RoleName, u"name"_s, Text, In::Main, Tr::tr("Task name")}, Base::Task, {"name"}},
-        {{Field::Instances, u"instances"_s, Integer, In::Main, Tr::tr("Replicas")},
-         Base::Task,
-         {"replicas"}},
-        {{Field::RoleGangSize, u"gangSize"_s, Integer, In::MoreInfo,
-          Tr::tr("Pods that must start and succeed"), Tr::tr("all")},
-         Base::Task,
-         {"minAvailable"}},
-        {policySpec(Field::RolePolicy, Tr::tr("Task policy")), Base::Task, {"policies"}},
-    };
-}
-
-QList<Home> batchHomes()
-{
-    return {
-        {{Field::GangSize, u"parallelism"_s, Integer, In::MoreInfo, Tr::tr("Pods at a time"),
-          u"1"_s},
-         Base::Root,
-         {"spec", "parallelism"}},
-        {{Field::Retries, u"retries"_s, Integer, In::MoreInfo, Tr::tr("Retries"), u"6"_s},
-         Base::Root,
-         {"spec", "backoffLimit"}},
-        {{Field::Priority, u"priority"_s, Text, In::MoreInfo, Tr::tr("Priority class")},
-         Base::Pod,
-         {"priorityClassName"}},
-        {{Field::RoleName, u"name"_s, Text, In::Main, Tr::tr("Container name")},
-         Base::Container,
-         {"name"}},
-        {{Field::Instances, u"instances"_s, Integer, In::Main, Tr::tr("Pods"), u"1"_s},
-         Base::Task,
-         {"completions"}},
-    };
-}
-
-QList<Home> sharedHomes()
+QList<FieldHome> sharedHomes()
 {
     const auto table = [](Field field, const QString &name, FieldSpec::Type type,
                           const QString &label, const FieldSpec::Table &look) {
@@ -173,20 +104,20 @@ QList<Home> sharedHomes()
     };
 }
 
-const QList<Home> &homes(Kind kind)
+const QList<FieldHome> &homes(const WorkloadKind &kind)
 {
-    const auto make = [](Kind of) {
-        QList<Home> list = sharedHomes() + (of == Kind::Volcano ? volcanoHomes() : batchHomes());
-        for (Home &home : list) {
+    const auto make = [](const WorkloadKind &of) {
+        QList<FieldHome> list = sharedHomes() + of.ownFields();
+        for (FieldHome &home : list) {
             if (const schema::Key *key = jobDescription(of).keyOf(home.spec.field);
                 key && !key->help.isEmpty())
                 home.spec.help = key->help;
         }
-        std::ranges::stable_sort(list, {}, [](const Home &home) { return home.spec.field; });
+        std::ranges::stable_sort(list, {}, [](const FieldHome &home) { return home.spec.field; });
         return list;
     };
-    static const std::array all{make(Kind::Volcano), make(Kind::Batch)};
-    return all.at(size_t(kind));
+    static const auto all = forEachKind(make);
+    return all.at(&kind);
 }
 
 Task taskOf(const Manifest &manifest, const FieldRef &field)
@@ -218,17 +149,18 @@ const Node &nodeOf(const Manifest &manifest, const FieldRef &field)
 
 } // namespace
 
-const QList<FieldSpec> &fieldSpecs(Kind kind)
+const QList<FieldSpec> &fieldSpecs(const WorkloadKind &kind)
 {
-    static const std::array all{specsOf(homes(Kind::Volcano)), specsOf(homes(Kind::Batch))};
-    return all.at(size_t(kind));
+    static const auto all =
+        forEachKind([](const WorkloadKind &each) { return specsOf(homes(each)); });
+    return all.at(&kind);
 }
 
 Path pathOf(const Manifest &manifest, const FieldRef &field)
 {
-    const QList<Home> &all = homes(manifest.kind());
+    const QList<FieldHome> &all = homes(manifest.kind());
     const auto home =
-        std::ranges::find(all, field.field, [](const Home &each) { return each.spec.field; });
+        std::ranges::find(all, field.field, [](const FieldHome &each) { return each.spec.field; });
     if (home == all.end() || !manifest.root().exists())
         return {};
     const Task task = taskOf(manifest, field);
@@ -270,7 +202,7 @@ QString fieldText(const Manifest &manifest, const FieldRef &field)
     case Field::ShmMB:
         return megabytesOf(node);
     case Field::Retries:
-        if (manifest.isVolcano() && node.integer())
+        if (manifest.kind().countsRunsAsRetries && node.integer())
             return *node.integer() > 0 ? QString::number(*node.integer() - 1) : QString();
         return node.string();
     default:
@@ -309,7 +241,7 @@ std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset)
 
     for (const FieldSpec &spec : fieldSpecs(manifest->kind())) {
         if (spec.section == In::Nowhere
-            || (belongsToRole(spec.field) && manifest->isVolcano() && !isInTask))
+            || (belongsToRole(spec.field) && manifest->kind().hasTaskList() && !isInTask))
             continue;
         FieldRef field = manifest->field(spec.field, isInTask ? std::get<qsizetype>(path[2]) : 0);
         for (const QString &key :
@@ -323,6 +255,66 @@ std::optional<FieldRef> fieldAt(const yaml::Tree &tree, qsizetype offset)
         }
     }
     return std::nullopt;
+}
+
+QList<FieldHome> volcanoHomes()
+{
+    return {
+        {{Field::Queue, u"queue"_s, Text, In::Main, Tr::tr("Queue"), u"default"_s},
+         Base::Root,
+         {"spec", "queue"}},
+        {{Field::GangSize, u"gangSize"_s, Integer, In::MoreInfo, Tr::tr("Gang size"),
+          Tr::tr("all pods")},
+         Base::Root,
+         {"spec", "minAvailable"}},
+        {{Field::Retries, u"retries"_s, Integer, In::MoreInfo, Tr::tr("Retries"), u"2"_s},
+         Base::Root,
+         {"spec", "maxRetry"}},
+        {{Field::Priority, u"priority"_s, Text, In::MoreInfo, Tr::tr("Priority class")},
+         Base::Root,
+         {"spec", "priorityClassName"}},
+        {policySpec(Field::Policy, Tr::tr("Policy")), Base::Root, {"spec", "policies"}},
+        {{.field = Field::Plugin,
+          .name = u"plugins"_s,
+          .type = Text,
+          .section = In::MoreInfo,
+          .label = Tr::tr("Plugin"),
+          .placeholder = Tr::tr("none"),
+          .table = {Tr::tr("Plugin"), Tr::tr("Arguments"), Tr::tr("Add plugin"), u"plugin"_s}},
+         Base::Root,
+         {"spec", "plugins"}},
+        {{Field::RoleName, u"name"_s, Text, In::Main, Tr::tr("Task name")}, Base::Task, {"name"}},
+        {{Field::Instances, u"instances"_s, Integer, In::Main, Tr::tr("Replicas")},
+         Base::Task,
+         {"replicas"}},
+        {{Field::RoleGangSize, u"gangSize"_s, Integer, In::MoreInfo,
+          Tr::tr("Pods that must start and succeed"), Tr::tr("all")},
+         Base::Task,
+         {"minAvailable"}},
+        {policySpec(Field::RolePolicy, Tr::tr("Task policy")), Base::Task, {"policies"}},
+    };
+}
+
+QList<FieldHome> batchHomes()
+{
+    return {
+        {{Field::GangSize, u"parallelism"_s, Integer, In::MoreInfo, Tr::tr("Pods at a time"),
+          u"1"_s},
+         Base::Root,
+         {"spec", "parallelism"}},
+        {{Field::Retries, u"retries"_s, Integer, In::MoreInfo, Tr::tr("Retries"), u"6"_s},
+         Base::Root,
+         {"spec", "backoffLimit"}},
+        {{Field::Priority, u"priority"_s, Text, In::MoreInfo, Tr::tr("Priority class")},
+         Base::Pod,
+         {"priorityClassName"}},
+        {{Field::RoleName, u"name"_s, Text, In::Main, Tr::tr("Container name")},
+         Base::Container,
+         {"name"}},
+        {{Field::Instances, u"instances"_s, Integer, In::Main, Tr::tr("Pods"), u"1"_s},
+         Base::Task,
+         {"completions"}},
+    };
 }
 
 } // namespace jobsmith::kubernetes

@@ -6,7 +6,21 @@ namespace jobsmith::kubernetes {
 
 // Which fields a job has, and where each lives in its document.
 
-const QList<FieldSpec> &fieldSpecs(Kind kind);
+struct FieldHome
+{
+    /// What `path` starts from.
+    enum class Base { Root, Task, Pod, Container };
+
+    FieldSpec spec;
+    Base base;
+    yaml::Path path;
+};
+
+/// The fields that only one kind has.
+QList<FieldHome> volcanoHomes();
+QList<FieldHome> batchHomes();
+
+const QList<FieldSpec> &fieldSpecs(const WorkloadKind &kind);
 
 /// For a field with entries, that of all of them. Empty if this kind of job has no such field.
 yaml::Path pathOf(const Manifest &manifest, const FieldRef &field);

@@ -5,11 +5,12 @@
 
 namespace jobsmith::kubernetes {
 
-/// Either reads both kinds of job, with any other documents. They differ in their fields, and in
+/// Each reads all kinds of job, with any other documents. They differ in their fields, and in
 /// what they write.
-const Format &format(Kind kind);
+const Format &format(const WorkloadKind &kind);
 
-/// Whether `candidate` is one of the two.
+QList<const Format *> formats();
+/// Whether `candidate` is one of those.
 bool isManifestFormat(const Format &candidate);
 
 } // namespace jobsmith::kubernetes

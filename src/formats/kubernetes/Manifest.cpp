@@ -4,24 +4,10 @@ namespace jobsmith::kubernetes {
 
 using yaml::Node;
 
-QString apiVersionOf(Kind kind)
-{
-    return kind == Kind::Volcano ? u"batch.volcano.sh/v1alpha1"_s : u"batch/v1"_s;
-}
-
-std::optional<Kind> kindOf(const Node &document)
-{
-    if (document["kind"].text != "Job")
-        return std::nullopt;
-    // A slip in the version is for the checks to point out.
-    if (contains(document["apiVersion"].text, "volcano") || document["spec"]["tasks"].exists())
-        return Kind::Volcano;
-    return Kind::Batch;
-}
-
 Manifest::Manifest(const yaml::Tree &tree, const Node &root, size_t document, qsizetype job)
     : m_tree(&tree)
     , m_root(&root)
+    , m_kind(root.exists() ? kindOf(root) : workloadKinds().first())
     , m_document(document)
     , m_job(job)
 {
@@ -50,12 +36,13 @@ QString Manifest::name() const
 
 qsizetype Manifest::taskCount() const
 {
-    return isVolcano() ? std::ssize(spec()["tasks"].items) : 1;
+    return kind().hasTaskList() ? std::ssize(spec()["tasks"].items) : 1;
 }
 
 Task Manifest::task(qsizetype index) const
 {
-    const yaml::Path path = isVolcano() ? yaml::Path{"spec", "tasks", index} : yaml::Path{"spec"};
+    const yaml::Path path =
+        kind().hasTaskList() ? yaml::Path{"spec", "tasks", index} : yaml::Path{"spec"};
     return {root().at(path), path, index};
 }
 
@@ -70,14 +57,14 @@ std::vector<Task> Manifest::tasks() const
 
 QString Manifest::nameOf(const Task &task) const
 {
-    const QString name = (isVolcano() ? task.body : task.container())["name"].string();
+    const QString name = (kind().hasTaskList() ? task.body : task.container())["name"].string();
     return name.isEmpty() ? u"default%1"_s.arg(task.index) : name;
 }
 
 qint64 Manifest::replicasOf(const Task &task) const
 {
     const qint64 count =
-        isVolcano()
+        kind().hasTaskList()
             ? task.body["replicas"].integer().value_or(0)
             : spec()["completions"].integer().value_or(spec()["parallelism"].integer().value_or(1));
     return std::clamp<qint64>(count, 0, std::numeric_limits<int>::max());

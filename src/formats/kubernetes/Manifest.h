@@ -1,16 +1,10 @@
 #pragma once
 
+#include "formats/kubernetes/WorkloadKind.h"
 #include "job/Field.h"
 #include "yaml/Tree.h"
 
 namespace jobsmith::kubernetes {
-
-enum class Kind { Volcano, Batch };
-
-/// As `apiVersion` spells it.
-QString apiVersionOf(Kind kind);
-/// Unset for a document that is no job.
-std::optional<Kind> kindOf(const yaml::Node &document);
 
 /// Identical pods. A batch/v1 Job has one task, which is named after its container.
 struct Task
@@ -37,8 +31,8 @@ public:
     const yaml::Tree &tree() const { return *m_tree; }
     size_t document() const { return m_document; }
     qsizetype jobIndex() const { return m_job; }
-    Kind kind() const { return kindOf(root()).value_or(Kind::Volcano); }
-    bool isVolcano() const { return kind() == Kind::Volcano; }
+    /// The first kind, if the file has no such job.
+    const WorkloadKind &kind() const { return *m_kind; }
     bool isIndexed() const { return spec()["completionMode"].text == "Indexed"; }
     const yaml::Node &root() const { return *m_root; }
     const yaml::Node &spec() const { return root()["spec"]; }
@@ -71,6 +65,7 @@ private:
 
     const yaml::Tree *m_tree;
     const yaml::Node *m_root;
+    const WorkloadKind *m_kind;
     size_t m_document;
     qsizetype m_job;
 };

@@ -2,10 +2,10 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
-#include "formats/ImageCheck.h"
 #include "formats/KeyLikeText.h"
-#include "formats/SchemaCheck.h"
 #include "formats/kubernetes/Names.h"
+#include "formats/yamlfile/ImageCheck.h"
+#include "formats/yamlfile/SchemaCheck.h"
 #include "job/Placement.h"
 #include "job/Quantity.h"
 
@@ -287,7 +287,7 @@ void checkPod(const Manifest &manifest, const Task &task, Report &report)
     }
     checkFileModes(task.pod()["volumes"], report);
     const Node &policy = task.pod()["restartPolicy"];
-    if (manifest.isVolcano() && !task.pod().children.empty()
+    if (manifest.kind().allowsRestartAlways && !task.pod().children.empty()
         && (!policy.hasValue() || policy.text == "Always"))
         report.warn("restart-always"_L1,
                     Tr::tr("Its containers start again even after success, so the task never "

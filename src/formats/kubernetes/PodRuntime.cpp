@@ -28,8 +28,9 @@ bool isIndexField(const Node &path)
 /// Without the random end that the pods of a batch/v1 Job get.
 QString podNameOf(const Manifest &manifest, const Task &task, const QString &index)
 {
-    return manifest.isVolcano() ? u"%1-%2-%3"_s.arg(manifest.name(), manifest.nameOf(task), index)
-                                : u"%1-%2"_s.arg(manifest.name(), index);
+    return manifest.kind().hasTaskList()
+               ? u"%1-%2-%3"_s.arg(manifest.name(), manifest.nameOf(task), index)
+               : u"%1-%2"_s.arg(manifest.name(), index);
 }
 
 class LaunchMaker
@@ -287,18 +288,21 @@ void LaunchMaker::noteLosses()
 class PodRuntime final : public Runtime
 {
 public:
-    QList<Port> ports(const Role &role) const override { return role.ports; }
-
-    Result<Launch> launch(const yaml::Tree &tree, const Job &job,
-                          const TaskContext &context) const override
+    explicit PodRuntime(yaml::Tree tree)
+        : m_tree(std::move(tree))
     {
-        return LaunchMaker(Manifest::of(tree, job.indexInFile), context).make();
     }
 
-    QStringList hostNames(const yaml::Tree &tree, const Job &job,
-                          const TaskAddress &address) const override
+    QList<Port> ports(const Role &role) const override { return role.ports; }
+
+    Result<Launch> launch(const Job &job, const TaskContext &context) const override
     {
-        const Manifest manifest = Manifest::of(tree, job.indexInFile);
+        return LaunchMaker(Manifest::of(m_tree, job.indexInFile), context).make();
+    }
+
+    QStringList hostNames(const Job &job, const TaskAddress &address) const override
+    {
+        const Manifest manifest = Manifest::of(m_tree, job.indexInFile);
         const Task task = manifest.task(address.role);
         const QString own = task.pod()["hostname"].hasValue()
                                 ? task.pod()["hostname"].string()
@@ -316,10 +320,9 @@ public:
         return names;
     }
 
-    QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype role,
-                              const QString &user) const override
+    QList<Variable> variables(const Job &job, qsizetype role, const QString &user) const override
     {
-        const Manifest manifest = Manifest::of(tree, job.indexInFile);
+        const Manifest manifest = Manifest::of(m_tree, job.indexInFile);
         TaskContext context = foreseenContext(job, role, user);
         for (TaskAddress &task : context.tasks) {
             task.host = u"%1-%2-%3.%1"_s.arg(job.name, job.roles[task.role].name,
@@ -343,12 +346,12 @@ public:
     QString variablePrefix() const override { return u"VC"_s; }
     QString workFolderVariable() const override { return {}; }
 
-    QByteArrayList secretSpellings(const yaml::Tree &tree) const override
+    QByteArrayList secretSpellings() const override
     {
         QByteArrayList spellings;
-        for (const Secret &secret : findSecrets(tree))
+        for (const Secret &secret : findSecrets(m_tree))
             spellings << secret.value;
-        for (const Node *document : tree.documents()) {
+        for (const Node *document : m_tree.documents()) {
             for (const QString &value : (*document)["kind"].text == "Secret"
                                             ? contentOf(*document).values()
                                             : QStringList())
@@ -363,14 +366,16 @@ public:
     {
         return FailureClass::Unknown;
     }
+
+private:
+    yaml::Tree m_tree;
 };
 
 } // namespace
 
-const Runtime &runtime()
+std::unique_ptr<Runtime> runtimeOf(const yaml::Tree &tree)
 {
-    static const PodRuntime instance;
-    return instance;
+    return std::make_unique<PodRuntime>(tree);
 }
 
 } // namespace jobsmith::kubernetes

@@ -35,6 +35,24 @@ bool hasFinerPolicies(const Node &list)
     });
 }
 
+} // namespace
+
+QString policyKey(const Node &policy)
+{
+    const QStringList events = eventsOf(policy);
+    return events.isEmpty() ? exitCodeKey + policy["exitCode"].string() : events.join(u',');
+}
+
+bool restartsInPlace(const Task &task)
+{
+    return task.pod()["restartPolicy"].text != "Never";
+}
+
+QString failureAction(const Manifest &manifest, const Task &task)
+{
+    return actionOn(manifest, task, restartsInPlace(task) ? u"TaskFailed"_s : u"PodFailed"_s);
+}
+
 void readVolcanoPolicies(const Manifest &manifest, Job &job)
 {
     const Node &spec = manifest.spec();
@@ -98,29 +116,6 @@ void readBatchPolicies(const Manifest &manifest, Job &job)
         if (spec[key].hasValue())
             job.clusterFeatures.append({toQString(key), {}, spec[key].range});
     }
-}
-
-} // namespace
-
-QString policyKey(const Node &policy)
-{
-    const QStringList events = eventsOf(policy);
-    return events.isEmpty() ? exitCodeKey + policy["exitCode"].string() : events.join(u',');
-}
-
-bool restartsInPlace(const Task &task)
-{
-    return task.pod()["restartPolicy"].text != "Never";
-}
-
-QString failureAction(const Manifest &manifest, const Task &task)
-{
-    return actionOn(manifest, task, restartsInPlace(task) ? u"TaskFailed"_s : u"PodFailed"_s);
-}
-
-void readPolicies(const Manifest &manifest, Job &job)
-{
-    manifest.isVolcano() ? readVolcanoPolicies(manifest, job) : readBatchPolicies(manifest, job);
 }
 
 } // namespace jobsmith::kubernetes

@@ -18,7 +18,7 @@ bool restartsInPlace(const Task &task);
 /// What Volcano does when a pod of the task keeps failing; empty if nothing.
 QString failureAction(const Manifest &manifest, const Task &task);
 
-/// Fills in the gang, the retries and the completion of `job`, which has its roles.
-void readPolicies(const Manifest &manifest, Job &job);
+void readVolcanoPolicies(const Manifest &manifest, Job &job);
+void readBatchPolicies(const Manifest &manifest, Job &job);
 
 } // namespace jobsmith::kubernetes

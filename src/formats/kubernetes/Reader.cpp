@@ -135,14 +135,14 @@ Job readJob(const Manifest &manifest)
     Job job{.name = manifest.name(),
             .nameSpace = manifest.root()["metadata"]["namespace"].string(),
             .queue = spec["queue"].string(),
-            .takesQueue = manifest.isVolcano(),
+            .takesQueue = manifest.kind().takesVolcanoQueue,
             .indexInFile = manifest.jobIndex()};
     bool hasOrder = false;
     for (const Task &task : manifest.tasks()) {
         job.roles.append(readRole(manifest, task));
         hasOrder = hasOrder || task.body["dependsOn"].hasValue();
     }
-    readPolicies(manifest, job);
+    manifest.kind().readPolicies(manifest, job);
     if (hasOrder)
         job.clusterFeatures.append({u"dependsOn"_s});
     if (!manifest.root()["metadata"]["name"].hasValue())

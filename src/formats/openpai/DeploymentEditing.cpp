@@ -1,9 +1,9 @@
 #include "formats/openpai/DeploymentEditing.h"
 
 #include "core/Spelling.h"
-#include "formats/CommandList.h"
 #include "formats/openpai/EditSteps.h"
 #include "formats/openpai/Fields.h"
+#include "formats/yamlfile/CommandList.h"
 #include "yaml/Splicer.h"
 
 namespace jobsmith::openpai {

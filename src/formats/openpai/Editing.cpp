@@ -1,7 +1,6 @@
 #include "formats/openpai/Editing.h"
 
 #include "core/Tr.h"
-#include "formats/CommandList.h"
 #include "formats/openpai/DeploymentEditing.h"
 #include "formats/openpai/EditSteps.h"
 #include "formats/openpai/EntryEditing.h"
@@ -12,6 +11,7 @@
 #include "formats/openpai/RoleEditing.h"
 #include "formats/openpai/Storages.h"
 #include "formats/openpai/TagScope.h"
+#include "formats/yamlfile/CommandList.h"
 #include "yaml/Splicer.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/Schema.h"
+#include "formats/yamlfile/Schema.h"
 
 namespace jobsmith::openpai {
 

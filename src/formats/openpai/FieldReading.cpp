@@ -1,12 +1,12 @@
 #include "formats/openpai/FieldReading.h"
 
 #include "core/Tr.h"
-#include "formats/CommandList.h"
 #include "formats/openpai/Fields.h"
 #include "formats/openpai/Protocol.h"
 #include "formats/openpai/Storages.h"
 #include "formats/openpai/TagScope.h"
 #include "formats/openpai/Tags.h"
+#include "formats/yamlfile/CommandList.h"
 #include "job/ImageReference.h"
 
 namespace jobsmith::openpai {

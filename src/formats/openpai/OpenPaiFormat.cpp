@@ -13,89 +13,103 @@
 #include "formats/openpai/QuickFixes.h"
 #include "formats/openpai/SecretGuesses.h"
 #include "formats/openpai/Secrets.h"
+#include "formats/yamlfile/YamlFile.h"
 
 namespace jobsmith::openpai {
 namespace {
 
 using yaml::Tree;
 
-class OpenPaiFormat final : public Format
+class OpenPaiFile final : public YamlFile
+{
+public:
+    OpenPaiFile(const YamlFormat &format, const Tree &tree)
+        : YamlFile(format, tree, runtimeOf(tree))
+    {
+    }
+
+    QString fieldText(const FieldRef &field) const override
+    {
+        return openpai::fieldText(Outline(tree()), field);
+    }
+
+    std::optional<TextRange> fieldRange(const FieldRef &field) const override
+    {
+        return openpai::fieldRange(Outline(tree()), field);
+    }
+
+    QStringList fieldKeys(const FieldRef &field) const override
+    {
+        return openpai::fieldKeys(Outline(tree()), field);
+    }
+
+    QList<Choice> fieldChoices(const FieldRef &field) const override
+    {
+        return openpai::fieldChoices(Outline(tree()), field);
+    }
+
+    std::optional<FieldRef> fieldAt(qsizetype offset) const override
+    {
+        return openpai::fieldAt(Outline(tree()), offset);
+    }
+
+    QList<Placeholder> placeholders(qsizetype /*job*/, qsizetype role) const override
+    {
+        return openpai::placeholders(Outline(tree()), role);
+    }
+
+    std::optional<QuickFix> quickFix(const Diagnostic &problem) const override
+    {
+        return openpai::quickFix(Outline(tree()), problem);
+    }
+
+    QList<Secret> secrets() const override { return findSecrets(tree()); }
+
+protected:
+    QList<Job> readJobsOfTree(Report &report) const override { return {readJob(tree(), report)}; }
+
+    Result<Tree> editedTree(const JobEdit &edit) const override
+    {
+        return applyEdit(Outline(tree()), edit);
+    }
+};
+
+class OpenPaiFormat final : public YamlFormat
 {
 public:
     QString id() const override { return u"openpai"_s; }
     QString title() const override { return Tr::tr("an OpenPAI job"); }
     yaml::Dialect dialect() const override { return yaml::jsYaml3; }
 
-    bool recognizes(const Tree &tree) const override
-    {
-        return tree.root()["protocolVersion"].exists() || tree.root()["taskRoles"].isMap();
-    }
-
-    QList<Job> read(const Tree &tree, Report &report) const override
-    {
-        return {readJob(tree, report)};
-    }
-
     const schema::Rule &description() const override { return protocol(); }
     const QList<FieldSpec> &fields() const override { return fieldSpecs(); }
     Traits traits() const override { return {.hasRoles = true}; }
 
-    QString fieldText(const Tree &tree, const FieldRef &field) const override
-    {
-        return openpai::fieldText(Outline(tree), field);
-    }
-
-    std::optional<TextRange> fieldRange(const Tree &tree, const FieldRef &field) const override
-    {
-        return openpai::fieldRange(Outline(tree), field);
-    }
-
-    QStringList fieldKeys(const Tree &tree, const FieldRef &field) const override
-    {
-        return openpai::fieldKeys(Outline(tree), field);
-    }
-
-    QList<Choice> fieldChoices(const Tree &tree, const FieldRef &field) const override
-    {
-        return openpai::fieldChoices(Outline(tree), field);
-    }
-
-    std::optional<FieldRef> fieldAt(const Tree &tree, qsizetype offset) const override
-    {
-        return openpai::fieldAt(Outline(tree), offset);
-    }
-
-    QList<Placeholder> placeholders(const Tree &tree, qsizetype /*job*/,
-                                    qsizetype role) const override
-    {
-        return openpai::placeholders(Outline(tree), role);
-    }
-
-    std::optional<QuickFix> quickFix(const Tree &tree, const Diagnostic &problem) const override
-    {
-        return openpai::quickFix(Outline(tree), problem);
-    }
-
-    Result<Tree> edit(const Tree &tree, const JobEdit &edit) const override
-    {
-        return applyEdit(Outline(tree), edit);
-    }
-
-    bool isNative(const Original &original) const override
-    {
-        return &original.file.format() == this;
-    }
     Result<Conversion> write(const Original &original) const override
     {
         return writeProtocol(original);
     }
 
-    QList<Secret> secrets(const Tree &tree) const override { return findSecrets(tree); }
     QList<Secret> suspectedSecrets(std::string_view text) const override
     {
         return guessSecrets(text);
     }
-    const Runtime &runtime() const override { return openpai::runtime(); }
+
+    ParsedFile::Pointer fileOf(const Tree &tree) const override
+    {
+        return std::make_shared<OpenPaiFile>(*this, tree);
+    }
+
+protected:
+    bool mayRecognize(const QByteArray &text) const override
+    {
+        return text.contains("protocolVersion") || text.contains("taskRoles");
+    }
+
+    bool recognizes(const Tree &tree) const override
+    {
+        return tree.root()["protocolVersion"].exists() || tree.root()["taskRoles"].isMap();
+    }
 };
 
 } // namespace

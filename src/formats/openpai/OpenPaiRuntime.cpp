@@ -214,22 +214,18 @@ Notes lossesOf(const Outline &outline, const Role &role, qsizetype index, const 
 class OpenPaiRuntime final : public Runtime
 {
 public:
-    QList<Port> ports(const Role &role) const override
+    explicit OpenPaiRuntime(yaml::Tree tree)
+        : m_tree(std::move(tree))
     {
-        QList<Port> ports = role.ports;
-        for (const QString &label : {u"ssh"_s, u"http"_s}) {
-            if (std::ranges::count(ports, label, &Port::label) == 0)
-                ports.append({label, 1});
-        }
-        return ports;
     }
 
-    Result<Launch> launch(const yaml::Tree &tree, const Job &job,
-                          const TaskContext &context) const override
+    QList<Port> ports(const Role &role) const override { return portsOfTasks(role); }
+
+    Result<Launch> launch(const Job &job, const TaskContext &context) const override
     {
         QMap<QString, QString> parameters;
         const Role role =
-            (context.keepsParameters ? withParameterHoles(tree, job, parameters) : job)
+            (context.keepsParameters ? withParameterHoles(m_tree, job, parameters) : job)
                 .roles[context.self.role];
         Launch launch{.environment = environment(job, context),
                       .preHooks = role.preHooks,
@@ -237,18 +233,16 @@ public:
                       .stopsAtErrors = true,
                       .awaitsPeers = job.isGang,
                       .parameters = parameters};
-        const Node &secrets = tree.root()["secrets"];
+        const Node &secrets = m_tree.root()["secrets"];
         QMap<QString, QString> *holes = context.isForConversion() ? &launch.secrets : nullptr;
-        // On OpenPAI the script travels in a pod's variable, where $$ shrinks to $.
-        const QString script = context.isForConversion() ? role.script : QString(role.script).replace("$$"_L1, "$"_L1);
-        launch.script = fillSecrets(script, secrets, Pass::Commands, holes);
+        launch.script = fillSecrets(role.script, secrets, Pass::Commands, holes);
         for (QList<Hook> *hooks : {&launch.preHooks, &launch.postHooks}) {
             for (Hook &hook : *hooks)
                 hook.script = fillSecrets(hook.script, secrets, Pass::Plugin, holes);
         }
         if (context.isForConversion()) {
-            launch.login = loginOf(Outline(tree), role, context.self.role);
-            launch.notes = lossesOf(Outline(tree), role, context.self.role, launch);
+            launch.login = loginOf(Outline(m_tree), role, context.self.role);
+            launch.notes = lossesOf(Outline(m_tree), role, context.self.role, launch);
         }
         return launch;
     }
@@ -258,8 +252,7 @@ public:
         return variablesOfAllTasks(job, context);
     }
 
-    QList<Variable> variables(const yaml::Tree & /*tree*/, const Job &job, qsizetype role,
-                              const QString &user) const override
+    QList<Variable> variables(const Job &job, qsizetype role, const QString &user) const override
     {
         const TaskContext context = foreseenContext(job, role, user);
         Environment values = environment(job, context);
@@ -285,15 +278,15 @@ public:
     QString variablePrefix() const override { return u"PAI"_s; }
     QString workFolderVariable() const override { return u"PAI_WORK_DIR"_s; }
 
-    QByteArrayList secretSpellings(const yaml::Tree &tree) const override
+    QByteArrayList secretSpellings() const override
     {
         QByteArrayList spellings;
-        for (const Secret &secret : findSecrets(tree)) {
+        for (const Secret &secret : findSecrets(m_tree)) {
             // Masking a short value that no task gets would only garble the log.
             if (secret.value.size() < shortestUnusedSecret
-                && !tree.text().contains('$' + secret.name.section(u'.', 0, 1).toUtf8()))
+                && !m_tree.text().contains('$' + secret.name.section(u'.', 0, 1).toUtf8()))
                 continue;
-            const Node asPlain{.scalar = tree.dialect()(viewOf(secret.value)),
+            const Node asPlain{.scalar = m_tree.dialect()(viewOf(secret.value)),
                                .text = viewOf(secret.value)};
             spellings << secret.value << htmlEscaped(secret.value);
             // That is how a value with special characters gets past the escaping.
@@ -327,14 +320,26 @@ public:
                                 || (exitCode == 127 && logTail.contains("command not found"_L1));
         return isHopeless ? FailureClass::Permanent : FailureClass::Unknown;
     }
+
+private:
+    yaml::Tree m_tree;
 };
 
 } // namespace
 
-const Runtime &runtime()
+QList<Port> portsOfTasks(const Role &role)
 {
-    static const OpenPaiRuntime instance;
-    return instance;
+    QList<Port> ports = role.ports;
+    for (const QString &label : {u"ssh"_s, u"http"_s}) {
+        if (std::ranges::count(ports, label, &Port::label) == 0)
+            ports.append({label, 1});
+    }
+    return ports;
+}
+
+std::unique_ptr<Runtime> runtimeOf(const yaml::Tree &tree)
+{
+    return std::make_unique<OpenPaiRuntime>(tree);
 }
 
 } // namespace jobsmith::openpai

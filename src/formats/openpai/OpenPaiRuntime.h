@@ -1,10 +1,14 @@
 #pragma once
 
 #include "formats/Runtime.h"
+#include "yaml/Tree.h"
 
 namespace jobsmith::openpai {
 
 /// What OpenPAI's runtime does inside each task's container.
-const Runtime &runtime();
+std::unique_ptr<Runtime> runtimeOf(const yaml::Tree &tree);
+
+/// Those that the role asks for, and the two that every task gets.
+QList<Port> portsOfTasks(const Role &role);
 
 } // namespace jobsmith::openpai

@@ -1,7 +1,6 @@
 #include "formats/openpai/Reader.h"
 
 #include "core/Tr.h"
-#include "formats/SchemaCheck.h"
 #include "formats/openpai/CommandTraps.h"
 #include "formats/openpai/Plugins.h"
 #include "formats/openpai/Protocol.h"
@@ -9,6 +8,7 @@
 #include "formats/openpai/RoleTraps.h"
 #include "formats/openpai/Secrets.h"
 #include "formats/openpai/Variables.h"
+#include "formats/yamlfile/SchemaCheck.h"
 
 namespace jobsmith::openpai {
 namespace {

@@ -1,8 +1,8 @@
 #include "formats/openpai/RoleTraps.h"
 
 #include "core/Tr.h"
-#include "formats/ImageCheck.h"
 #include "formats/openpai/Protocol.h"
+#include "formats/yamlfile/ImageCheck.h"
 
 #include <algorithm>
 #include <set>

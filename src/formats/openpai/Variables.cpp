@@ -80,7 +80,7 @@ void warnOfUnset(const QString &name, TextRange range, const yaml::Tree &tree, c
 {
     QStringList known;
     if (report.wantsSuggestions()) {
-        for (const Variable &variable : runtime().variables(tree, job, role, {}))
+        for (const Variable &variable : runtimeOf(tree)->variables(job, role, {}))
             known.append(variable.name);
     }
     report.warn("variable-unset"_L1,
@@ -132,7 +132,7 @@ bool VariableNames::matches(QStringView pattern, QStringView name, const Role &r
         if (pattern.front() == u'i')
             fits = part.toLongLong(&fits) < role.taskCount() && fits;
         else if (pattern.front() == u'l')
-            fits = std::ranges::count(runtime().ports(role), part, &Port::label) > 0;
+            fits = std::ranges::count(portsOfTasks(role), part, &Port::label) > 0;
         if (owner && fits && matches(pattern.sliced(1), name.sliced(end), *owner))
             return true;
     }

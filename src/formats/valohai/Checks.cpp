@@ -2,12 +2,12 @@
 
 #include "core/Spelling.h"
 #include "core/Tr.h"
-#include "formats/ImageCheck.h"
 #include "formats/KeyLikeText.h"
-#include "formats/SchemaCheck.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Description.h"
 #include "formats/valohai/Python.h"
+#include "formats/yamlfile/ImageCheck.h"
+#include "formats/yamlfile/SchemaCheck.h"
 
 #include <QRegularExpression>
 

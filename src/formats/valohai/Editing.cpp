@@ -1,10 +1,10 @@
 #include "formats/valohai/Editing.h"
 
 #include "core/Tr.h"
-#include "formats/CommandList.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Fields.h"
 #include "formats/valohai/StepEditing.h"
+#include "formats/yamlfile/CommandList.h"
 #include "yaml/Splicer.h"
 
 #include <QRegularExpression>

@@ -1,11 +1,11 @@
 #include "formats/valohai/Fields.h"
 
 #include "core/Tr.h"
-#include "formats/CommandList.h"
 #include "formats/Format.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Description.h"
 #include "formats/valohai/Reader.h"
+#include "formats/yamlfile/CommandList.h"
 #include "job/Placement.h"
 
 namespace jobsmith::valohai {

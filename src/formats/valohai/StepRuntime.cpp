@@ -150,12 +150,16 @@ void noteLosses(const Step &step, const Job &job, Launch &launch)
 class StepRuntime final : public Runtime
 {
 public:
+    explicit StepRuntime(yaml::Tree tree)
+        : m_tree(std::move(tree))
+    {
+    }
+
     QList<Port> ports(const Role & /*role*/) const override { return {}; }
 
-    Result<Launch> launch(const yaml::Tree &tree, const Job &job,
-                          const TaskContext &context) const override
+    Result<Launch> launch(const Job &job, const TaskContext &context) const override
     {
-        const Step step = Step::of(tree, job.indexInFile);
+        const Step step = Step::of(m_tree, job.indexInFile);
         const QString root = context.rootFolder + "/valohai"_L1;
         Launch launch{.workFolder = root + "/repository"_L1,
                       .codeFolder = root + "/repository"_L1,
@@ -202,12 +206,12 @@ public:
         return launch;
     }
 
-    QList<Variable> variables(const yaml::Tree &tree, const Job &job, qsizetype /*role*/,
+    QList<Variable> variables(const Job &job, qsizetype /*role*/,
                               const QString & /*user*/) const override
     {
         QList<Variable> all = ownVariables(u"/valohai"_s);
         for (const Node *own :
-             namedItems(Step::of(tree, job.indexInFile).body()["environment-variables"]))
+             namedItems(Step::of(m_tree, job.indexInFile).body()["environment-variables"]))
             all.append({(*own)["name"].string(), Tr::tr("One of the step's own."),
                         (*own)["default"].string()});
         return all;
@@ -216,10 +220,10 @@ public:
     QString variablePrefix() const override { return u"VH"_s; }
     QString workFolderVariable() const override { return {}; }
 
-    QByteArrayList secretSpellings(const yaml::Tree &tree) const override
+    QByteArrayList secretSpellings() const override
     {
         QByteArrayList spellings;
-        for (const Secret &secret : findSecrets(tree)) {
+        for (const Secret &secret : findSecrets(m_tree)) {
             const QString written = QString::fromUtf8(secret.value)
                                         .section(u'/', 2, 2)
                                         .section(u'@', 0, -2)
@@ -234,14 +238,16 @@ public:
     {
         return FailureClass::Permanent;
     }
+
+private:
+    yaml::Tree m_tree;
 };
 
 } // namespace
 
-const Runtime &runtime()
+std::unique_ptr<Runtime> runtimeOf(const yaml::Tree &tree)
 {
-    static const StepRuntime instance;
-    return instance;
+    return std::make_unique<StepRuntime>(tree);
 }
 
 } // namespace jobsmith::valohai

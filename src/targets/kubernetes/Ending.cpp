@@ -18,7 +18,7 @@ void awaitNoPods(const Api &api, const JobId &id, const QJsonObject &job, QDeadl
                  const Callback<> &done)
 {
     api.list(id.podsPath(), onSuccess(done, [=](const ObjectList &pods) {
-                 const qsizetype left = taskPodsOf(id.kind, job, pods.items).size();
+                 const qsizetype left = taskPodsOf(*id.kind, job, pods.items).size();
                  if (left == 0)
                      return done({});
                  if (deadline.hasExpired())
@@ -36,27 +36,31 @@ void awaitNoPods(const Api &api, const JobId &id, const QJsonObject &job, QDeadl
 
 void stopJob(const Api &api, const JobId &id, const QJsonObject &job, const Callback<> &done)
 {
-    if (id.kind == Kind::Volcano && !job["status"_L1]["state"_L1]["phase"_L1].isString())
-        return api.remove(id.path(), uidOf(job), done);
     const auto orDelete = [=](const Result<QJsonObject> &asked) {
         if (asked || !isDenial(asked.error()))
             return done(asked.map([](const QJsonObject &) {}));
         api.remove(id.path(), uidOf(job), done);
     };
-
     // The note tells a stop from a failure. The uid keeps the patch off a namesake.
     QJsonObject note{{notes::stopped, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)}};
-    if (id.kind == Kind::Volcano)
-        note.insert(notes::stoppedAfter, QString::number(conditionCountOf(job)));
-    QJsonObject patch{
-        {u"metadata"_s, QJsonObject{{u"uid"_s, uidOf(job)}, {u"annotations"_s, note}}}};
-    if (id.kind == Kind::Batch) {
+    const auto metadata = [&] {
+        return QJsonObject{{u"uid"_s, uidOf(job)}, {u"annotations"_s, note}};
+    };
+
+    switch (id.kind->stopMethod) {
+    case WorkloadKind::StopMethod::Suspend: {
         // A queue may resume a suspended job, which the deadline then ends.
-        patch.insert("spec"_L1, QJsonObject{{u"suspend"_s, true}, {u"activeDeadlineSeconds"_s, 1}});
-        return api.call("PATCH", id.path(), patch, orDelete);
+        const QJsonObject spec{{u"suspend"_s, true}, {u"activeDeadlineSeconds"_s, 1}};
+        return api.call("PATCH", id.path(), {{u"metadata"_s, metadata()}, {u"spec"_s, spec}},
+                        orDelete);
     }
-    api.call("PATCH", id.path(), patch,
-             [=](const Result<QJsonObject> &) { sendAbort(api, id, job, orDelete); });
+    case WorkloadKind::StopMethod::AbortCommand:
+        if (!job["status"_L1]["state"_L1]["phase"_L1].isString())
+            return api.remove(id.path(), uidOf(job), done);
+        note.insert(notes::stoppedAfter, QString::number(conditionCountOf(job)));
+        return api.call("PATCH", id.path(), {{u"metadata"_s, metadata()}},
+                        [=](const Result<QJsonObject> &) { sendAbort(api, id, job, orDelete); });
+    }
 }
 
 void sendAbort(const Api &api, const JobId &id, const QJsonObject &job,

@@ -6,28 +6,30 @@
 
 namespace jobsmith::kubernetes {
 
-JobId JobId::of(Kind kind, const QJsonObject &job)
+JobId JobId::of(const WorkloadKind &kind, const QJsonObject &job)
 {
     const QString submission = annotationOf(job, notes::submission);
-    return {kind, job["metadata"_L1]["namespace"_L1].toString(), nameOf(job),
+    return {&kind, job["metadata"_L1]["namespace"_L1].toString(), nameOf(job),
             submission.isEmpty() ? uidOf(job) : submission};
 }
 
 JobId JobId::parse(const QString &text)
 {
-    return {text.startsWith("volcano/"_L1) ? Kind::Volcano : Kind::Batch, text.section(u'/', 1, 1),
+    const auto kind = std::ranges::find_if(workloadKinds(), [&](const WorkloadKind *each) {
+        return text.startsWith(each->runIdPrefix + u'/');
+    });
+    return {kind == workloadKinds().end() ? nullptr : *kind, text.section(u'/', 1, 1),
             text.section(u'/', 2, 2), text.section(u'/', 3)};
 }
 
 QString JobId::toString() const
 {
-    return QStringList{kind == Kind::Volcano ? u"volcano"_s : u"batch"_s, nameSpace, name, identity}
-        .join(u'/');
+    return QStringList{kind->runIdPrefix, nameSpace, name, identity}.join(u'/');
 }
 
 QString JobId::collection() const
 {
-    return collectionPath(apiVersionOf(kind), nameSpace, u"jobs"_s);
+    return collectionPath(kind->apiVersion, nameSpace, kind->plural);
 }
 
 QString JobId::path() const
@@ -37,10 +39,8 @@ QString JobId::path() const
 
 QString JobId::podsPath() const
 {
-    // The batch.kubernetes.io/job-name label is only there from release 1.27 on.
-    const auto label = kind == Kind::Volcano ? "volcano.sh/job-name="_L1 : "job-name="_L1;
     return withParameter(collectionPath(u"v1"_s, nameSpace, u"pods"_s), "labelSelector"_L1,
-                         label + name);
+                         kind->jobNameLabel + u'=' + name);
 }
 
 QString JobId::podPath(const QString &pod) const
@@ -56,8 +56,8 @@ QString JobId::eventsPath(const QString &object) const
 
 QJsonObject JobId::reference(const QString &uid) const
 {
-    return {{u"apiVersion"_s, apiVersionOf(kind)},
-            {u"kind"_s, u"Job"_s},
+    return {{u"apiVersion"_s, kind->apiVersion},
+            {u"kind"_s, kind->name},
             {u"name"_s, name},
             {u"uid"_s, uid}};
 }

@@ -9,14 +9,14 @@ namespace jobsmith::kubernetes {
 /// Which job a run is. A name can be used again once its job is deleted, so it is not enough.
 struct JobId
 {
-    Kind kind = Kind::Batch;
+    const WorkloadKind *kind = nullptr;
     QString nameSpace;
     QString name;
     /// That of its submission, which is known before the cluster answers, or else its uid.
     QString identity;
 
-    static JobId of(Kind kind, const QJsonObject &job);
-    /// As a run's `remoteId` has it.
+    static JobId of(const WorkloadKind &kind, const QJsonObject &job);
+    /// As a run's `remoteId` has it. The kind is null if only a newer release knows it.
     static JobId parse(const QString &text);
     QString toString() const;
 

@@ -56,12 +56,12 @@ void askForHistory(const Api &api, const JobId &id, int jobAttempt, const QList<
                }));
 }
 
-Result<QByteArray> manifestOf(Kind kind, QJsonObject job)
+Result<QByteArray> manifestOf(const WorkloadKind &kind, QJsonObject job)
 {
     if (!annotationOf(job, notes::stopped).isEmpty())
         removeAt(job, {"spec"_L1}, {"suspend"_L1, "activeDeadlineSeconds"_L1});
-    job.insert("apiVersion"_L1, apiVersionOf(kind));
-    job.insert("kind"_L1, u"Job"_s);
+    job.insert("apiVersion"_L1, QString(kind.apiVersion));
+    job.insert("kind"_L1, kind.name);
     job.remove("status"_L1);
     removeAt(job, {"metadata"_L1},
              {"uid"_L1, "resourceVersion"_L1, "creationTimestamp"_L1, "generation"_L1,

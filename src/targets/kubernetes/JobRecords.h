@@ -13,7 +13,7 @@ void askForHistory(const Api &api, const JobId &id, int jobAttempt, const QList<
                    const Callback<RunHistory> &done);
 
 /// The job as a manifest that can be submitted again, without what the cluster has added.
-[[nodiscard]] Result<QByteArray> manifestOf(Kind kind, QJsonObject job);
+[[nodiscard]] Result<QByteArray> manifestOf(const WorkloadKind &kind, QJsonObject job);
 
 /// The values of the Secrets that were sent with the job, in the spellings that a log may have.
 void askForSecrets(const Api &api, const JobId &id, const QJsonObject &job,

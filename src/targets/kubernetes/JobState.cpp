@@ -188,14 +188,21 @@ QList<TaskStatus> tasksOf(QList<TaskStatus> tasks, const QList<TaskPod> &pods, c
 
 } // namespace
 
-Run summaryOf(Kind kind, const QJsonObject &job)
+Run summaryOf(const WorkloadKind &kind, const QJsonObject &job)
 {
     Run run{.name = nameOf(job),
             .submitted = timeOf(job["metadata"_L1]["creationTimestamp"_L1]),
             .remoteId = JobId::of(kind, job).toString(),
             .user = annotationOf(job, notes::user),
             .isSummary = true};
-    kind == Kind::Volcano ? readVolcanoStatus(job, run) : readBatchStatus(job, run);
+    switch (kind.statusStyle) {
+    case WorkloadKind::StatusStyle::Conditions:
+        readBatchStatus(job, run);
+        break;
+    case WorkloadKind::StatusStyle::Phases:
+        readVolcanoStatus(job, run);
+        break;
+    }
     if (run.state < RunState::Succeeded || run.state == RunState::Unknown)
         run.finished = {};
     else if (!run.finished.isValid())
@@ -205,7 +212,8 @@ Run summaryOf(Kind kind, const QJsonObject &job)
     return run;
 }
 
-Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const Run &earlier)
+Run runOf(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
+          const Run &earlier)
 {
     Run run = summaryOf(kind, job);
     run.isSummary = false;
@@ -215,7 +223,7 @@ Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const R
             run.started = run.started.isValid() ? std::min(run.started, start) : start;
     }
     // Only a pod that is ready counts for the job, and one that keeps failing never is.
-    if (run.state == RunState::Waiting && kind == Kind::Batch
+    if (run.state == RunState::Waiting && kind.statusStyle == WorkloadKind::StatusStyle::Conditions
         && std::ranges::any_of(pods, &TaskPod::hasStarted) && !job["spec"_L1]["suspend"_L1].toBool()
         && std::ranges::count(run.tasks, RunState::Waiting, &TaskStatus::state) == 0)
         run.state = RunState::Running;
@@ -255,12 +263,12 @@ bool awaitsAbort(const QJsonObject &job)
     return isStoppedByUser(job) && awaitsAbort(job, annotationOf(job, notes::stoppedAfter).toInt());
 }
 
-QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods)
+QList<TaskPod> currentPods(const WorkloadKind &kind, const QJsonObject &job, QList<TaskPod> pods)
 {
     const QString phase = job["status"_L1]["state"_L1]["phase"_L1].toString();
     const int version = job["status"_L1]["version"_L1].toInt();
     const QDateTime phaseStart = timeOf(job["status"_L1]["state"_L1]["lastTransitionTime"_L1]);
-    if (kind == Kind::Batch)
+    if (kind.statusStyle != WorkloadKind::StatusStyle::Phases)
         return pods;
     pods.removeIf([&](const TaskPod &task) {
         const int own = annotationOf(task.pod, "volcano.sh/job-version"_L1).toInt();

@@ -7,10 +7,11 @@ namespace jobsmith::kubernetes {
 // What a job's object and its pods mean. These runs have no target yet.
 
 /// From the job alone, as a list has it.
-Run summaryOf(Kind kind, const QJsonObject &job);
+Run summaryOf(const WorkloadKind &kind, const QJsonObject &job);
 
 /// `earlier` supplies what is known of the tasks whose pods have gone.
-Run runOf(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods, const Run &earlier);
+Run runOf(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
+          const Run &earlier);
 
 /// The length of a Volcano job's history of phases.
 qsizetype conditionCountOf(const QJsonObject &job);
@@ -20,6 +21,6 @@ bool awaitsAbort(const QJsonObject &job, qsizetype conditionCountAtStop);
 bool awaitsAbort(const QJsonObject &job);
 
 /// While Volcano restarts a job, the pods are still those of the attempt before.
-QList<TaskPod> currentPods(Kind kind, const QJsonObject &job, QList<TaskPod> pods);
+QList<TaskPod> currentPods(const WorkloadKind &kind, const QJsonObject &job, QList<TaskPod> pods);
 
 } // namespace jobsmith::kubernetes

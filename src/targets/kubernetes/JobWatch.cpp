@@ -67,7 +67,7 @@ Callback<> JobWatch::borrow(const Callback<> &done)
 QJsonObject JobWatch::job() const
 {
     const QJsonObject namesake = m_jobs->objects().value(m_id.name);
-    return JobId::of(m_id.kind, namesake) == m_id ? namesake : QJsonObject();
+    return JobId::of(*m_id.kind, namesake) == m_id ? namesake : QJsonObject();
 }
 
 void JobWatch::expectStop()
@@ -139,15 +139,15 @@ void JobWatch::evaluate()
 Run JobWatch::observe()
 {
     const QJsonObject object = job();
-    m_attempt = summaryOf(m_id.kind, object).retries;
+    m_attempt = summaryOf(*m_id.kind, object).retries;
     m_taskPods =
-        currentPods(m_id.kind, object,
-                    taskPodsOf(m_id.kind, object, m_pods->objects().values(),
+        currentPods(*m_id.kind, object,
+                    taskPodsOf(*m_id.kind, object, m_pods->objects().values(),
                                m_attempt == m_run.retries ? m_run.tasks : QList<TaskStatus>()));
     if (object.isEmpty())
         return whenGone();
     m_hasSeenJob = true;
-    return runOf(m_id.kind, object, m_taskPods, m_run);
+    return runOf(*m_id.kind, object, m_taskPods, m_run);
 }
 
 Run JobWatch::whenGone() const
@@ -175,7 +175,7 @@ void JobWatch::explainWait(Run &run)
         return;
     if (m_hearsayLife.hasExpired() && !m_isAsking)
         askAround();
-    run.message = whyJobWaits(m_id.kind, job(), m_taskPods, m_hearsay);
+    run.message = whyJobWaits(*m_id.kind, job(), m_taskPods, m_hearsay);
     if (!m_evaluation.isActive())
         m_evaluation.start(hearsayLife + 1s);
 }
@@ -197,7 +197,7 @@ void JobWatch::askAround()
             next({});
         });
     }};
-    if (m_id.kind == Kind::Volcano && m_taskPods.isEmpty()) {
+    if (m_id.kind->takesVolcanoQueue && m_taskPods.isEmpty()) {
         steps.append([=](const Callback<> &next) {
             api.get(queuesPath() + u'/'
                         + net::escaped(subject["spec"_L1]["queue"_L1].toString(u"default"_s)),

@@ -70,27 +70,59 @@ void KubernetesTarget::prepare(Initiative initiative, QObject *context, const Ca
     m_account.signIn(initiative, context, onSuccess(done, [=, this] {
                          if (!m_discoveryLife.hasExpired())
                              return done({});
-                         api(context, initiative)
-                             .get(collectionPath(apiVersionOf(Kind::Volcano), {}, {}),
-                                  [this, done](const Result<QJsonObject> &group) {
-                                      if (!group && !isDenial(group.error()))
-                                          return done(fail(group.error()));
-                                      m_hasVolcano = group.has_value();
-                                      m_discoveryLife.setRemainingTime(10min);
-                                      done({});
-                                  });
+                         discoverKinds(api(context, initiative), done);
                      }));
 }
 
-QList<Kind> KubernetesTarget::kinds() const
+void KubernetesTarget::discoverKinds(const Api &asked, const Callback<> &done)
 {
-    return m_hasVolcano ? QList{Kind::Volcano, Kind::Batch} : QList{Kind::Batch};
+    const auto found = std::make_shared<QList<const WorkloadKind *>>();
+    QList<Step> steps;
+    for (const WorkloadKind *kind : workloadKinds()) {
+        steps.append([=](const Callback<> &next) {
+            if (kind->isBuiltIn) {
+                found->append(kind);
+                return next({});
+            }
+            asked.get(collectionPath(kind->apiVersion, {}, {}),
+                      [=](const Result<QJsonObject> &group) {
+                          if (group)
+                              found->append(kind);
+                          next(group || isDenial(group.error()) ? Result<>() : fail(group.error()));
+                      });
+        });
+    }
+    inSequence(steps, onSuccess(done, [=, this] {
+                   m_kinds = *found;
+                   m_discoveryLife.setRemainingTime(10min);
+                   done({});
+               }));
+}
+
+/// What a job of another format becomes.
+const WorkloadKind &KubernetesTarget::usualKind() const
+{
+    // Until the cluster has answered, its last capacity tells whether it has Volcano.
+    const bool hadVolcano = m_discoveryLife.hasExpired()
+                            && profile().settings[schedulerSetting].isEmpty()
+                            && capacity().hasQueues;
+    return usesVolcano() || hadVolcano ? volcanoJobKind() : batchJobKind();
+}
+
+/// A manifest of a kind that every cluster has goes as it is.
+const WorkloadKind &KubernetesTarget::kindFor(const Submission &submission) const
+{
+    for (const WorkloadKind *kind : workloadKinds()) {
+        if (kind->isBuiltIn && format(*kind).isNative({submission.file, submission.jobIndex}))
+            return *kind;
+    }
+    return usualKind();
 }
 
 bool KubernetesTarget::usesVolcano() const
 {
     const QString scheduler = profile().settings[schedulerSetting];
-    return scheduler.isEmpty() ? m_hasVolcano : scheduler == "volcano"_L1;
+    return scheduler.isEmpty() ? m_kinds.contains(&volcanoJobKind()) : scheduler == "volcano"_L1;
 }
 
 void KubernetesTarget::readCapacity(QObject *context, const Callback<Capacity> &done)
@@ -112,7 +144,7 @@ void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &n
 {
     const auto taken = std::make_shared<QSet<QString>>();
     QList<Step> steps;
-    for (const Kind kind : kinds()) {
+    for (const WorkloadKind *kind : std::as_const(m_kinds)) {
         steps.append([=, this](const Callback<> &next) {
             api(context, Initiative::User)
                 .list(JobId{kind, nameSpace}.collection(), [=](const Result<ObjectList> &jobs) {
@@ -133,20 +165,13 @@ void KubernetesTarget::findFreeNameIn(const QString &nameSpace, const QString &n
 
 const Format &KubernetesTarget::formatFor(const Submission &submission) const
 {
-    // Every cluster takes a batch/v1 Job as it is.
-    const bool isBatch = format(Kind::Batch).isNative({submission.file, submission.jobIndex});
-    // Until the cluster has answered, its last capacity tells whether it has Volcano.
-    const bool hasVolcano =
-        usesVolcano()
-        || (m_discoveryLife.hasExpired() && profile().settings[schedulerSetting].isEmpty()
-            && capacity().hasQueues);
-    return format(hasVolcano && !isBatch ? Kind::Volcano : Kind::Batch);
+    return format(kindFor(submission));
 }
 
 Result<Plan> KubernetesTarget::makePlan(const Submission &submission)
 {
     const Format &sent = formatFor(submission);
-    if (&sent == &format(Kind::Volcano) && !m_hasVolcano && !m_discoveryLife.hasExpired())
+    if (!m_kinds.contains(&kindFor(submission)) && !m_discoveryLife.hasExpired())
         return fail("no-volcano"_L1, tr("%1 is set to use Volcano, and the cluster does not have "
                                         "it. Change the target's scheduler.")
                                          .arg(id()));
@@ -164,7 +189,8 @@ void KubernetesTarget::planValidJob(const Submission &submission, QObject *conte
     prepare(Initiative::User, context, [=, this](const Result<> &prepared) {
         const bool needsNoAnswer =
             !profile().settings[schedulerSetting].isEmpty()
-            || format(Kind::Batch).isNative({submission.file, submission.jobIndex});
+            || (kindFor(submission).isBuiltIn
+                && formatFor(submission).isNative({submission.file, submission.jobIndex}));
         if (!prepared && !(isPassing(prepared.error()) && needsNoAnswer))
             return done(fail(prepared.error()));
         const Result<Plan> plan = makePlan(submission);
@@ -213,7 +239,7 @@ void KubernetesTarget::submit(const Plan &plan, QObject *context, const Callback
 {
     const Payload payload = payloadOf(plan);
     const auto runFrom = [this, kind = payload.id.kind](const QJsonObject &job) {
-        return claimed(runOf(kind, job, {}, {}));
+        return claimed(runOf(*kind, job, {}, {}));
     };
     const auto send = [=, this](const Callback<Run> &sent) {
         deliver(
@@ -251,6 +277,11 @@ Run KubernetesTarget::claimed(Run run) const
     return run;
 }
 
+bool KubernetesTarget::canFollow(const Run &run) const
+{
+    return Cluster::canFollow(run) && JobId::parse(run.remoteId).kind;
+}
+
 JobWatch &KubernetesTarget::watchOf(const Run &run)
 {
     m_watches.removeIf([](const auto &entry) { return entry.value().isNull(); });
@@ -275,14 +306,13 @@ JobWatch &KubernetesTarget::watchOf(const Run &run)
 QList<Run> KubernetesTarget::ownUnfinishedRuns()
 {
     QList<Run> own = runs().unfinishedOn(id()).value_or(QList<Run>());
-    own.removeIf(
-        [this](const Run &run) { return run.server != server() || !runs().source(run.id); });
+    own.removeIf([this](const Run &run) { return !canFollow(run) || !runs().source(run.id); });
     return own;
 }
 
 /// A list would mark them as finished, and nobody would fetch their logs while the pods are there.
-void KubernetesTarget::concludeOwnRuns(Kind kind, const ObjectWatch &list, QObject *context,
-                                       const std::function<void()> &then)
+void KubernetesTarget::concludeOwnRuns(const WorkloadKind &kind, const ObjectWatch &list,
+                                       QObject *context, const std::function<void()> &then)
 {
     QList<Step> steps;
     for (const Run &run : ownUnfinishedRuns()) {
@@ -321,10 +351,11 @@ ObjectWatch &KubernetesTarget::listOf(const JobId &place)
     return *list;
 }
 
-void KubernetesTarget::readRunsOf(Kind kind, QObject *context, const Callback<QList<Run>> &done)
+void KubernetesTarget::readRunsOf(const WorkloadKind &kind, QObject *context,
+                                  const Callback<QList<Run>> &done)
 {
-    const JobId place{kind, m_account.nameSpace()};
-    const auto collect = [=, this] {
+    const JobId place{&kind, m_account.nameSpace()};
+    const auto collect = [=, this, &kind] {
         QList<Run> all;
         const QSet<QString> sent = runs().sentTo(id()).value_or(QSet<QString>());
         for (const QJsonObject &job : listOf(place).objects()) {
@@ -336,11 +367,11 @@ void KubernetesTarget::readRunsOf(Kind kind, QObject *context, const Callback<QL
         }
         done(all);
     };
-    listOf(place).whenCurrent(context, [=, this](const Result<> &current) {
+    listOf(place).whenCurrent(context, [=, this, &kind](const Result<> &current) {
         if (current)
             return concludeOwnRuns(kind, listOf(place), context, collect);
         // Many users may use only one of the two kinds.
-        const bool isOtherKind = (kind == Kind::Volcano) != usesVolcano();
+        const bool isOtherKind = &kind != &usualKind();
         done(isOtherKind && isDenial(current.error()) ? Result<QList<Run>>()
                                                       : fail(current.error()));
     });
@@ -350,14 +381,14 @@ void KubernetesTarget::readRuns(const RunQuery &query, QObject *context,
                                 const Callback<RunPage> &done)
 {
     const auto all = std::make_shared<QList<Run>>();
-    const auto collect = [=, this](Kind kind, const Callback<> &next) {
-        readRunsOf(kind, context, [=](const Result<QList<Run>> &read) {
+    const auto collect = [=, this](const WorkloadKind *kind, const Callback<> &next) {
+        readRunsOf(*kind, context, [=](const Result<QList<Run>> &read) {
             next(read.map([&](const QList<Run> &some) { *all += some; }));
         });
     };
     prepare(Initiative::Background, context, onSuccess(done, [=, this] {
                 QList<Step> steps;
-                for (const Kind kind : kinds())
+                for (const WorkloadKind *kind : std::as_const(m_kinds))
                     steps.append(std::bind_front(collect, kind));
                 inSequence(steps, onSuccess(done, [=] {
                                all->removeIf([&](const Run &run) { return !query.matches(run); });
@@ -372,18 +403,23 @@ void KubernetesTarget::findRun(const QString &name, QObject *context, const Call
     prepare(Initiative::User, context, onSuccess(done, [=, this] {
                 const QString space =
                     name.contains(u'/') ? name.section(u'/', 0, 0) : m_account.nameSpace();
-                const auto look = [=, this](Kind kind, const Callback<Run> &otherwise) {
-                    api(context).get(JobId{kind, space, name.section(u'/', -1)}.path(),
-                                     [=, this](const Result<QJsonObject> &job) {
-                                         job ? done(mirror(claimed(summaryOf(kind, *job))))
-                                             : (isDenial(job.error()) ? otherwise
-                                                                      : done)(fail(job.error()));
-                                     });
-                };
-                m_hasVolcano
-                    ? look(Kind::Volcano, [=](const Result<Run> &) { look(Kind::Batch, done); })
-                    : look(Kind::Batch, done);
+                findRunAmong(m_kinds, space, name.section(u'/', -1), context, done);
             }));
+}
+
+void KubernetesTarget::findRunAmong(const QList<const WorkloadKind *> &kinds,
+                                    const QString &nameSpace, const QString &name, QObject *context,
+                                    const Callback<Run> &done)
+{
+    api(context).get(JobId{kinds.first(), nameSpace, name}.path(),
+                     [=, this](const Result<QJsonObject> &job) {
+                         if (job)
+                             done(mirror(claimed(summaryOf(*kinds.first(), *job))));
+                         else if (isDenial(job.error()) && kinds.size() > 1)
+                             findRunAmong(kinds.sliced(1), nameSpace, name, context, done);
+                         else
+                             done(fail(job.error()));
+                     });
 }
 
 void KubernetesTarget::end(const Run &run, Ender ender, QObject *context, const Callback<> &done)
@@ -452,8 +488,8 @@ void KubernetesTarget::fetchJobText(const Run &run, Initiative initiative, QObje
 {
     const JobId wanted = JobId::parse(run.remoteId);
     api(context, initiative).get(wanted.path(), onSuccess(done, [=, this](const QJsonObject &job) {
-                                     done(JobId::of(wanted.kind, job) == wanted
-                                              ? manifestOf(wanted.kind, job)
+                                     done(JobId::of(*wanted.kind, job) == wanted
+                                              ? manifestOf(*wanted.kind, job)
                                               : fail(notFoundCode,
                                                      tr("%1 no longer has this job.").arg(id())));
                                  }));

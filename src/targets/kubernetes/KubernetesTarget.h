@@ -23,6 +23,7 @@ public:
         return {.queueWord = tr("queue"), .streamsLogs = true, .deletesJobs = true};
     }
     QString server() const override;
+    bool canFollow(const Run &run) const override;
     QList<TargetOption> options() const override { return {}; }
     QString helloWorldTemplate() const override;
     net::Backoff pace() const override;
@@ -54,7 +55,11 @@ private:
     Api api(QObject *context, Initiative initiative = Initiative::Background);
     /// Learns who the user is, and whether the cluster has Volcano.
     void prepare(Initiative initiative, QObject *context, const Callback<> &done);
-    QList<Kind> kinds() const;
+    void discoverKinds(const Api &asked, const Callback<> &done);
+    const WorkloadKind &usualKind() const;
+    const WorkloadKind &kindFor(const Submission &submission) const;
+    void findRunAmong(const QList<const WorkloadKind *> &kinds, const QString &nameSpace,
+                      const QString &name, QObject *context, const Callback<Run> &done);
     bool usesVolcano() const;
     Result<Plan> makePlan(const Submission &submission);
     void findFreeNameIn(const QString &nameSpace, const QString &name, bool isTaken,
@@ -63,16 +68,16 @@ private:
                        const std::function<void(const Error &)> &report);
     Run claimed(Run run) const;
     QList<Run> ownUnfinishedRuns();
-    void concludeOwnRuns(Kind kind, const ObjectWatch &list, QObject *context,
+    void concludeOwnRuns(const WorkloadKind &kind, const ObjectWatch &list, QObject *context,
                          const std::function<void()> &then);
-    void readRunsOf(Kind kind, QObject *context, const Callback<QList<Run>> &done);
+    void readRunsOf(const WorkloadKind &kind, QObject *context, const Callback<QList<Run>> &done);
     JobWatch &watchOf(const Run &run);
     ObjectWatch &listOf(const JobId &place);
     using Ender = void (*)(const Api &, const JobId &, const QJsonObject &, const Callback<> &);
     void end(const Run &run, Ender ender, QObject *context, const Callback<> &done);
 
     KubeAccount m_account;
-    bool m_hasVolcano = false;
+    QList<const WorkloadKind *> m_kinds; ///< Those that the cluster has.
     QDeadlineTimer m_discoveryLife;
     QHash<QString, QPointer<JobWatch>> m_watches; ///< By the remote id.
     QHash<QString, ObjectWatch *> m_lists;        ///< By their path.

@@ -2,8 +2,9 @@
 
 #include "core/Tr.h"
 #include "formats/Runtime.h"
-#include "formats/SchemaCheck.h"
 #include "formats/kubernetes/Names.h"
+#include "formats/yamlfile/SchemaCheck.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "targets/Masking.h"
 #include "targets/kubernetes/Api.h"
 #include "targets/kubernetes/ExportedJob.h"
@@ -140,10 +141,10 @@ QString Parcel::label() const
 Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choices)
 {
     Payload payload{file, jobIndex, choices};
-    const Manifest manifest = Manifest::of(payload.file.tree(), jobIndex);
+    const Manifest manifest = Manifest::of(treeOf(payload.file), jobIndex);
     bool hasRetyped = false;
     QStringList secrets;
-    for (const Node *document : payload.file.tree().documents()) {
+    for (const Node *document : treeOf(payload.file).documents()) {
         const bool isJob = document == &manifest.root();
         if (!document->isMap() || (kindOf(*document) && !isJob))
             continue;

@@ -39,11 +39,10 @@ Plan planOf(const Submission &submission, const Conversion &manifest,
                                {userChoice, choices.user}};
 
     const Payload payload = payloadOf(plan);
-    plan.summary =
-        Tr::tr("Sends \"%1\" to the namespace %2 of %3, %4.")
-            .arg(payload.id.name, payload.id.nameSpace, place,
-                 plan.isConverted ? Tr::tr("converted to %1").arg(format(payload.id.kind).title())
-                                  : Tr::tr("as written"));
+    plan.summary = Tr::tr("Sends \"%1\" to the namespace %2 of %3, %4.")
+                       .arg(payload.id.name, payload.id.nameSpace, place,
+                            plan.isConverted ? Tr::tr("converted to %1").arg(payload.id.kind->title)
+                                             : Tr::tr("as written"));
     plan.notes << payload.changes;
     const QString owned = labelsOf(payload, Parcel::Part::Owned);
     const QString others = labelsOf(payload, Parcel::Part::Other);

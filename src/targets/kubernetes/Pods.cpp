@@ -16,7 +16,7 @@ struct RoleSize
     QString taskName = {}; ///< What Volcano calls it.
 };
 
-QList<RoleSize> rolesOf(Kind kind, const QJsonObject &job)
+QList<RoleSize> rolesOf(const WorkloadKind &kind, const QJsonObject &job)
 {
     const QJsonValue spec = job["spec"_L1];
     QList<RoleSize> roles;
@@ -24,7 +24,7 @@ QList<RoleSize> rolesOf(Kind kind, const QJsonObject &job)
         const QString name = task["name"_L1].toString(u"default%1"_s.arg(roles.size()));
         roles.append({name, task["replicas"_L1].toInteger(), name});
     }
-    if (kind == Kind::Batch)
+    if (!kind.hasTaskList())
         roles = {{spec["template"_L1]["spec"_L1]["containers"_L1][0]["name"_L1].toString(),
                   spec["completions"_L1].toInteger(spec["parallelism"_L1].toInteger(1))}};
 
@@ -37,16 +37,17 @@ QList<RoleSize> rolesOf(Kind kind, const QJsonObject &job)
                       roles.value(noted.size()).taskName});
         total += noted.last().count;
     }
-    const bool holds = kind == Kind::Batch ? total == roles.first().count
+    const bool holds = !kind.hasTaskList() ? total == roles.first().count
                                            : std::ranges::equal(noted, roles, {}, &RoleSize::count,
                                                                 &RoleSize::count);
     return holds && !noted.isEmpty() ? noted : roles;
 }
 
 /// `position` counts the job's pods, for those that have no index.
-TaskStatus placeOf(Kind kind, const QJsonObject &pod, const QList<RoleSize> &roles, qint64 position)
+TaskStatus placeOf(const WorkloadKind &kind, const QJsonObject &pod, const QList<RoleSize> &roles,
+                   qint64 position)
 {
-    if (kind == Kind::Volcano) {
+    if (kind.hasTaskList()) {
         const QString task = pod["metadata"_L1]["labels"_L1]["volcano.sh/task-spec"_L1].toString();
         const auto role = std::ranges::find(roles, task, &RoleSize::taskName);
         return {role == roles.end() ? task : role->name,
@@ -132,7 +133,7 @@ QString TaskPod::reason() const
     return pod["status"_L1]["reason"_L1].toString(termination().value("reason"_L1).toString());
 }
 
-QList<TaskStatus> plannedTasks(Kind kind, const QJsonObject &job)
+QList<TaskStatus> plannedTasks(const WorkloadKind &kind, const QJsonObject &job)
 {
     QList<TaskStatus> tasks;
     for (const RoleSize &role : rolesOf(kind, job)) {
@@ -142,7 +143,7 @@ QList<TaskStatus> plannedTasks(Kind kind, const QJsonObject &job)
     return tasks;
 }
 
-QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> pods,
+QList<TaskPod> taskPodsOf(const WorkloadKind &kind, const QJsonObject &job, QList<QJsonObject> pods,
                           const QList<TaskStatus> &earlier)
 {
     pods.removeIf([&](const QJsonObject &pod) { return !belongsTo(job, pod); });

@@ -25,10 +25,10 @@ struct TaskPod
 
 /// Every task that a job should have, all waiting. For a converted job they have the original's
 /// roles.
-QList<TaskStatus> plannedTasks(Kind kind, const QJsonObject &job);
+QList<TaskStatus> plannedTasks(const WorkloadKind &kind, const QJsonObject &job);
 /// Those of `pods` that belong to the job, the oldest first. With the tasks as they were `earlier`
 /// in this attempt of the job, a pod keeps its number when those before it are deleted.
-QList<TaskPod> taskPodsOf(Kind kind, const QJsonObject &job, QList<QJsonObject> pods,
+QList<TaskPod> taskPodsOf(const WorkloadKind &kind, const QJsonObject &job, QList<QJsonObject> pods,
                           const QList<TaskStatus> &earlier = {});
 /// The status of a pod's first container.
 QJsonObject mainContainerOf(const QJsonObject &pod);

@@ -73,7 +73,7 @@ QJsonObject latestEvent(const Hearsay &hearsay, const QList<QLatin1StringView> &
     return latest;
 }
 
-QString whyThereAreNoPods(Kind kind, const QJsonObject &job, const Hearsay &hearsay)
+QString whyThereAreNoPods(const WorkloadKind &kind, const QJsonObject &job, const Hearsay &hearsay)
 {
     // Volcano prints its error as a Go value, with the words somewhere inside.
     static const QRegularExpression inner(uR"re(Message:"((?:[^"\\]|\\.)+)")re"_s);
@@ -84,7 +84,7 @@ QString whyThereAreNoPods(Kind kind, const QJsonObject &job, const Hearsay &hear
         const QString words = inner.match(said).captured(1).remove(u'\\');
         return Tr::tr("Its pods cannot be made: %1.").arg(quoted(words.isEmpty() ? said : words));
     }
-    if (kind == Kind::Batch)
+    if (!kind.takesVolcanoQueue)
         return job["spec"_L1]["suspend"_L1].toBool()
                    ? Tr::tr("It is suspended, until someone or a queue resumes it.")
                    : Tr::tr("Its pods have not been made yet.");
@@ -117,7 +117,7 @@ QString whyPodsWait(const QList<TaskPod> &pods)
     return {};
 }
 
-QString whyJobWaits(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods,
+QString whyJobWaits(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
                     const Hearsay &hearsay)
 {
     const auto stuck = std::ranges::find(pods, RunState::Waiting,

@@ -14,7 +14,7 @@ struct Hearsay
 /// One sentence. It is empty if no pod gives a cause of its own.
 QString whyPodsWait(const QList<TaskPod> &pods);
 /// One sentence, for a job whose pods give none.
-QString whyJobWaits(Kind kind, const QJsonObject &job, const QList<TaskPod> &pods,
+QString whyJobWaits(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
                     const Hearsay &hearsay);
 
 } // namespace jobsmith::kubernetes

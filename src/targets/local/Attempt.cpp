@@ -127,8 +127,8 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
     context.taskAttempt = task.status.retries;
     const QString root = m_runFolder + "/mounts/"_L1 + start;
     context.rootFolder = m_setup.isolation == Isolation::None ? root : QString();
-    const Result<Launch> launch = runtime().launch(
-        m_order.submission.file.tree(), m_order.submission.jobWithLocalInputs(), context);
+    const Result<Launch> launch =
+        runtime().launch(m_order.submission.jobWithLocalInputs(), context);
     const Result<QList<Mount>> mounts = launch.and_then(
         [&](const Launch &made) { return makeMounts(made, m_order, m_runFolder, root); });
     if (!mounts)

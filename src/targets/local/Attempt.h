@@ -50,7 +50,7 @@ private:
     };
 
     const Job &job() const { return m_order.submission.job(); }
-    const Runtime &runtime() const { return m_order.submission.file.format().runtime(); }
+    const Runtime &runtime() const { return m_order.submission.file.runtime(); }
     Result<> assignPorts();
     void publishPorts(qsizetype index);
     void assignGpus(const QStringList &gpus);

@@ -38,7 +38,7 @@ QStringList notesOnLimits(const Submission &submission, const Setup &setup)
         notes << Tr::tr("The job has no network, and its tasks cannot reach each other. That needs "
                         "user namespaces, iproute2, and slirp4netns or pasta.");
     if (setup.network == Network::Shared && job.taskCount() > 1
-        && !file.format().runtime().hostNames(file.tree(), job, {}).isEmpty())
+        && !file.runtime().hostNames(job, {}).isEmpty())
         notes << Tr::tr("Without isolation, pods share this computer's address, so two that listen "
                         "on the same port collide.");
     if (setup.memoryControl == MemoryControl::None
@@ -107,8 +107,8 @@ Notes departuresOf(const Submission &submission)
 
 Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role)
 {
-    const Runtime &runtime = submission.file.format().runtime();
-    return runtime.launch(submission.file.tree(), submission.jobWithLocalInputs(),
+    const Runtime &runtime = submission.file.runtime();
+    return runtime.launch(submission.jobWithLocalInputs(),
                           runtime.foreseenContext(submission.job(), role, {}));
 }
 
@@ -123,7 +123,7 @@ Result<> checkRunnable(const Submission &submission)
                                              .arg(job.taskCount())
                                              .arg(mostTasks));
     }
-    const Runtime &runtime = submission.file.format().runtime();
+    const Runtime &runtime = submission.file.runtime();
     qint64 ports = 0;
     for (qsizetype index = 0; index < job.roles.size(); ++index) {
         const Role &role = job.roles[index];

@@ -13,8 +13,7 @@ RunNetwork *RunNetwork::make(const Submission &submission, const QString &runId,
     const JobFile &file = submission.file;
     for (qsizetype role = 0; role < job.roles.size(); ++role) {
         for (qint64 index = 0; index < job.roles[role].taskCount(); ++index)
-            description.hostNames << file.format().runtime().hostNames(file.tree(), job,
-                                                                       {role, index});
+            description.hostNames << file.runtime().hostNames(job, {role, index});
     }
     if (description.setup.network == Network::Shared
         || description.setup.network == Network::OnePerTask)

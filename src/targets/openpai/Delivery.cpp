@@ -3,6 +3,7 @@
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/FieldPath.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "targets/Cluster.h"
 #include "targets/openpai/JobNames.h"
 #include "targets/openpai/Refusals.h"
@@ -94,7 +95,7 @@ void Inquiry::compare() const
             [*this](const Result<QJsonObject> &copy) {
                 if (!copy)
                     lookAgain(copy.error());
-                else if (isCopyOf(plan.submission.file.tree().root(), *copy))
+                else if (isCopyOf(treeOf(plan.submission.file).root(), *copy))
                     done({});
                 else
                     refuseTakenName(api, plan.submission.file, done);

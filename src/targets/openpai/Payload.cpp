@@ -3,6 +3,7 @@
 #include "core/Splice.h"
 #include "core/Tr.h"
 #include "formats/Redaction.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "yaml/BlockStyle.h"
 
 #include <QRegularExpression>
@@ -35,7 +36,7 @@ const yaml::Node *findMask(const yaml::Node &node)
 Result<Payload> withoutMasks(const Payload &payload)
 {
     const yaml::Node *masked =
-        payload.file.givesSecrets() ? findMask(payload.file.tree().root()) : nullptr;
+        payload.file.givesSecrets() ? findMask(treeOf(payload.file).root()) : nullptr;
     if (!masked)
         return payload;
     return fail("secret-masked"_L1,
@@ -61,7 +62,7 @@ Result<Payload> withInstances(Payload payload)
     Result<JobFile> edited = payload.file.edited(additions);
     if (!edited) {
         payload.changes << Tr::tr("Wrote out the aliases, so that each role can have that key.");
-        edited = yaml::inBlockStyle(payload.file.tree()).and_then([&](const yaml::Tree &tree) {
+        edited = yaml::inBlockStyle(treeOf(payload.file)).and_then([&](const yaml::Tree &tree) {
             return JobFile::read(tree.text()).edited(additions);
         });
     }
@@ -79,7 +80,7 @@ bool getsMasked(const JobFile &file)
         return false;
     text.replace(match.capturedStart(), match.capturedLength(), "secrets: \"******\"\n"_L1);
     const Result<yaml::Tree> masked = yaml::Tree::parse(text.toUtf8(), yaml::jsYaml3);
-    const auto entries = file.tree().root().entries;
+    const auto entries = treeOf(file).root().entries;
     return masked && masked->root().entries.size() == entries.size()
            && std::ranges::all_of(entries, [&](const yaml::Entry &entry) {
                   const yaml::Node &left = masked->root()[entry.key->text];
@@ -92,7 +93,7 @@ bool getsMasked(const JobFile &file)
 JobFile withPlainKeys(const JobFile &file)
 {
     Splices splices;
-    const auto written = file.tree().root().children;
+    const auto written = treeOf(file).root().children;
     for (size_t i = 0; i < written.size(); i += 2) {
         if (written[i]->text == "secrets" || (i > 0 && written[i - 2]->text == "secrets"))
             splices.append({written[i]->range, toBytes(written[i]->text)});
@@ -102,14 +103,14 @@ JobFile withPlainKeys(const JobFile &file)
 
 Result<Payload> madeMaskable(Payload payload)
 {
-    const yaml::Node &secrets = payload.file.tree().root()["secrets"];
+    const yaml::Node &secrets = treeOf(payload.file).root()["secrets"];
     if (secrets.entries.empty() || getsMasked(payload.file))
         return payload;
     if (const JobFile plain = withPlainKeys(payload.file); !plain.firstError() && getsMasked(plain))
         return Payload{plain,
                        payload.changes << Tr::tr("Removed the quotes of the keys around the "
                                                  "secrets, so that the server masks just those.")};
-    const Result<yaml::Tree> block = yaml::inBlockStyle(payload.file.tree());
+    const Result<yaml::Tree> block = yaml::inBlockStyle(treeOf(payload.file));
     if (const JobFile file = JobFile::read(block ? block->text() : QByteArray());
         block && getsMasked(file))
         return Payload{file,

@@ -2,6 +2,7 @@
 
 #include "core/Tr.h"
 #include "formats/FieldPath.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "targets/openpai/Replies.h"
 
 #include <QJsonArray>
@@ -95,15 +96,15 @@ QList<KnownRefusal> knownRefusals()
 
 Error atPlace(const JobFile &file, yaml::Path place, const QString &message)
 {
-    while (!place.empty() && !file.tree().root().at(place).exists())
+    while (!place.empty() && !treeOf(file).root().at(place).exists())
         place = place.parent();
     if (place.empty())
         return {refusedCode, message};
-    const yaml::Node &node = file.tree().root().at(place);
+    const yaml::Node &node = treeOf(file).root().at(place);
     for (const FieldSpec &spec : file.format().fields()) {
         const qsizetype roles = belongsToRole(spec.field) ? file.jobs().first().roles.size() : 1;
         for (qsizetype role = 0; role < roles && spec.field != Field::Parameter; ++role) {
-            if (file.format().fieldRange(file.tree(), {spec.field, role}) == node.range)
+            if (file.fieldRange({spec.field, role}) == node.range)
                 return errorAt(file, {spec.field, role}, refusedCode, message);
         }
     }

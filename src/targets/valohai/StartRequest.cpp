@@ -3,6 +3,7 @@
 #include "core/Tr.h"
 #include "formats/valohai/Python.h"
 #include "formats/valohai/Steps.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "yaml/BlockStyle.h"
 
 #include <QJsonArray>
@@ -96,7 +97,7 @@ QJsonObject stepIn(const QJsonArray &config, const QString &name)
 
 QJsonArray configOf(const JobFile &file)
 {
-    return file.isReadable() ? jsonOf(file.tree().root()).toArray() : QJsonArray();
+    return file.isReadable() ? jsonOf(treeOf(file).root()).toArray() : QJsonArray();
 }
 
 bool isWithinReach(const QJsonObject &step, const QJsonObject &committed)
@@ -109,7 +110,7 @@ bool isWithinReach(const QJsonObject &step, const QJsonObject &committed)
 
 QJsonObject startRequest(const JobFile &file, const Job &job, const QJsonObject &committed)
 {
-    const yaml::Node &body = Step::of(file.tree(), job.indexInFile).body();
+    const yaml::Node &body = Step::of(treeOf(file), job.indexInFile).body();
     const QJsonObject step = jsonOf(body).toObject();
     QJsonObject inputs;
     for (const JobInput &input : job.inputs)

@@ -1,4 +1,5 @@
 #include "formats/FieldPath.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "support/Checks.h"
 #include "support/SampleJobs.h"
 #include "support/Suite.h"
@@ -176,7 +177,7 @@ private slots:
         file = *assign(*assign(file, u"roles.main.registryUser"_s, u"me"_s),
                        u"roles.main.registryPassword"_s, u"p&ss"_s);
         QVERIFY(file.diagnostics().isEmpty());
-        QCOMPARE(file.tree().root()["secrets"]["docker_password"].text, "p&ss");
+        QCOMPARE(treeOf(file).root()["secrets"]["docker_password"].text, "p&ss");
         QCOMPARE(file.fieldText({Field::RegistryPassword}), u"p&ss"_s);
         const JobFile moved = *assign(file, u"roles.main.image"_s, u"b.test/x"_s);
         QCOMPARE(moved.fieldText({Field::RegistryPassword}), QString());

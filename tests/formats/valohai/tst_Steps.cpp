@@ -63,8 +63,8 @@ private slots:
                 disagreements << name + ": verdict "_L1 + file.diagnostics().value(0).message;
             QJsonObject scripts;
             for (const Job &job : file.jobs()) {
-                const Runtime &runtime = file.format().runtime();
-                if (runtime.launch(file.tree(), job, runtime.foreseenContext(job, 0, {})))
+                const Runtime &runtime = file.runtime();
+                if (runtime.launch(job, runtime.foreseenContext(job, 0, {})))
                     scripts.insert(job.name, job.roles.first().script);
             }
             const QJsonValue expected = record[record.contains("scripts_with_flag_defaults"_L1)

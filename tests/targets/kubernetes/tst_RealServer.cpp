@@ -302,7 +302,7 @@ private slots:
                     test::batchJob("a", "true", "resources: {" + resources + '}'))
                 .json()[0]["fit"_L1];
         QCOMPARE(fit["verdict"_L1].toString(), isAdmitted ? u"unknown"_s : u"never-fits"_s);
-        QCOMPARE(fit["reason"_L1].toString().contains("The quota of ruled has room"_L1),
+        QCOMPARE(fit["message"_L1].toString().contains("The quota of ruled has room"_L1),
                  isAdmitted);
 
         test::writeFile(cli.path(u"pod.yaml"_s),

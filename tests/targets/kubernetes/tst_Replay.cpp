@@ -120,7 +120,7 @@ private slots:
         QStringList states;
         for (const QJsonObject &event : eventsOf(QTest::currentDataTag())) {
             const Run run =
-                kubernetes::summaryOf(kubernetes::Kind::Volcano, event["object"_L1].toObject());
+                kubernetes::summaryOf(kubernetes::volcanoJobKind(), event["object"_L1].toObject());
             if (const QString state = stateName(run.state) + QString::number(run.retries);
                 event["type"_L1] != "BOOKMARK"_L1 && !states.endsWith(state))
                 states << state;
@@ -240,7 +240,7 @@ private slots:
                 {u"annotations"_s,
                  QJsonObject{{u"jobsmith/stopped"_s, u"2026-01-01T00:00:00Z"_s},
                              {u"jobsmith/stopped-after"_s, QLatin1StringView(conditionCount)}}}};
-            return kubernetes::summaryOf(kubernetes::Kind::Volcano, resumed).state;
+            return kubernetes::summaryOf(kubernetes::volcanoJobKind(), resumed).state;
         };
         QCOMPARE(stateAfterStopAt("2"), RunState::Running);
         QCOMPARE(stateAfterStopAt("5"), RunState::Stopping);
@@ -257,7 +257,7 @@ private slots:
         spec.remove("tasks"_L1);
         job["spec"_L1] = spec;
         const QList<kubernetes::TaskPod> pods = kubernetes::taskPodsOf(
-            kubernetes::Kind::Volcano, job,
+            kubernetes::volcanoJobKind(), job,
             {exchanges[2]["response"_L1]["body"_L1]["items"_L1][0].toObject()});
         QCOMPARE(pods.size(), 1);
         for (const auto &[phase, version] :
@@ -265,16 +265,17 @@ private slots:
             job["status"_L1] = QJsonObject{{u"state"_s, QJsonObject{{u"phase"_s, phase}}},
                                            {u"retryCount"_s, 2},
                                            {u"version"_s, version}};
-            QCOMPARE(kubernetes::summaryOf(kubernetes::Kind::Volcano, job).retries, 0);
-            QCOMPARE(kubernetes::currentPods(kubernetes::Kind::Volcano, job, pods).size(), 1);
+            QCOMPARE(kubernetes::summaryOf(kubernetes::volcanoJobKind(), job).retries, 0);
+            QCOMPARE(kubernetes::currentPods(kubernetes::volcanoJobKind(), job, pods).size(), 1);
         }
     }
 
     void aRunStartsWhenItLeavesTheQueue()
     {
         SKIP_WITHOUT_REFERENCE();
-        const Run run = kubernetes::summaryOf(
-            kubernetes::Kind::Volcano, eventsOf("watch-volcano-retry")[11]["object"_L1].toObject());
+        const Run run =
+            kubernetes::summaryOf(kubernetes::volcanoJobKind(),
+                                  eventsOf("watch-volcano-retry")[11]["object"_L1].toObject());
         QCOMPARE(run.started.secsTo(run.finished), 9);
     }
 
@@ -307,7 +308,7 @@ private slots:
         metadata.insert("creationTimestamp"_L1, u"2027-01-01T00:00:00Z"_s);
         replacement.insert("metadata"_L1, metadata);
         const auto latest = [&](const QList<QJsonObject> &pods, const QList<TaskStatus> &earlier) {
-            return kubernetes::taskPodsOf(kubernetes::Kind::Batch, job, pods, earlier)
+            return kubernetes::taskPodsOf(kubernetes::batchJobKind(), job, pods, earlier)
                 .last()
                 .status;
         };

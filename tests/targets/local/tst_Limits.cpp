@@ -50,14 +50,6 @@ private slots:
         }
     }
 
-    void twoDollarsShrinkAsOnOpenPai()
-    {
-        const test::Cli cli;
-        const QByteArray id = cli.submit(test::jobRunning("echo a$$"));
-        cli.wait(id);
-        QCOMPARE(cli.log(id), "a$\n");
-    }
-
     void mountedFilesHaveTheirModes()
     {
         const test::Cli cli;

@@ -1,5 +1,6 @@
 #include "formats/Redaction.h"
 #include "formats/Runtime.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "job/Fit.h"
 #include "support/Checks.h"
 #include "support/FakePai.h"
@@ -175,7 +176,7 @@ private slots:
         VERIFY_OK(payload);
         QCOMPARE(payload->changes.value(0).left(std::max<qsizetype>(change.size(), 1)), change);
         QCOMPARE(payload->file.text() == file.text(), change.isEmpty());
-        QVERIFY(sameMeaning(payload->file.tree().root(), file.tree().root()));
+        QVERIFY(sameMeaning(treeOf(payload->file).root(), treeOf(file).root()));
         VERIFY_CONTAINS('\n' + payload->file.text(), "\nsecrets:");
     }
 
@@ -185,10 +186,9 @@ private slots:
             test::recordedReply("config-secrets").body.replace("$secrets.key", "$secrets.keys[0]");
         const Redaction clone = findBlanks(JobFile::read(openpai::textFromConfig(config).value()));
         const JobFile file = JobFile::read(refill(clone, {{u"secrets.keys.0"_s, u"v"_s}}));
-        const Runtime &runtime = file.format().runtime();
+        const Runtime &runtime = file.runtime();
         const Job job = file.jobs().first();
-        QCOMPARE(runtime.launch(file.tree(), job, runtime.foreseenContext(job, 0, {}))->script,
-                 u"echo v"_s);
+        QCOMPARE(runtime.launch(job, runtime.foreseenContext(job, 0, {}))->script, u"echo v"_s);
     }
 
     void aConfigBecomesAValidJobThatAsksForItsSecrets()
@@ -198,7 +198,7 @@ private slots:
         QVERIFY(!file.firstError());
         const JobFile filled =
             JobFile::read(refill(findBlanks(file), {{u"secrets.key"_s, u"a: \"b\" #c"_s}}));
-        QCOMPARE(filled.tree().root()["secrets"]["key"].string(), u"a: \"b\" #c"_s);
+        QCOMPARE(treeOf(filled).root()["secrets"]["key"].string(), u"a: \"b\" #c"_s);
     }
 };
 

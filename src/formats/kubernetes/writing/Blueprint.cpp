@@ -5,6 +5,7 @@
 #include "core/Tr.h"
 #include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/kubernetes/Names.h"
+#include "formats/yamlfile/YamlFile.h"
 
 namespace jobsmith::kubernetes {
 namespace {
@@ -30,7 +31,7 @@ TaskContext contextOfJob(const Blueprint &plan)
                         .keepsPod = plan.source.has_value()};
     for (qsizetype role = 0; role < plan.job().roles.size(); ++role) {
         const QList<PortNumbers> ports = portsOfRole(plan, role);
-        const qint64 offset = plan.kind == Kind::Volcano ? 0 : plan.offsetOf(role);
+        const qint64 offset = plan.kind.hasTaskList() ? 0 : plan.offsetOf(role);
         for (qint64 index = 0; index < plan.job().roles[role].taskCount(); ++index)
             context.tasks.append(
                 {role, index, plan.hostName(role, QString::number(offset + index)), ports});
@@ -40,8 +41,9 @@ TaskContext contextOfJob(const Blueprint &plan)
 
 TaskContext contextOfRole(const Blueprint &plan, TaskContext context, qsizetype role)
 {
-    const QString index =
-        plan.kind == Kind::Volcano ? context.index() : shellHole(u"${JOB_COMPLETION_INDEX}"_s);
+    const QString index = plan.kind.hasTaskList()
+                              ? context.index()
+                              : shellHole(u"${%1}"_s.arg(plan.kind.indexVariable));
     context.self = {role, 0, plan.hostName(role, index), portsOfRole(plan, role)};
     return context;
 }
@@ -65,13 +67,11 @@ void shareVariables(Blueprint &plan, TaskContext &context)
 void notePlaceholders(Blueprint &plan)
 {
     for (const Role &role : plan.source ? QList<Role>() : plan.job().roles) {
-        if (role.cpu <= 0 || role.memoryMB <= 0)
+        if (!role.cpu || !role.memoryMB)
             plan.notes << Tr::tr("%1 does not name all its resources, so it gets cpu: %2 and "
                                  "memory: %3Mi, as placeholders where it names none.")
-                              .arg(role.name,
-                                   QString::number(role.cpu > 0 ? *role.cpu : standInCpus),
-                                   QString::number(role.memoryMB > 0 ? *role.memoryMB
-                                                                     : standInMemoryMB));
+                              .arg(role.name, QString::number(role.cpu.value_or(standInCpus)),
+                                   QString::number(role.memoryMB.value_or(standInMemoryMB)));
     }
 }
 
@@ -82,7 +82,7 @@ void chooseNames(Blueprint &plan)
     plan.taskNames = legalRoleNames(
         job, [](const QString &role) { return toLabel(role, longestTaskName); }, renamings);
     qsizetype room = longestLabel - 1 - QString::number(job.taskCount() - 1).size();
-    if (plan.kind == Kind::Volcano) {
+    if (plan.kind.hasTaskList()) {
         room -= 1 + std::ranges::max(plan.taskNames, {}, &QString::size).size();
         plan.notes << renamings;
     }
@@ -94,11 +94,11 @@ void chooseNames(Blueprint &plan)
 
 } // namespace
 
-Result<Blueprint> Blueprint::of(const Original &original, Kind kind)
+Result<Blueprint> Blueprint::of(const Original &original, const WorkloadKind &kind)
 {
     Blueprint plan{original, kind};
     if (isManifestFormat(original.file.format()))
-        plan.source = Manifest::of(original.file.tree(), original.jobIndex);
+        plan.source = Manifest::of(treeOf(original.file), original.jobIndex);
     plan.hasHostNames =
         plan.job().taskCount() > 1 && (!plan.source || plan.source->hasPlugin("svc"));
     chooseNames(plan);
@@ -142,15 +142,13 @@ QString Blueprint::hostName(qsizetype role, const QString &index) const
 {
     if (!hasHostNames)
         return u"127.0.0.1"_s;
-    return kind == Kind::Volcano ? u"%1-%2-%3.%1"_s.arg(name, taskNames[role], index)
-                                 : u"%1-%2.%1"_s.arg(name, index);
+    return kind.hasTaskList() ? u"%1-%2-%3.%1"_s.arg(name, taskNames[role], index)
+                              : u"%1-%2.%1"_s.arg(name, index);
 }
 
 QString Blueprint::indexVariable() const
 {
-    if (kind == Kind::Volcano)
-        return u"VC_TASK_INDEX"_s;
-    return job().roles.size() == 1 ? u"JOB_COMPLETION_INDEX"_s : u"index_in_role"_s;
+    return kind.hasTaskList() || job().roles.size() == 1 ? kind.indexVariable : "index_in_role"_L1;
 }
 
 void Blueprint::addCompanion(const QString &objectKind, const QString &objectName,

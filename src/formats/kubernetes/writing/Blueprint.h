@@ -13,7 +13,7 @@ constexpr QLatin1StringView peersVariable("JOBSMITH_PEERS");
 struct Blueprint
 {
     const Original &original;
-    Kind kind;
+    const WorkloadKind &kind;
     /// Set if the original is a manifest too, whose pods are then kept as they are.
     std::optional<Manifest> source = {};
     QString name = {};
@@ -26,7 +26,7 @@ struct Blueprint
     Notes notes = {};
     std::vector<yaml::Value> companions = {};
 
-    [[nodiscard]] static Result<Blueprint> of(const Original &original, Kind kind);
+    [[nodiscard]] static Result<Blueprint> of(const Original &original, const WorkloadKind &kind);
 
     const Job &job() const { return original.job(); }
     /// An Indexed Job counts through all roles; this is the number of a role's first pod.

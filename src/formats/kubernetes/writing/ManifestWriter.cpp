@@ -3,9 +3,8 @@
 #include "core/Tr.h"
 #include "formats/kubernetes/KubernetesFormat.h"
 #include "formats/kubernetes/Names.h"
-#include "formats/kubernetes/writing/IndexedSpec.h"
 #include "formats/kubernetes/writing/PodWriter.h"
-#include "formats/kubernetes/writing/VolcanoSpec.h"
+#include "formats/yamlfile/YamlFile.h"
 #include "yaml/BlockStyle.h"
 
 namespace jobsmith::kubernetes {
@@ -46,12 +45,12 @@ void noteLosses(Blueprint &plan)
 
 } // namespace
 
-Result<Conversion> writeManifest(const Original &original, Kind kind)
+Result<Conversion> writeManifest(const Original &original, const WorkloadKind &kind)
 {
     Result<Blueprint> plan = Blueprint::of(original, kind);
     if (!plan)
         return fail(plan.error());
-    Result<Value> spec = kind == Kind::Volcano ? writeVolcanoSpec(*plan) : writeIndexedSpec(*plan);
+    Result<Value> spec = kind.writeSpec(*plan);
     if (!spec)
         return fail(spec.error());
     writeSecrets(*plan);
@@ -62,13 +61,13 @@ Result<Conversion> writeManifest(const Original &original, Kind kind)
         if (const Node &lifetime = plan->source->spec()["ttlSecondsAfterFinished"];
             lifetime.hasValue())
             spec->add("ttlSecondsAfterFinished", styleless(lifetime));
-        for (const Node *other : original.file.tree().documents()) {
+        for (const Node *other : treeOf(original.file).documents()) {
             if (other->isMap() && !kindOf(*other))
                 documents.push_back(styleless(*other));
         }
     }
-    documents.push_back(Value::map({{"apiVersion", Value::string(apiVersionOf(kind))},
-                                    {"kind", Value::string(u"Job"_s)},
+    documents.push_back(Value::map({{"apiVersion", Value::string(QString(kind.apiVersion))},
+                                    {"kind", Value::string(QString(kind.name))},
                                     {"metadata", metadataOf(*plan)},
                                     {"spec", *spec}}));
     documents.insert(documents.end(), plan->companions.begin(), plan->companions.end());

@@ -6,6 +6,6 @@
 namespace jobsmith::kubernetes {
 
 /// A job of that kind, followed by the objects that it needs.
-[[nodiscard]] Result<Conversion> writeManifest(const Original &original, Kind kind);
+[[nodiscard]] Result<Conversion> writeManifest(const Original &original, const WorkloadKind &kind);
 
 } // namespace jobsmith::kubernetes

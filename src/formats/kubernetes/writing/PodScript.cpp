@@ -30,7 +30,7 @@ QStringList awaitingPeers(const Blueprint &plan)
         hosts << plan.hostName(role, range(plan.job().roles[role].taskCount()));
     if (!plan.sharedVariables.isEmpty())
         hosts = QStringList{u'$' + peersVariable};
-    else if (plan.kind == Kind::Batch)
+    else if (!plan.kind.hasTaskList())
         hosts = QStringList{plan.hostName(0, range(plan.job().taskCount()))};
     return {
         u"for peer in %1; do"_s.arg(hosts.join(u' ')),

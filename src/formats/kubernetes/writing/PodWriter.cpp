@@ -46,19 +46,19 @@ Value newTemplate(const Blueprint &plan, qsizetype index)
     const Role &role = plan.job().roles[index];
     const auto amountsOf = [&](std::optional<double> cpu, std::optional<qint64> memoryMB) {
         Value amounts = Value::map({});
-        if (cpu > 0)
+        if (cpu)
             amounts["cpu"] =
                 Value::string(QString::number(*cpu, 'f', QLocale::FloatingPointShortest));
-        if (memoryMB > 0)
+        if (memoryMB)
             amounts["memory"] = Value::string(u"%1Mi"_s.arg(*memoryMB));
         if (role.gpu > 0)
             amounts[role.acceleratorOrUsual().toStdString()] = Value::integer(*role.gpu);
         return amounts;
     };
-    const Value requests = amountsOf(role.cpu > 0 ? role.cpu : standInCpus,
-                                     role.memoryMB > 0 ? role.memoryMB : standInMemoryMB);
-    const Value limits = amountsOf(role.cpu > 0 ? role.cpuLimit : standInCpus,
-                                   role.memoryMB > 0 ? role.memoryLimitMB : standInMemoryMB);
+    const Value requests = amountsOf(role.cpu ? role.cpu : standInCpus,
+                                     role.memoryMB ? role.memoryMB : standInMemoryMB);
+    const Value limits = amountsOf(role.cpu ? role.cpuLimit : standInCpus,
+                                   role.memoryMB ? role.memoryLimitMB : standInMemoryMB);
 
     Value pod = Value::stringMap({{"restartPolicy", u"Never"_s}});
     // As process 1, the shell would not hear a request to stop.
@@ -88,7 +88,7 @@ Value keptTemplate(const Blueprint &plan, qsizetype index)
     Value &container = kept["spec"]["containers"].items.front();
     container.remove("command");
     container.remove("args");
-    if (plan.kind == Kind::Batch) {
+    if (!plan.kind.hasTaskList()) {
         container["name"] =
             Value::string(plan.job().roles.size() == 1 ? plan.taskNames.first() : u"main"_s);
         kept["metadata"].remove("name");
@@ -136,7 +136,7 @@ Result<Value> writePod(Blueprint &plan, const QList<qsizetype> &roles, bool rest
 
     Value &pod = result["spec"];
     pod["restartPolicy"] = Value::string(restartsInPlace ? u"OnFailure"_s : u"Never"_s);
-    if (plan.kind == Kind::Batch && plan.hasHostNames)
+    if (!plan.kind.hasTaskList() && plan.hasHostNames)
         pod["subdomain"] = Value::string(plan.name);
 
     const PodScript script = PodScript::of(plan, roles);

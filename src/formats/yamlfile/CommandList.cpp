@@ -1,4 +1,4 @@
-#include "formats/CommandList.h"
+#include "formats/yamlfile/CommandList.h"
 
 #include <QRegularExpression>
 

@@ -1,4 +1,4 @@
-#include "formats/SchemaCheck.h"
+#include "formats/yamlfile/SchemaCheck.h"
 
 #include "core/Spelling.h"
 #include "core/Tr.h"

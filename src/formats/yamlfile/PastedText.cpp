@@ -1,8 +1,7 @@
-#include "formats/PastedText.h"
+#include "formats/yamlfile/PastedText.h"
 
 #include "core/Splice.h"
 #include "core/Tr.h"
-#include "formats/JobFile.h"
 
 namespace jobsmith {
 namespace {
@@ -15,7 +14,7 @@ bool isCommandKey(std::string_view key)
 struct PastedTextFinder
 {
     const yaml::Tree &tree;
-    const Format &format;
+    const ParsedFile &file;
     Report &report;
 
     void warn(QLatin1StringView code, const QString &message, const yaml::Node &scalar,
@@ -25,7 +24,7 @@ struct PastedTextFinder
         const qsizetype begin = scalar.range.begin + qsizetype(found);
         const TextRange range =
             found == nowhere ? scalar.range : TextRange{begin, begin + std::ssize(part)};
-        report.warn(code, message, range, format.fieldAt(tree, range.begin));
+        report.warn(code, message, range, file.fieldAt(range.begin));
     }
 
     void checkCommand(const yaml::Node &command) const
@@ -86,36 +85,37 @@ void findQuoted(const yaml::Node &node, std::string_view key, QList<TextRange> &
 
 } // namespace
 
-std::optional<QuickFix> fixOfNonBreakingSpaces(const JobFile &file, const Diagnostic &problem)
+std::optional<QuickFix> fixOfNonBreakingSpaces(const QByteArray &text, yaml::Dialect dialect,
+                                               const Diagnostic &problem)
 {
     const QByteArray space = "\u00A0";
-    if (!file.text().mid(problem.range.begin, space.size()).startsWith(space))
+    if (!text.mid(problem.range.begin, space.size()).startsWith(space))
         return std::nullopt;
     // Only the mended text can be read, to find its quotes.
-    const QByteArray plain = QByteArray(file.text()).replace(space, " ");
+    const QByteArray plain = QByteArray(text).replace(space, " ");
     QList<TextRange> quoted;
-    if (const Result<yaml::Tree> tree = yaml::Tree::parse(plain, file.format().dialect())) {
+    if (const Result<yaml::Tree> tree = yaml::Tree::parse(plain, dialect)) {
         for (const yaml::Node *document : tree->documents())
             findQuoted(*document, {}, quoted);
     }
     Splices splices;
     qsizetype count = 0;
-    for (qsizetype at = 0; (at = file.text().indexOf(space, at)) >= 0; at += space.size()) {
+    for (qsizetype at = 0; (at = text.indexOf(space, at)) >= 0; at += space.size()) {
         const qsizetype inPlain = at - count++;
         const auto around = std::ranges::upper_bound(quoted, inPlain, {}, &TextRange::end);
         if (around == quoted.end() || around->begin > inPlain)
             splices.append({{at, at + space.size()}, " "});
     }
-    return QuickFix{Tr::tr("Replace all non-breaking spaces"), spliced(file.text(), splices)};
+    return QuickFix{Tr::tr("Replace all non-breaking spaces"), spliced(text, splices)};
 }
 
-void warnOfPastedText(const yaml::Tree &tree, const Format &format, Report &report)
+void warnOfPastedText(const yaml::Tree &tree, const ParsedFile &file, Report &report)
 {
     // Each of them starts with one of these bytes.
     if (!tree.text().contains('\xC2') && !tree.text().contains('\xE2'))
         return;
     for (const yaml::Node *document : tree.documents())
-        PastedTextFinder{tree, format, report}.check(*document, {});
+        PastedTextFinder{tree, file, report}.check(*document, {});
 }
 
 } // namespace jobsmith

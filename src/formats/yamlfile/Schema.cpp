@@ -1,4 +1,4 @@
-#include "formats/Schema.h"
+#include "formats/yamlfile/Schema.h"
 #include <ranges>
 
 namespace jobsmith::schema {

@@ -1,4 +1,4 @@
-#include "formats/TemplateText.h"
+#include "formats/yamlfile/TemplateText.h"
 
 #include "core/Tr.h"
 
