@@ -5,9 +5,12 @@ set_target_properties(Qt6::DBus Qt6::Network PROPERTIES INTERFACE_COMPILE_DEFINI
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tl-expected REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # QScintilla ships neither a CMake package nor a pkg-config file.

@@ -9,13 +9,14 @@ jobsmith_add_precompiled(precompiled_ui_tests HEADERS ${widget_headers} <QTest>
 
 add_subdirectory(support)
 
-# jobsmith_add_tests(FOLDER SUBJECTS ... [LIBRARIES ...])
+# jobsmith_add_tests(FOLDER SUBJECTS ... [SOURCES ...] [LIBRARIES ...])
 #
 # Builds one program from the folder's tst_SUBJECT.cpp files, and registers a test for each.
 function(jobsmith_add_tests folder)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SUBJECTS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SUBJECTS;SOURCES;LIBRARIES")
     string(REPLACE "/" "-" target "test/${folder}")
-    add_executable(${target})
+    list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+    add_executable(${target} ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${target} PRIVATE jobsmith_options jobsmith_support ${arg_LIBRARIES})
     target_compile_options(${target} PRIVATE -O0)
@@ -42,9 +43,16 @@ jobsmith_add_tests(analysis
 jobsmith_add_tests(cli
     SUBJECTS FileCommands Leaks Mishaps Packaging
     LIBRARIES jobsmith_cluster_support)
+jobsmith_add_tests(contracts
+    SUBJECTS FormatContract TargetContract
+    SOURCES ToyFormat.cpp ToyTarget.cpp
+    LIBRARIES jobsmith_cluster_support jobsmith_workflows)
+jobsmith_add_tests(code
+    SUBJECTS CodeFolder
+    LIBRARIES jobsmith_code)
 jobsmith_add_tests(core
-    SUBJECTS Text
-    LIBRARIES jobsmith_core)
+    SUBJECTS Operation Text
+    LIBRARIES jobsmith_code)
 jobsmith_add_tests(document
     SUBJECTS Drafts JobDocument
     LIBRARIES jobsmith_document)
@@ -53,7 +61,7 @@ jobsmith_add_tests(formats
     LIBRARIES jobsmith_templates)
 jobsmith_add_tests(formats/kubernetes
     SUBJECTS ManifestChecks ManifestEditing
-    LIBRARIES jobsmith_formats)
+    LIBRARIES jobsmith_code jobsmith_formats)
 jobsmith_add_tests(formats/openpai
     SUBJECTS
         Checks

@@ -83,6 +83,7 @@ jobsmith_add_layer(ui
         shell/NavigationBar.cpp shell/NavigationBar.h
         shell/NewsBanner.cpp shell/NewsBanner.h
         shell/Prompts.cpp shell/Prompts.h
+        shell/WindowInteraction.cpp shell/WindowInteraction.h
         sidebar/CostPanel.cpp sidebar/CostPanel.h
         sidebar/DataPanel.cpp sidebar/DataPanel.h
         sidebar/InputsPanel.cpp sidebar/InputsPanel.h
@@ -109,7 +110,8 @@ jobsmith_add_layer(ui
         templates/TemplateDetail.cpp templates/TemplateDetail.h
         templates/TemplateGallery.cpp templates/TemplateGallery.h
         templates/TemplatesPage.cpp templates/TemplatesPage.h
-    PUBLIC jobsmith_analysis jobsmith_document jobsmith_sweeps QScintilla::QScintilla Qt6::Widgets
+    PUBLIC jobsmith_analysis jobsmith_document jobsmith_sweeps jobsmith_workflows
+        QScintilla::QScintilla Qt6::Widgets
     PRIVATE Qt6::DBus Qt6::Svg
     PRECOMPILED precompiled_widgets)
 

@@ -1,9 +1,9 @@
 #include "analysis/Comparison.h"
 
-#include "core/Diff.h"
+#include "code/Diff.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 
 #include <cmath>
 

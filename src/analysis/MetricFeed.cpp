@@ -23,7 +23,8 @@ MetricFeed::Source MetricFeed::sourceFor(const Run &run)
     Source old = m_sources.take(run.id);
     // Until a cluster's log has been fetched, it is not settled where its copy lies.
     const auto isEmpty = [](const Metrics &metrics) { return metrics.series.isEmpty(); };
-    if (old.run == run && (run.remoteId.isEmpty() || !std::ranges::all_of(old.metrics, isEmpty)))
+    if (old.run == run
+        && (run.site() == Site::ThisComputer || !std::ranges::all_of(old.metrics, isEmpty)))
         return old;
     Source source{run};
     for (const TaskStatus &task : tasksWithMetrics(run)) {
@@ -61,7 +62,7 @@ void MetricFeed::setActive(bool isActive)
         return m_timer.stop();
     }
     for (const QString &runId : std::as_const(m_order)) {
-        if (!m_sources[runId].run.remoteId.isEmpty())
+        if (m_sources[runId].run.site() == Site::Cluster)
             m_rounds.add(runId);
     }
     if (!m_reading)
@@ -109,7 +110,7 @@ void MetricFeed::read()
         for (Source source : orders) {
             for (MetricReader &reader : source.readers) {
                 const bool isWhole = source.run.isFinished()
-                                     && (source.run.remoteId.isEmpty()
+                                     && (source.run.site() == Site::ThisComputer
                                          || LogMirror(reader.log().path).mark().isComplete);
                 source.metrics.append(reader.read(isWhole));
             }
@@ -143,7 +144,7 @@ void MetricFeed::take(const QList<Source> &news)
     }
     m_isBehind = m_isBehind || !unread.isEmpty();
     const auto mayGrow = [](const Source &source) {
-        return !source.run.isFinished() || !source.run.remoteId.isEmpty();
+        return !source.run.isFinished() || source.run.site() == Site::Cluster;
     };
     if (m_isBehind || std::any_of(m_sources.cbegin(), m_sources.cend(), mayGrow))
         m_timer.start(m_isBehind ? 0ms : 400ms);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/MetricReader.h"
-#include "targets/LogRounds.h"
+#include "targets/LogFetchQueue.h"
 
 namespace jobsmith {
 
@@ -44,7 +44,7 @@ private:
     void take(const QList<Source> &news);
 
     Workspace &m_workspace;
-    LogRounds m_rounds;
+    LogFetchQueue m_rounds;
     QStringList m_order;
     QHash<QString, Source> m_sources;
     std::unique_ptr<QObject> m_reading;

@@ -2,11 +2,11 @@ jobsmith_add_layer(cli
     SOURCES
         Command.h
         CommandLineParser.cpp CommandLineParser.h
+        GivenValues.cpp GivenValues.h
         Input.cpp Input.h
+        InterruptGuard.cpp InterruptGuard.h
         Json.cpp Json.h
         Main.cpp Main.h
-        Questions.cpp Questions.h
-        Review.cpp Review.h
         RunFollower.cpp RunFollower.h
         RunLogs.cpp RunLogs.h
         Session.cpp Session.h
@@ -14,6 +14,7 @@ jobsmith_add_layer(cli
         SweepSubmission.cpp SweepSubmission.h
         Table.cpp Table.h
         Terminal.cpp Terminal.h
+        TerminalInteraction.cpp TerminalInteraction.h
         commands/Clone.cpp
         commands/Commands.cpp commands/Commands.h
         commands/Compare.cpp
@@ -42,4 +43,5 @@ jobsmith_add_layer(cli
         commands/Template.cpp
         commands/Validate.cpp
         commands/Wait.cpp
-    PRIVATE jobsmith_analysis jobsmith_document jobsmith_sweeps CLI11::CLI11 nlohmann_json::nlohmann_json)
+    PRIVATE jobsmith_analysis jobsmith_document jobsmith_sweeps jobsmith_workflows
+        CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -10,17 +10,17 @@ constexpr qint64 chunkSize = 1 << 20;
 
 } // namespace
 
-RunFollower::RunFollower(Session &session, Run run, Order order)
+RunFollower::RunFollower(Session &session, Run run, Options options)
     : QObject(&session)
     , m_session(session)
     , m_run(std::move(run))
-    , m_order(std::move(order))
+    , m_options(std::move(options))
 {
 }
 
-Exit RunFollower::follow(Session &session, const Run &run, Order order)
+Exit RunFollower::follow(Session &session, const Run &run, Options options)
 {
-    auto *follower = new RunFollower(session, run, std::move(order));
+    auto *follower = new RunFollower(session, run, std::move(options));
     auto *watcher = new RunWatcher(session.workspace(), run,
                                    std::bind_front(&RunFollower::chosenLogs, follower), follower);
     connect(watcher, &RunWatcher::updated, follower, &RunFollower::show);
@@ -32,7 +32,7 @@ Exit RunFollower::follow(Session &session, const Run &run, Order order)
 QList<LogRef> RunFollower::chosenLogs(const Run &run)
 {
     const Result<QList<LogRef>> logs =
-        m_order.chooseLogs ? m_order.chooseLogs(run) : QList<LogRef>();
+        m_options.chooseLogs ? m_options.chooseLogs(run) : QList<LogRef>();
     if (!logs)
         m_session.finish(fail(logs.error()));
     return logs.value_or(QList<LogRef>());
@@ -43,21 +43,21 @@ void RunFollower::show(const RunWatcher::Round &round)
     m_run = round.run;
     for (const LogRef &log : round.logs)
         printNews(log);
-    if (m_order.needsWholeLogs && m_session.isOutputClosed())
+    if (m_options.needsWholeLogs && m_session.isOutputClosed())
         return m_session.finish(Exit::Success);
-    const bool isOver = round.isLast || m_order.looksOnce;
+    const bool isOver = round.isLast || m_options.looksOnce;
     if (!round.logProblem)
         m_lastProblem = {};
-    else if (isOver && m_order.needsWholeLogs)
+    else if (isOver && m_options.needsWholeLogs)
         m_session.finish(fail(*round.logProblem));
     else
         warn(*round.logProblem);
     if (!isOver)
         return;
     // The supervisor compresses the logs of a run on this computer.
-    if (m_run.isFinished() && !m_run.remoteId.isEmpty())
+    if (m_run.isFinished() && m_run.site() == Site::Cluster)
         compressLogsIn(m_session.workspace().runs().folderOf(m_run.id));
-    m_session.finish(m_order.ending(m_run));
+    m_session.finish(m_options.ending(m_run));
 }
 
 void RunFollower::warn(const Error &error)
@@ -68,7 +68,7 @@ void RunFollower::warn(const Error &error)
 
 void RunFollower::complain(const Error &error)
 {
-    if (isPassing(error) && !m_order.looksOnce)
+    if (isTransient(error) && !m_options.looksOnce)
         return warn(error);
     for (const LogRef &log : chosenLogs(m_run))
         printNews(log);
@@ -86,7 +86,7 @@ void RunFollower::printNews(const LogRef &ref)
         '[' + oneLine(TaskStatus{ref.role, ref.index}.label()).toUtf8() + "] ";
     for (QByteArray chunk;
          !m_session.isOutputClosed() && !(chunk = log.reader.read(chunkSize)).isEmpty();) {
-        if (!m_order.labelsLines) {
+        if (!m_options.labelsLines) {
             m_session.print(chunk);
             continue;
         }

@@ -10,7 +10,7 @@ namespace jobsmith::cli {
 class RunFollower : public QObject
 {
 public:
-    struct Order
+    struct Options
     {
         /// Says how the session ends.
         std::function<Result<Exit>(const Run &)> ending;
@@ -21,7 +21,7 @@ public:
         bool looksOnce = false;      ///< Ends after the first look, finished or not.
     };
 
-    static Exit follow(Session &session, const Run &run, Order order);
+    static Exit follow(Session &session, const Run &run, Options options);
 
 private:
     struct Log
@@ -30,7 +30,7 @@ private:
         QByteArray unfinishedLine = {};
     };
 
-    RunFollower(Session &session, Run run, Order order);
+    RunFollower(Session &session, Run run, Options options);
 
     QList<LogRef> chosenLogs(const Run &run);
     void show(const RunWatcher::Round &round);
@@ -40,7 +40,7 @@ private:
 
     Session &m_session;
     Run m_run;
-    Order m_order;
+    Options m_options;
     QHash<QString, Log> m_logs; ///< By path.
     QLatin1StringView m_lastProblem;
 };

@@ -1,7 +1,7 @@
 #include "cli/RunLogs.h"
 
 #include "core/Tr.h"
-#include "targets/LogRounds.h"
+#include "targets/LogFetchQueue.h"
 
 namespace jobsmith::cli {
 
@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-struct Errand
+struct LogFetch
 {
     Session &session;
     QList<Run> runs;
@@ -19,29 +19,29 @@ struct Errand
     std::optional<Error> problem = {};
 };
 
-void proceed(const std::shared_ptr<Errand> &errand)
+void proceed(const std::shared_ptr<LogFetch> &fetching)
 {
-    Session &session = errand->session;
-    if (errand->next == errand->runs.size()) {
-        return session.finish(errand->use(errand->runs).and_then([&](Exit exit) {
-            return errand->problem && exit != Exit::Later ? Result<Exit>(fail(*errand->problem))
-                                                          : exit;
+    Session &session = fetching->session;
+    if (fetching->next == fetching->runs.size()) {
+        return session.finish(fetching->use(fetching->runs).and_then([&](Exit exit) {
+            return fetching->problem && exit != Exit::Later ? Result<Exit>(fail(*fetching->problem))
+                                                            : exit;
         }));
     }
-    const Run &stored = errand->runs[errand->next];
-    const bool costsRequests = !stored.remoteId.isEmpty() && errand->runs.size() > 1
-                               && !isSettled(session.workspace().runs(), stored, errand->choose);
-    lookOnce(session.workspace(), stored, errand->choose, &session,
-             [errand, costsRequests](const Result<RunWatcher::Round> &round) {
-                 Run &run = errand->runs[errand->next++];
+    const Run &stored = fetching->runs[fetching->next];
+    const bool costsRequests = stored.site() == Site::Cluster && fetching->runs.size() > 1
+                               && !isSettled(session.workspace().runs(), stored, fetching->choose);
+    lookOnce(session.workspace(), stored, fetching->choose, &session,
+             [fetching, costsRequests](const Result<RunWatcher::Round> &round) {
+                 Run &run = fetching->runs[fetching->next++];
                  run = round ? round->run : run;
                  if (!round || round->logProblem)
-                     errand->problem = errand->session.asStale(
+                     fetching->problem = fetching->session.asStale(
                          round ? *round->logProblem : round.error(), run.target);
                  if (!round && round.error().code != "unknown-target"_L1)
-                     errand->next = errand->runs.size();
-                 QTimer::singleShot(costsRequests ? 400ms : 0ms, &errand->session,
-                                    [errand] { proceed(errand); });
+                     fetching->next = fetching->runs.size();
+                 QTimer::singleShot(costsRequests ? 400ms : 0ms, &fetching->session,
+                                    [fetching] { proceed(fetching); });
              });
 }
 
@@ -79,7 +79,7 @@ Result<TaskStatus> chosenTask(const Session &session, const Run &run)
 Exit withFreshLogs(Session &session, const QList<Run> &runs, const RunWatcher::LogChoice &choose,
                    const std::function<Result<Exit>(const QList<Run> &)> &use)
 {
-    proceed(std::make_shared<Errand>(Errand{session, runs, choose, use}));
+    proceed(std::make_shared<LogFetch>(LogFetch{session, runs, choose, use}));
     return Exit::Later;
 }
 

@@ -1,7 +1,8 @@
 #include "cli/Session.h"
 
-#include "cli/SignIn.h"
+#include "cli/InterruptGuard.h"
 #include "cli/Terminal.h"
+#include "cli/TerminalInteraction.h"
 #include "core/Tr.h"
 #include "settings/Preferences.h"
 #include "targets/TokenAccount.h"
@@ -32,33 +33,14 @@ Session::Session(Arguments arguments, Workspace &workspace)
     : m_arguments(std::move(arguments))
     , m_workspace(workspace)
 {
-    workspace.setSignInPrompt(
-        [this](Account &account, Initiative, QObject *, const std::function<void(bool)> &done) {
-            offerSignIn(account, done);
-        });
-    connect(&workspace, &Workspace::loginProgramSpoke, this, [](Account *, const QString &text) {
-        for (const QString &line : text.split(u'\n', Qt::SkipEmptyParts))
-            tell(line);
-    });
+    workspace.setInteraction(std::make_unique<TerminalInteraction>(*this));
+    connect(&workspace, &Workspace::operationStarted, this,
+            [](Operation *operation) { guardAgainstInterrupts(*operation); });
 }
 
-void Session::offerSignIn(Account &account, const std::function<void(bool)> &done, int tries)
+bool Session::dealsWith(const Account &account) const
 {
-    auto *tokenAccount = qobject_cast<TokenAccount *>(&account);
-    if (!m_cluster || &m_cluster->account() != &account || (tokenAccount && !isInteractive()))
-        return done(false);
-    if (!tokenAccount)
-        return done(agrees(account));
-    tell(Tr::tr("%1 needs you to sign in.").arg(m_cluster->id()));
-    signIn(*this, *tokenAccount, [=, this, &account](const Result<> &signedIn) {
-        if (signedIn)
-            return done(true);
-        const QLatin1StringView code = signedIn.error().code;
-        if (tries == 1 || (code != signInCode && code != signInFailedCode))
-            return finish(fail(signedIn.error()));
-        tell(signedIn.error().message);
-        offerSignIn(account, done, tries - 1);
-    });
+    return m_cluster && &m_cluster->account() == &account;
 }
 
 bool Session::agrees(Account &account)
@@ -96,7 +78,7 @@ bool Session::hasConsent(const QString &question) const
     return has(u"--yes"_s) || askYesOrNo(question);
 }
 
-bool Session::meetsObjection(const QString &question) const
+bool Session::userDeclines(const QString &question) const
 {
     return isInteractive() && !hasConsent(question);
 }
@@ -177,7 +159,7 @@ void Session::warn(const QString &message)
 void Session::tellHowToSignIn(Cluster &cluster)
 {
     const QString command = "jobsmith-cli target login "_L1 + cluster.id();
-    if (qobject_cast<TokenAccount *>(&cluster.account()))
+    if (cluster.account().credentialLogin())
         tell(Tr::tr("\"%1\" signs you in.").arg(command));
     else if (!cluster.account().question().isEmpty())
         tell(Tr::tr("\"%1\" asks whether its login program may run; with --yes it may.")

@@ -35,6 +35,7 @@ public:
     /// Makes it the cluster that the command is about: the only one that gets JOBSMITH_TOKEN, or
     /// for which the user is asked to sign in.
     void dealWith(Cluster &cluster);
+    bool dealsWith(const Account &account) const;
     static void warnOfTransport(Cluster &cluster);
     /// `error`, with how old the stored state of that target's runs is.
     Error asStale(Error error, const QString &target) const;
@@ -43,7 +44,7 @@ public:
     /// Puts the question that an account has, if any, and has it remember a yes.
     bool agrees(Account &account);
     /// For what a script may do unasked: only a user at a terminal can object.
-    bool meetsObjection(const QString &question) const;
+    bool userDeclines(const QString &question) const;
 
     /// Results go to stdout, and messages to stderr. If stdout takes no more, the command goes on.
     void print(const QByteArray &bytes);
@@ -59,8 +60,6 @@ public:
     Callback<> finisher();
 
 private:
-    void offerSignIn(Account &account, const std::function<void(bool)> &done, int tries = 3);
-
     Arguments m_arguments;
     Workspace &m_workspace;
     Cluster *m_cluster = nullptr;

@@ -1,12 +1,12 @@
 #include "cli/SweepSubmission.h"
 
-#include "cli/Review.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "sweeps/SweepValues.h"
 #include "targets/RunWatcher.h"
 
 #include "sweeps/SweepSender.h"
+#include "workflows/SubmitFlow.h"
 #include <cmath>
 
 namespace jobsmith::cli {
@@ -39,8 +39,6 @@ void printDryRun(Session &session, const SweepPlan &plan, const QString &summary
 
 void startSweep(Session &session, const SweepPlan &plan, const Plan &first)
 {
-    if (const Result<> agreed = review(session, first); !agreed)
-        return session.finish(fail(agreed.error()));
     reportingSweeps(session).start(
         plan, first, onSuccess(session.finisher(), [id = plan.sweep.id] {
             Session::tell(Tr::tr("\"jobsmith-cli sweep status %1\" shows how it goes.").arg(id));
@@ -84,8 +82,10 @@ void submitSweep(Session &session, Target &target, const Submission &base)
                             if (session.has(u"--dry-run"_s))
                                 return printDryRun(session, *plan, plan->describe(hours), first);
                             Session::tell(plan->describe(hours));
-                            warnOfFit(session, target, first.submission.job(),
-                                      [=, &session] { startSweep(session, *plan, first); });
+                            SubmitFlow{session.workspace(), target}.obtainAgreement(
+                                first, &session, onSuccess(session.finisher(), [=, &session] {
+                                    startSweep(session, *plan, first);
+                                }));
                         }));
     });
 }
@@ -142,7 +142,7 @@ void awaitSweep(Session &session, const QString &sweepId,
                          awaitSweep(session, sweepId, ending);
                      });
     QObject::connect(watcher, &RunWatcher::failed, &session, [&session](const Error &error) {
-        isPassing(error) ? Session::warn(error.message) : session.finish(fail(error));
+        isTransient(error) ? Session::warn(error.message) : session.finish(fail(error));
     });
     watcher->start();
 }

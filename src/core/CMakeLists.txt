@@ -4,8 +4,8 @@ jobsmith_add_layer(core
         Background.cpp Background.h
         ByteSize.h
         Comments.cpp Comments.h
-        Diff.cpp Diff.h
         Lines.cpp Lines.h
+        Operation.cpp Operation.h
         Program.cpp Program.h
         Result.h
         Search.h

@@ -24,18 +24,6 @@ QStringConverter::Encoding converterFor(Scheme scheme)
                                                : QStringConverter::Utf16BE;
 }
 
-/// Without a mark, YAML tells UTF-16 by the zero half of its first character.
-Encoding detect(const QByteArray &bytes)
-{
-    for (const Scheme scheme : {Scheme::Utf8, Scheme::Utf16LittleEndian, Scheme::Utf16BigEndian}) {
-        if (bytes.startsWith(byteOrderMark(scheme)))
-            return {scheme, true};
-    }
-    if (bytes.size() >= 4 && (bytes[0] == '\0') != (bytes[1] == '\0'))
-        return {bytes[0] == '\0' ? Scheme::Utf16BigEndian : Scheme::Utf16LittleEndian};
-    return {};
-}
-
 Error notUtf8(const QByteArray &text)
 {
     const QByteArray repaired = QString::fromUtf8(text).toUtf8();
@@ -51,10 +39,14 @@ Error notUtf8(const QByteArray &text)
 
 Result<DecodedText> DecodedText::decode(const QByteArray &bytes)
 {
-    if (bytes.startsWith("\xFF\xFE\0\0"_ba) || bytes.startsWith("\0\0\xFE\xFF"_ba))
+    const auto marked = QStringConverter::encodingForData(bytes);
+    if (marked == QStringConverter::Utf32LE || marked == QStringConverter::Utf32BE)
         return fail("encoding"_L1, Tr::tr("The file is UTF-32. Save it as UTF-8."));
 
-    const Encoding encoding = detect(bytes);
+    const Encoding encoding{marked == QStringConverter::Utf16LE   ? Scheme::Utf16LittleEndian
+                            : marked == QStringConverter::Utf16BE ? Scheme::Utf16BigEndian
+                                                                  : Scheme::Utf8,
+                            marked.has_value()};
     DecodedText result{
         bytes.sliced(encoding.hasByteOrderMark ? byteOrderMark(encoding.scheme).size() : 0),
         encoding};
@@ -64,9 +56,9 @@ Result<DecodedText> DecodedText::decode(const QByteArray &bytes)
         result.text = QString(decoder(result.text)).toUtf8();
     }
     if (result.text.contains('\0'))
-        return fail(
-            "binary"_L1,
-            Tr::tr("The file is binary, not text: it holds NUL bytes. Choose a YAML job file."));
+        return fail("binary"_L1,
+                    Tr::tr("The file holds NUL bytes, so it is binary, or UTF-16 without a byte "
+                           "order mark. Choose a job file that is saved as UTF-8."));
     if (!result.text.isValidUtf8())
         return fail(notUtf8(result.text));
     if (result.encoded() != bytes)

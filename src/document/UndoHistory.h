@@ -19,13 +19,13 @@ public:
     QByteArray redo(const QByteArray &current);
 
 private:
-    struct Step
+    struct Change
     {
         Splices forward;
         Splices backward;
     };
 
-    QList<Step> m_steps;
+    QList<Change> m_steps;
     qsizetype m_done = 0;
 };
 

@@ -2,9 +2,9 @@ jobsmith_add_layer(formats
     SOURCES
         Assistant.cpp Assistant.h
         Conversion.cpp Conversion.h
+        DeferredValues.cpp DeferredValues.h
         FieldPath.cpp FieldPath.h
         Format.h
-        Holes.cpp Holes.h
         Import.h
         JobFile.cpp JobFile.h
         KeyLikeText.cpp KeyLikeText.h

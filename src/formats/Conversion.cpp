@@ -164,7 +164,7 @@ QStringList setupLines(const Launch &launch, const Environment &variables,
 {
     QStringList lines;
     for (const auto &[name, value] : variables.asKeyValueRange())
-        lines << u"export %1=%2"_s.arg(name, wordWithHoles(value, expansionOf));
+        lines << u"export %1=%2"_s.arg(name, resolvedWord(value, expansionOf));
 
     QStringList folders = launch.folders();
     if (!launch.workFolder.isEmpty() && !folders.contains(launch.workFolder))
@@ -174,7 +174,7 @@ QStringList setupLines(const Launch &launch, const Environment &variables,
         lines << u"mkdir -p %1 || true"_s.arg(shellWord(folder));
     for (const auto &[path, file] : launch.files.asKeyValueRange()) {
         QString line =
-            u"printf %s "_s + wordWithHoles(file.content, expansionOf) + u" > "_s + shellWord(path);
+            u"printf %s "_s + resolvedWord(file.content, expansionOf) + u" > "_s + shellWord(path);
         if (file.keepsNeighbours)
             line.prepend(u"mkdir -p %1 && "_s.arg(shellWord(path.section(u'/', 0, -2) + u'/')));
         if (file.mode.value_or(LaunchFile::usualMode) != LaunchFile::usualMode)
@@ -197,12 +197,13 @@ QStringList setupLines(const Launch &launch, const Environment &variables,
 QStringList runLines(const Launch &launch, const SecretSpelling &spell, bool standsAlone)
 {
     const auto evaluated = [&](const QString &script) {
-        return "eval "_L1 + wordWithHoles(script, spell);
+        return "eval "_L1 + resolvedWord(script, spell);
     };
     const QString options = launch.stopsAtErrors ? u"set -euo pipefail"_s : QString();
     if (launch.preHooks.isEmpty() && launch.postHooks.isEmpty())
-        return {options,
-                standsAlone && !hasHoles(launch.script) ? launch.script : evaluated(launch.script)};
+        return {options, standsAlone && !hasDeferredValues(launch.script)
+                             ? launch.script
+                             : evaluated(launch.script)};
 
     QStringList lines{u"set -e"_s};
     const auto addHooks = [&](const QList<Hook> &hooks) {

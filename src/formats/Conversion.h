@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 #include "formats/JobFile.h"
 #include "formats/Runtime.h"
 

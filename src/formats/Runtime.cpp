@@ -1,6 +1,6 @@
 #include "formats/Runtime.h"
 
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 
 namespace jobsmith {
 namespace {
@@ -19,8 +19,8 @@ QString TaskContext::index(qint64 plus) const
 {
     if (!isForConversion())
         return QString::number(self.index + plus);
-    return shellHole(plus == 0 ? u"${%1}"_s.arg(indexVariable)
-                               : u"$((%1 + %2))"_s.arg(indexVariable).arg(plus));
+    return deferredExpansion(plus == 0 ? u"${%1}"_s.arg(indexVariable)
+                                       : u"$((%1 + %2))"_s.arg(indexVariable).arg(plus));
 }
 
 QStringList Launch::folders() const

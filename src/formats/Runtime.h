@@ -15,7 +15,7 @@ struct PortNumbers
     QStringList numbers;
 };
 
-/// Where one task of a job can be reached. For another cluster, its texts may have holes.
+/// Where one task of a job can be reached. For another cluster, its texts may have deferred values.
 struct TaskAddress
 {
     qsizetype role = 0;
@@ -36,11 +36,12 @@ struct TaskContext
     int jobAttempt = 0;
     int taskAttempt = 0;
     /// Set for another cluster, whose tasks find their index in this variable. `self` then stands
-    /// for any task of its role, and secrets become holes.
+    /// for any task of its role, and secrets become deferred values.
     QString indexVariable = {};
     /// The other cluster takes the task's own variables and mounts as they are written.
     bool keepsPod = false;
-    bool keepsParameters = false;    ///< The other format has them too, so they become holes.
+    bool keepsParameters =
+        false; ///< The other format has them too, so they become deferred values.
     bool hasSharedVariables = false; ///< Those of Runtime::sharedVariables() are set elsewhere.
     QString rootFolder = {};         ///< Goes before fixed paths, where those cannot be mounted.
     QString runId = {};
@@ -85,11 +86,12 @@ struct Launch
     QString outputFolder = {}; ///< The one that is kept with the run, if any.
     QMap<QString, QString> downloads = {}; ///< Addresses, by the paths that they are wanted at.
     bool ignoresCache = false;
-    QMap<QString, QString> parameters = {}; ///< The values of those that are holes.
+    QMap<QString, QString> parameters = {}; ///< The values of those that are deferred values.
     QMap<QString, LaunchFile> files = {};   ///< By their absolute paths.
     QStringList readOnlyFolders = {};       ///< Among those of the files.
     QStringList scratchFolders = {};
-    QMap<QString, QString> secrets = {}; ///< By the keys of their holes; masked if unknown.
+    QMap<QString, QString> secrets =
+        {}; ///< By the keys of their deferred values; masked if unknown.
     std::optional<RegistryLogin> login = {};
     QMap<QString, quint16> fixedPorts = {}; ///< Those that it says it listens on, by label.
     Notes notes = {};                       ///< Where this departs from the format's own cluster.

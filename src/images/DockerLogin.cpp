@@ -87,8 +87,8 @@ void findLoginIn(QList<QJsonObject> files, const QString &server, QObject *conte
         entryFor(settings["credHelpers"_L1], server).toString(settings["credsStore"_L1].toString());
     if (helper.isEmpty() || helper.contains(u'/'))
         return orNext(loginIn(settings, server));
-    Program{"docker-credential-"_L1 + helper, {u"get"_s}, server.toUtf8(), net::patience()}.run(
-        context, [orNext](const Program::Outcome &outcome) { orNext(loginFrom(outcome)); });
+    Program{"docker-credential-"_L1 + helper, {u"get"_s}, server.toUtf8(), net::networkTimeout()}
+        .run(context, [orNext](const Program::Outcome &outcome) { orNext(loginFrom(outcome)); });
 }
 
 } // namespace

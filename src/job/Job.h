@@ -82,6 +82,12 @@ struct JobInput
 /// Whether any machine can download it, without a service's credentials.
 bool isFetchable(const QString &address);
 
+/// Where a job's tasks get their code.
+enum class CodeSource {
+    Image,      ///< It is there already, or the commands fetch it.
+    FileFolder, ///< The folder of the job's file.
+};
+
 /// What a file asks for, in the terms that all formats share. It holds no secret values.
 struct Job
 {
@@ -97,7 +103,7 @@ struct Job
     bool isOpportunistic = false;   ///< It may borrow what other queues leave idle.
     QString machineType; ///< What it asks a service to rent for it; empty for the usual one.
     QList<Role> roles;
-    bool runsItsFolder = false; ///< The folder of its file is its code.
+    CodeSource code = CodeSource::Image;
     QList<JobInput> inputs;
 
     std::optional<QString> sshKey; ///< Set if tasks can be logged in to, even without a key.

@@ -52,8 +52,8 @@ void downloadFrom(HttpClient &http, Request request, const QString &path, int re
         downloadFrom(http, next, path, redirectsLeft - 1, context, done);
     };
     http.stream(
-        request, 2 * patience(), context, [file](const QByteArray &bytes) { file->write(bytes); },
-        onSuccess(done, judge));
+        request, 2 * networkTimeout(), context,
+        [file](const QByteArray &bytes) { file->write(bytes); }, onSuccess(done, judge));
 }
 
 } // namespace

@@ -87,10 +87,10 @@ void guardAgainstSleep(QNetworkReply *reply, const Cause &cause)
     QObject::connect(
         pulse, &QTimer::timeout, reply, [=, last = std::chrono::system_clock::now()]() mutable {
             const auto now = std::chrono::system_clock::now();
-            if (now - std::exchange(last, now) > patience() / 2 + std::chrono::seconds(1))
+            if (now - std::exchange(last, now) > networkTimeout() / 2 + std::chrono::seconds(1))
                 giveUp(*reply, cause, {"no-answer"_L1, Tr::tr("This computer was asleep.")});
         });
-    pulse->start(std::chrono::milliseconds(patience()) / 6);
+    pulse->start(std::chrono::milliseconds(networkTimeout()) / 6);
 }
 
 void guardTransfer(QNetworkReply *reply, std::chrono::seconds longestSilence, bool isStream,
@@ -185,7 +185,7 @@ void conclude(QNetworkReply *reply, const Cause &cause, QObject *context,
 
 } // namespace
 
-std::chrono::seconds patience()
+std::chrono::seconds networkTimeout()
 {
     const int seconds = qEnvironmentVariableIntValue("JOBSMITH_TIMEOUT");
     return std::chrono::seconds(seconds > 0 ? std::min(seconds, 3600) : 30);
@@ -268,10 +268,10 @@ void HttpClient::send(const Request &request, QObject *context, const Callback<R
         body->setParent(reply);
 
     const auto cause = std::make_shared<std::optional<Error>>();
-    guardTransfer(reply, patience(), false, cause);
+    guardTransfer(reply, networkTimeout(), false, cause);
     if (request.bodyFile.isEmpty())
-        QTimer::singleShot(10 * patience(), reply,
-                           [=] { giveUp(*reply, cause, silenceOf(*reply, patience())); });
+        QTimer::singleShot(10 * networkTimeout(), reply,
+                           [=] { giveUp(*reply, cause, silenceOf(*reply, networkTimeout())); });
     else if (request.onProgress)
         connect(reply, &QNetworkReply::uploadProgress, context,
                 [tell = request.onProgress](qint64 bytes, qint64 total) {
@@ -299,9 +299,9 @@ void HttpClient::stream(const Request &request, std::chrono::seconds longestSile
     if (request.onProgress)
         connect(reply, &QNetworkReply::downloadProgress, context, request.onProgress);
     guardAgainstSleep(reply, cause);
-    QTimer::singleShot(patience(), reply, [=] {
+    QTimer::singleShot(networkTimeout(), reply, [=] {
         if (!reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).isValid())
-            giveUp(*reply, cause, silenceOf(*reply, patience()));
+            giveUp(*reply, cause, silenceOf(*reply, networkTimeout()));
     });
     connect(reply, &QNetworkReply::metaDataChanged, context, passOn);
     connect(reply, &QNetworkReply::readyRead, context, passOn);

@@ -17,7 +17,7 @@ namespace jobsmith::net {
 constexpr qint64 maxReplyBytes = qint64(256) << 20;
 
 /// How long a server may be silent. A whole reply may take ten times as long.
-std::chrono::seconds patience();
+std::chrono::seconds networkTimeout();
 
 using Headers = QMap<QByteArray, QByteArray>;
 

@@ -9,7 +9,7 @@ QList<AttemptLog> attemptsOf(const RunStore &store, const Run &run, const TaskSt
 {
     const LogRef latest = LogRef::of(run, task, stream);
     QList<AttemptLog> attempts;
-    if (run.remoteId.isEmpty()) {
+    if (run.site() == Site::ThisComputer) {
         for (const LogSpan &span : LogWriter::attemptsIn(store.logPath(run, latest)))
             attempts.append({latest, span});
         return attempts;

@@ -111,7 +111,7 @@ Result<DiskUse> cleanUp(const Folders &folders, int days, const IsCancelled &isC
         return fail(history.error());
     const DiskUse before = measure(folders, isCancelled);
     if (std::ranges::all_of(history->runs, [](const Run &run) {
-            return run.isFinished() || !run.remoteId.isEmpty();
+            return run.isFinished() || run.site() == Site::Cluster;
         }))
         QDir(inputCacheOf(folders.data)).removeRecursively();
 

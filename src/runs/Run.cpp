@@ -46,7 +46,7 @@ QString failureOf(const TaskStatus &task, int exitCode)
 
 LogRef LogRef::of(const Run &run, const TaskStatus &task, LogStream stream)
 {
-    if (run.remoteId.isEmpty())
+    if (run.site() == Site::ThisComputer)
         return {task.role, task.index};
     return {task.role, task.index, stream, run.retries, task.retries};
 }

@@ -40,6 +40,12 @@ struct TaskStatus
 /// As in "Task worker 1 failed with exit code 3."
 QString failureOf(const TaskStatus &task, int exitCode);
 
+/// Where a run is, which decides who writes its state and its logs.
+enum class Site {
+    ThisComputer, ///< Its supervisor does, and all attempts of a task share one log.
+    Cluster,      ///< Whoever asks the cluster stores a copy of what it says.
+};
+
 /// One submission of a job, and what is known of it.
 struct Run
 {
@@ -70,6 +76,7 @@ struct Run
 
     QString sweep = {}; ///< The id of the sweep that it belongs to, if any.
 
+    Site site() const { return remoteId.isEmpty() ? Site::ThisComputer : Site::Cluster; }
     bool isFinished() const { return finished.isValid(); }
     /// How long it has run. Where its start is not known, that is counted from its submission.
     std::optional<qint64> durationMs() const;

@@ -73,7 +73,7 @@ QVariant toColumn(const QList<TaskStatus> &tasks)
 
 QVariant clusterFactsOf(const Run &run)
 {
-    if (run.remoteId.isEmpty())
+    if (run.site() == Site::ThisComputer)
         return {};
     return jsonColumn(QJsonDocument({{u"user"_s, run.user},
                                      {u"foreign"_s, run.isForeign},

@@ -6,8 +6,8 @@ bool RunQuery::matches(const Run &run) const
 {
     // A cluster searches by case, and a looser match here would show only some of its jobs.
     const auto holdsText = [&](const QString &whole) {
-        return whole.contains(text,
-                              run.remoteId.isEmpty() ? Qt::CaseInsensitive : Qt::CaseSensitive);
+        return whole.contains(text, run.site() == Site::ThisComputer ? Qt::CaseInsensitive
+                                                                     : Qt::CaseSensitive);
     };
     return (target.isEmpty() || run.target == target) && (isEveryones || !run.isForeign)
            && (!state || run.state == *state) && (queue.isEmpty() || run.queue == queue)

@@ -81,7 +81,7 @@ QString RunStore::logPath(const QString &runId, qsizetype task) const
 
 QString RunStore::logPath(const Run &run, const LogRef &log) const
 {
-    if (!run.remoteId.isEmpty()) {
+    if (run.site() == Site::Cluster) {
         const QString path = folderOf(run.id) + u'/' + copyName(log);
         return m_passingLogs.value(path, path);
     }
@@ -241,7 +241,7 @@ Result<> RunStore::insert(const Run &run)
         .execute(
             u"INSERT INTO runs (id, name, target, isolation, work_folder, server, remote_id, announced) VALUES (?, ?, ?, ?, ?, ?, ?, 0)"_s,
             {run.id, run.name, run.target, run.isolation, run.workFolder, run.server,
-             run.remoteId.isEmpty() ? QVariant() : run.remoteId})
+             run.site() == Site::ThisComputer ? QVariant() : run.remoteId})
         .and_then([&] { return writeState(run); });
 }
 

@@ -38,7 +38,7 @@ void RunTracker::poll()
     if (changes && !changes->runs.isEmpty()) {
         m_revision = changes->revision;
         for (const Run &run : changes->runs) {
-            if (run.isFinished() || !run.remoteId.isEmpty())
+            if (run.isFinished() || run.site() == Site::Cluster)
                 m_unfinished.remove(run.id);
             else
                 m_unfinished.insert(run.id, run);

@@ -223,12 +223,10 @@ QString titleOf(const Sweep &sweep, const Trial &trial)
 Result<Submission> submissionOf(const Sweep &sweep, const Submission &base, const Trial &trial,
                                 const Target &target)
 {
-    const auto *cluster = qobject_cast<const Cluster *>(&target);
     return withValues(sweep, base, trial.position)
         .and_then([&](Submission one) -> Result<Submission> {
             one.ticket = {sweep.id, titleOf(sweep, trial), trial.runId};
-            // Other parts of its file know a step by its name.
-            if (one.job().runsItsFolder && !(cluster && cluster->traits().needsNewNames))
+            if (one.file.format().traits().refersToJobsByName && !target.needsNewNames())
                 return one;
             return withField(one, {{.job = one.jobIndex}, one.ticket->title});
         });

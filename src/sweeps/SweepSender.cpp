@@ -8,22 +8,13 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// A submission takes two or three requests, and OpenPAI allows 600 a minute.
-constexpr auto pauseOnACluster = 500ms;
+constexpr auto pauseAfterRefusal = 500ms;
 /// Then the cause is hardly in the values of one run.
 constexpr int mostFailuresInARow = 3;
-constexpr int runsLookedThrough = 500;
 
 QString senderLockOf(const RunStore &runs, const QString &sweepId)
 {
     return runs.dataFolder() + u"/sweep-%1.lock"_s.arg(sweepId);
-}
-
-/// A target may put a title into lower case, and add a number of its own.
-bool bearsTitle(const Run &run, const QString &mark)
-{
-    return !run.isForeign && run.state != RunState::Unknown
-           && run.name.section(" #"_L1, 0, 0).endsWith(mark);
 }
 
 } // namespace
@@ -84,23 +75,17 @@ void SweepSender::sendNext()
 
 void SweepSender::lookFor(const Trial &trial, const std::function<void()> &ifAbsent)
 {
-    auto *cluster = qobject_cast<Cluster *>(m_target);
-    if (!cluster)
-        return m_workspace.runs().find(trial.runId) ? conclude(trial, trial.runId) : ifAbsent();
-
-    const QString mark = titleOf({.id = m_sweep.id}, trial);
-    cluster->listRuns({.target = cluster->id(), .text = mark, .limit = runsLookedThrough}, this,
-                      [=, this](const Result<qint64> &listed) {
-                          const Result<QList<Run>> named = listed.and_then(
-                              [&](qint64) { return m_workspace.runs().withInName(mark); });
-                          if (!named)
-                              return isPassing(named.error()) ? handleFailure(trial, named.error())
-                                                              : finish(fail(named.error()));
-                          const auto found = std::ranges::find_if(*named, [&](const Run &run) {
-                              return run.target == cluster->id() && bearsTitle(run, mark);
-                          });
-                          found == named->end() ? ifAbsent() : conclude(trial, found->id);
-                      });
+    const SweepTicket ticket{m_sweep.id, titleOf({.id = m_sweep.id}, trial), trial.runId};
+    m_target->findSubmitted(ticket, this, [=, this](const Result<std::optional<QString>> &runId) {
+        if (!runId && isTransient(runId.error()))
+            handleFailure(trial, runId.error());
+        else if (!runId)
+            finish(fail(runId.error()));
+        else if (*runId)
+            conclude(trial, **runId);
+        else
+            ifAbsent();
+    });
 }
 
 void SweepSender::send(Trial trial)
@@ -119,9 +104,13 @@ void SweepSender::send(Trial trial)
         trial.state = Trial::State::Sending;
         if (const Result<> noted = m_store.update(m_sweep.id, {trial}); !noted)
             return finish(noted);
-        m_target->submit(*plan, this, [this, trial](const Result<QString> &runId) {
-            runId ? conclude(trial, *runId) : handleFailure(trial, runId.error());
-        });
+        m_workspace.startOperation<QString>(this, std::bind_front(&Target::submit, m_target, *plan),
+                                            [this, trial](const Result<QString> &runId) {
+                                                if (runId)
+                                                    conclude(trial, *runId);
+                                                else
+                                                    handleFailure(trial, runId.error());
+                                            });
     });
 }
 
@@ -141,7 +130,7 @@ void SweepSender::conclude(Trial trial, const QString &runId)
     const Result<Run> run = m_workspace.runs().find(runId);
     if (run && m_store.find(m_sweep.id).value_or(m_sweep).isStopped)
         return m_workspace.stop(*run, this, std::bind_front(&SweepSender::finish, this));
-    m_timer.start(qobject_cast<Cluster *>(m_target) ? pauseOnACluster : 0ms);
+    m_timer.start(m_target->pauseBetweenSubmits());
 }
 
 void SweepSender::handleFailure(Trial trial, const Error &error)
@@ -149,10 +138,10 @@ void SweepSender::handleFailure(Trial trial, const Error &error)
     // An earlier try may turn up late. The next turn looks for it before it sends anything.
     const bool mayBeThere = trial.state == Trial::State::Sending
                             && QList{nameTakenCode, "no-supervisor"_L1}.contains(error.code);
-    const bool isWorthRepeating = isPassing(error) || mayBeThere;
-    const bool concernsAll =
-        QList{unconfirmedCode, signInCode, signInFailedCode, "database"_L1, "secret-masked"_L1}
-            .contains(error.code);
+    const bool isWorthRepeating = isTransient(error) || mayBeThere;
+    const bool concernsAll = QList{cancelledCode,    unconfirmedCode, signInCode,
+                                   signInFailedCode, "database"_L1,   "secret-masked"_L1}
+                                 .contains(error.code);
     m_failuresInARow += error.code == rateLimitedCode ? 0 : 1;
     if (!isWorthRepeating && !concernsAll) {
         trial.state = Trial::State::Refused;
@@ -162,7 +151,7 @@ void SweepSender::handleFailure(Trial trial, const Error &error)
     }
     if (concernsAll || m_failuresInARow >= mostFailuresInARow)
         return finish(fail(error));
-    m_timer.start(isWorthRepeating ? m_pauses.next() : pauseOnACluster);
+    m_timer.start(isWorthRepeating ? m_pauses.next() : pauseAfterRefusal);
     emit hindered(isWorthRepeating
                       ? tr("%1 Jobsmith keeps trying.").arg(error.message)
                       : tr("With %1: %2").arg(m_sweep.describe(trial.position), error.message));

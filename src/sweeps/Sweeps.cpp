@@ -174,7 +174,9 @@ void Sweeps::stopEach(const QList<Run> &runs, const Result<> &soFar, const Callb
         return done(soFar);
     m_workspace.stop(runs.last(), this, [=, this](const Result<> &asked) {
         const bool isTooSoon = !asked && asked.error().code == rateLimitedCode;
-        const auto pause = isTooSoon ? 5000ms : runs.last().remoteId.isEmpty() ? 0ms : 250ms;
+        const auto pause = isTooSoon                                  ? 5000ms
+                           : runs.last().site() == Site::ThisComputer ? 0ms
+                                                                      : 250ms;
         QTimer::singleShot(pause, this, [=, this] {
             stopEach(runs.first(runs.size() - (isTooSoon ? 0 : 1)),
                      asked || isTooSoon ? soFar : asked, done);

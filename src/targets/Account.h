@@ -2,20 +2,11 @@
 
 #include "core/Result.h"
 #include "settings/Profiles.h"
+#include "targets/Interaction.h"
 
 #include <QObject>
 
 namespace jobsmith {
-
-class Account;
-
-/// Whether the user is waiting for a request, or it is one of many in the background.
-enum class Initiative { User, Background };
-
-/// Lets the user sign in, if this is a time to ask, and says whether they did. For a TokenAccount
-/// that takes credentials, and for any other the answer to its question().
-using SignInPrompt = std::function<void(Account &, Initiative, QObject *context,
-                                        const std::function<void(bool isSignedIn)> &)>;
 
 constexpr auto rateLimitedCode = "rate-limited"_L1;
 constexpr auto signInCode = "sign-in"_L1;
@@ -60,6 +51,8 @@ public:
     /// Uses this token instead of any other credentials, and stores nothing.
     virtual void useToken(const QString &token) = 0;
 
+    /// Null unless the user signs in by entering credentials.
+    virtual TokenAccount *credentialLogin() { return nullptr; }
     /// What the user must agree to before it can sign in; empty if nothing.
     virtual QString question() { return {}; }
     /// The answer is yes, and is remembered. It fails if the question is another by now.
@@ -67,8 +60,6 @@ public:
 
 signals:
     void changed();
-    /// What a login program has just printed for the user, such as a code to enter in a browser.
-    void loginProgramSpoke(const QString &text);
     void loginProgramEnded();
 
 private:

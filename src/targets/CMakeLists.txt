@@ -1,19 +1,23 @@
 jobsmith_add_layer(targets
     SOURCES
         Account.h
+        ArrivalCheck.cpp ArrivalCheck.h
+        Cloning.cpp Cloning.h
         Cluster.cpp Cluster.h
         ClusterKinds.cpp ClusterKinds.h
-        CodeFolder.cpp CodeFolder.h
+        ClusterSending.cpp
         Forecast.cpp Forecast.h
+        Interaction.cpp Interaction.h
         KeptSecrets.cpp KeptSecrets.h
         ListPoller.cpp ListPoller.h
-        LogRounds.cpp LogRounds.h
-        Lookout.cpp Lookout.h
+        LogFetchQueue.cpp LogFetchQueue.h
         Masking.h
         OutputDownload.cpp OutputDownload.h
         Overrides.cpp Overrides.h
-        Reuse.cpp Reuse.h
+        RunMonitor.cpp RunMonitor.h
         RunWatcher.cpp RunWatcher.h
+        SendMarker.cpp SendMarker.h
+        Submission.cpp Submission.h
         Target.cpp Target.h
         TaskAccess.cpp TaskAccess.h
         TokenAccount.cpp TokenAccount.h
@@ -48,6 +52,7 @@ jobsmith_add_layer(targets
         local/GpuHold.cpp local/GpuHold.h
         local/Hardware.cpp local/Hardware.h
         local/InputCache.cpp local/InputCache.h
+        local/InputStager.cpp local/InputStager.h
         local/Isolation.cpp local/Isolation.h
         local/LocalOutputs.cpp local/LocalOutputs.h
         local/LocalPlan.cpp local/LocalPlan.h
@@ -56,7 +61,6 @@ jobsmith_add_layer(targets
         local/Mounts.cpp local/Mounts.h
         local/NamespaceNetwork.cpp local/NamespaceNetwork.h
         local/PortForward.cpp local/PortForward.h
-        local/Provisions.cpp local/Provisions.h
         local/Retries.cpp local/Retries.h
         local/RunNetwork.cpp local/RunNetwork.h
         local/Sandbox.cpp local/Sandbox.h
@@ -89,7 +93,7 @@ jobsmith_add_layer(targets
         valohai/Upload.cpp valohai/Upload.h
         valohai/ValohaiAccount.cpp valohai/ValohaiAccount.h
         valohai/ValohaiTarget.cpp valohai/ValohaiTarget.h
-    PUBLIC jobsmith_images jobsmith_runs jobsmith_templates
+    PUBLIC jobsmith_code jobsmith_images jobsmith_runs jobsmith_templates
     PRIVATE jobsmith_document Qt6::Network)
 
 qt_add_resources(jobsmith_targets launcher PREFIX /local BASE local

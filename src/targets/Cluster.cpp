@@ -31,7 +31,7 @@ QString lastUpdated(const QDateTime &time)
 
 } // namespace
 
-bool isPassing(const Error &error)
+bool isTransient(const Error &error)
 {
     return QList{"unreachable"_L1, "no-answer"_L1,       "server"_L1,
                  "bad-reply"_L1,   "reply-too-large"_L1, rateLimitedCode}
@@ -139,65 +139,6 @@ Result<Run> Cluster::mirrorAsLost(Run run)
         run.message = tr("%1 does not know this job.").arg(id());
     }
     return mirror(run);
-}
-
-void Cluster::keepTextWithSecrets(const QString &id, const JobFile &file, QObject *context,
-                                  const std::function<void()> &done)
-{
-    if (!file.givesSecrets())
-        return done();
-    m_services.vault.write(jobTextKey(id), QString::fromUtf8(file.text()), context,
-                           [done](Vault::Place) { done(); });
-}
-
-void Cluster::recordAndSend(const Plan &plan, const Run &expected,
-                            const std::function<void(const Callback<Run> &)> &send,
-                            QObject *context, const Callback<QString> &done)
-{
-    const JobFile file = plan.submission.file;
-    PendingSend pending{Run::newId(), id(), server(), expected.remoteId, plan.submission.source()};
-    pending.source.origin.options.clear(); // They are settled for this one submission by now.
-    if (const Result<> noted = runs().putPending(pending); !noted)
-        return done(fail(noted.error()));
-
-    const auto settle = [=, this](const Result<Run> &sent) {
-        if (sent)
-            return recordArrival(pending, *sent, file, context, done);
-        const auto report = [done, error = sent.error()](const auto &) { done(fail(error)); };
-        if (sent.error().code != unconfirmedCode) {
-            std::ignore = runs().removePending(pending.id);
-            if (file.givesSecrets())
-                return m_services.vault.remove(jobTextKey(pending.id), context, report);
-        } else if (!expected.remoteId.isEmpty()) {
-            Run doubtful = expected;
-            doubtful.state = RunState::Unknown;
-            doubtful.submitted = QDateTime::currentDateTimeUtc();
-            doubtful.message = tr("It was sent, but %1 has not confirmed it.").arg(id());
-            return recordArrival(pending, doubtful, file, context, report);
-        }
-        done(fail(sent.error()));
-    };
-    keepTextWithSecrets(pending.id, file, context, [=] { send(settle); });
-}
-
-void Cluster::recordArrival(PendingSend pending, const Run &run, const JobFile &file,
-                            QObject *context, const Callback<QString> &done)
-{
-    if (std::exchange(pending.remoteId, run.remoteId) != run.remoteId)
-        std::ignore = runs().putPending(pending);
-    const Result<Run> stored = mirror(run, pending.source);
-    if (!stored)
-        return done(fail(stored.error().code,
-                         tr("The job has been sent to %1, so do not submit it again. %2")
-                             .arg(id(), stored.error().message)));
-    if (stored->id == pending.id)
-        return done(stored->id);
-
-    // A list of the cluster's jobs has been quicker, and has given the run another id.
-    std::ignore = runs().removePending(pending.id);
-    if (file.givesSecrets())
-        m_services.vault.remove(jobTextKey(pending.id), this, [](const Result<> &) {});
-    keepTextWithSecrets(stored->id, file, context, [done, id = stored->id] { done(id); });
 }
 
 /// The stored texts that a run may have been submitted from, each with its id. There can be several
@@ -320,7 +261,7 @@ void Cluster::listRuns(const RunQuery &query, QObject *context, const Callback<q
         // The list is good even if a detail is not to be had.
         inSequence(details, [done, total = page.total](const Result<> &) { done(total); });
     };
-    readRuns(query, context, onSuccess(done, take));
+    settleInterruptedSends(context, [=, this] { readRuns(query, context, onSuccess(done, take)); });
 }
 
 } // namespace jobsmith

@@ -15,7 +15,7 @@ struct ClusterServices
     const Folders &folders;
     RunStore &runs;
     Vault &vault;
-    const SignInPrompt &prompt;
+    const CurrentInteraction &interaction;
 };
 
 /// The latest jobs that a cluster has for a query.
@@ -60,7 +60,7 @@ struct Storage
 };
 
 /// Whether an error is one of contact, which trying again later may cure.
-bool isPassing(const Error &error);
+bool isTransient(const Error &error);
 
 /// `stored` is a text from the history.
 bool hadSecrets(const QByteArray &stored);
@@ -83,7 +83,6 @@ public:
         bool streamsLogs = false;   ///< Looking at a log again costs no request.
         bool deletesJobs = false;
         bool keepsOutputs = false;
-        bool needsNewNames = true; ///< It refuses a job with the name of another.
     };
 
     Cluster(TargetProfile profile, const ClusterServices &services);
@@ -94,6 +93,9 @@ public:
     net::Backoff pace() const override;
     const TargetProfile &profile() const { return m_profile; }
     virtual Account &account() = 0;
+    Account *accountIfAny() override { return &account(); }
+    bool needsNewNames() const override { return true; }
+    std::chrono::milliseconds pauseBetweenSubmits() const override;
     virtual Traits traits() const = 0;
     /// The same for every address of one cluster, as far as can be told without asking it.
     virtual QString server() const = 0;
@@ -101,6 +103,8 @@ public:
     virtual bool canFollow(const Run &run) const { return run.server == server(); }
 
     void refreshCapacity(QObject *context, const Callback<> &done) override;
+    void findSubmitted(const SweepTicket &ticket, QObject *context,
+                       const Callback<std::optional<QString>> &done) override;
 
     /// Brings the history up to date for `query`, also for the runs that have dropped out of it.
     /// Yields how many jobs the cluster has for it, whatever its limit.
@@ -151,10 +155,15 @@ protected:
     Result<Run> mirrorAsLost(Run run);
     /// Stores a job's text in the history and its secrets in the keychain, and only then has `send`
     /// send it. If that fails with `unconfirmedCode`, the `expected` run is listed as unknown,
-    /// provided that its remote id is known beforehand.
+    /// provided that its remote id is known beforehand. Cancelling `operation` undoes the storing.
     void recordAndSend(const Plan &plan, const Run &expected,
-                       const std::function<void(const Callback<Run> &)> &send, QObject *context,
+                       const std::function<void(const Callback<Run> &)> &send, Operation &operation,
                        const Callback<QString> &done);
+    /// For a job that is sent as several objects, and whose sender was killed or lost contact:
+    /// sends what is missing. If that takes secrets which `submission` lacks, it removes the job
+    /// instead. Fails with `not-found` if the job is not there.
+    virtual void completeSend(const QString &remoteId, const Submission &submission,
+                              QObject *context, const Callback<> &done);
     /// Yields the spellings of the secrets that must be masked in the copy of a log. If the run has
     /// some that neither the vault nor the cluster tells, the copy is kept off the disk instead.
     void protectLog(const Run &run, const LogRef &log, QObject *context,
@@ -163,6 +172,9 @@ protected:
 private:
     QString cachePath(QLatin1StringView suffix) const;
     void noteContact();
+    void forgetSend(const PendingSend &pending, QObject *context, const Callback<> &done);
+    void settleInterruptedSends(QObject *context, const std::function<void()> &then);
+    void settleInterruptedSend(const PendingSend &send, QObject *context, const Callback<> &done);
     void recordArrival(PendingSend pending, const Run &run, const JobFile &file, QObject *context,
                        const Callback<QString> &done);
     void keepTextWithSecrets(const QString &id, const JobFile &file, QObject *context,

@@ -15,11 +15,9 @@ std::unique_ptr<Cluster> makeCluster(const TargetProfile &profile, const Cluster
     return std::make_unique<Kind>(profile, services);
 }
 
-} // namespace
-
-const QList<ClusterKind> &clusterKinds()
+QList<ClusterKind> &registeredKinds()
 {
-    static const QList<ClusterKind> kinds{
+    static QList<ClusterKind> kinds{
         {u"openpai"_s, u"OpenPAI"_s, makeCluster<openpai::OpenPaiTarget>},
         {u"kubernetes"_s, u"Kubernetes"_s, makeCluster<kubernetes::KubernetesTarget>,
          kubernetes::profileSettings(), kubernetes::completeProfile},
@@ -30,6 +28,18 @@ const QList<ClusterKind> &clusterKinds()
          valohai::ValohaiTarget::submitOptions()},
     };
     return kinds;
+}
+
+} // namespace
+
+const QList<ClusterKind> &clusterKinds()
+{
+    return registeredKinds();
+}
+
+void registerClusterKind(const ClusterKind &kind)
+{
+    registeredKinds().append(kind);
 }
 
 const ClusterKind *findClusterKind(const QString &id)

@@ -8,12 +8,15 @@
 #include "runs/Run.h"
 #include "runs/RunSource.h"
 #include "targets/Forecast.h"
+#include "targets/Submission.h"
 
 #include <QMap>
 #include <QObject>
 
 namespace jobsmith {
 
+class Account;
+class Operation;
 class Vault;
 
 /// Something that a target lets the user choose for each submission. Left empty, the target
@@ -31,61 +34,6 @@ struct TargetOption
     QString help;
     QString whenEmpty;          ///< Says what the target does then.
     QList<Choice> choices = {}; ///< Without any, the value is a folder.
-};
-
-using OptionValues = QMap<QString, QString>;
-
-/// What a run of a sweep is given, so that it can be found again after an interruption.
-struct SweepTicket
-{
-    QString sweepId;
-    QString title; ///< What the run is called, where a name need not be that of its job.
-    QString runId; ///< The id that it gets on this computer.
-};
-
-struct Submission
-{
-    JobFile file;
-    qsizetype jobIndex = 0;
-    OptionValues options = {};
-    QByteArray written = {}; ///< The text before secrets came from the keychain, if any did.
-
-    QString path = {};                           ///< Of its file; empty if it has none.
-    QMap<QString, QStringList> localInputs = {}; ///< Files of this computer, by the input's name.
-
-    QByteArray withoutValues = {}; ///< The text before values for this run went in, if any did.
-    std::optional<SweepTicket> ticket = {};
-
-    /// That of its file; empty if it has none.
-    QString folder() const;
-    /// For the history: as it was written, and without secret values.
-    RunSource source() const;
-    static Submission from(const JobFile &file, const Origin &origin);
-    const Job &job() const { return file.jobs().at(jobIndex); }
-    /// The same, with the files that were chosen for its inputs.
-    Job jobWithLocalInputs() const;
-};
-
-/// Exactly what submitting will do. Preview, a dry run and Submit share it.
-struct Plan
-{
-    Submission submission; ///< With every open choice settled.
-    QString summary;
-    QStringList notes;        ///< Where the target departs from what the file says.
-    QString details;          ///< What will be run or sent, without secret values.
-    QByteArray payload = {};  ///< The job file that goes to a cluster, with its secrets.
-    bool isConverted = false; ///< The payload is in another format than the user's file.
-    QString question = {};    ///< What the user must agree to before it is submitted, if anything.
-
-    QStringList uploads = {}; ///< The files that are sent with it.
-
-    /// Whether the user must be shown it before it is submitted.
-    bool needsReview() const { return isConverted || !question.isEmpty(); }
-
-    /// All of the above, to be read by a person.
-    QString description() const;
-    /// All that a task of that role runs, without secret values.
-    QString scriptOf(const Role &role) const;
 };
 
 /// A file that a run has written for its user.
@@ -122,10 +70,18 @@ public:
 
     virtual QString id() const = 0;
     virtual QString displayName() const = 0;
+    virtual QLatin1StringView iconName() const { return "cluster"_L1; }
     virtual QList<TargetOption> options() const = 0;
     virtual QString helloWorldTemplate() const = 0;
     /// Whose name its jobs run under; empty if that is not known.
     virtual QString user() = 0;
+
+    /// Null for a target that needs no sign-in.
+    virtual Account *accountIfAny() { return nullptr; }
+    /// Whether it refuses a job with the name of another.
+    virtual bool needsNewNames() const { return false; }
+    /// The least time between the runs of a sweep.
+    virtual std::chrono::milliseconds pauseBetweenSubmits() const { return {}; }
 
     /// As last heard.
     const Capacity &capacity() const { return m_capacity; }
@@ -149,8 +105,13 @@ public:
     /// Changes nothing anywhere. A file with errors is refused. Secrets that the keychain keeps
     /// are filled in.
     void plan(const Submission &submission, QObject *context, const Callback<Plan> &done);
-    /// Yields the id of a run that is in the history by then.
-    virtual void submit(const Plan &plan, QObject *context, const Callback<QString> &done) = 0;
+    /// Yields the id of a run that is in the history by then. `operation` passes its point of no
+    /// return before anything is made that cancelling would not undo.
+    virtual void submit(const Plan &plan, Operation &operation, const Callback<QString> &done) = 0;
+    /// After an interruption: yields the id of the run that was submitted with `ticket`, or nothing
+    /// if there is none. Of its title, only the end that no other run has is needed.
+    virtual void findSubmitted(const SweepTicket &ticket, QObject *context,
+                               const Callback<std::optional<QString>> &done) = 0;
     /// Brings the history of a run up to date.
     virtual void refresh(const Run &run, QObject *context, const Callback<> &done) = 0;
     /// Asks a run to stop; its state tells when it has. Repeating is safe.
@@ -169,8 +130,6 @@ public:
 
 signals:
     void capacityChanged();
-    /// What submit() is doing, while it may still be abandoned. Empty once that is too late.
-    void progressed(const QObject *context, const QString &text);
 
 protected:
     void setCapacity(const Capacity &capacity);

@@ -52,10 +52,11 @@ Result<> checkToken(const QString &token)
 
 } // namespace
 
-TokenAccount::TokenAccount(TargetProfile profile, Vault &vault, const SignInPrompt &prompt)
+TokenAccount::TokenAccount(TargetProfile profile, Vault &vault,
+                           const CurrentInteraction &interaction)
     : Account(std::move(profile))
     , m_vault(vault)
-    , m_prompt(prompt)
+    , m_interaction(interaction)
 {
 }
 
@@ -207,8 +208,8 @@ void TokenAccount::credentials(Initiative initiative, QObject *context,
                                       ? tr("You are not signed in to %1.").arg(profile().name)
                                       : tr("Your sign-in to %1 has expired.").arg(profile().name)));
         };
-        if (!isSignedIn() && m_prompt)
-            m_prompt(*this, initiative, context, finish);
+        if (!isSignedIn())
+            m_interaction->askForCredentials(*this, initiative, context, finish);
         else
             finish(isSignedIn());
     });

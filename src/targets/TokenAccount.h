@@ -22,10 +22,11 @@ public:
     };
 
     /// `vault` and `prompt` must outlive it.
-    TokenAccount(TargetProfile profile, Vault &vault, const SignInPrompt &prompt);
+    TokenAccount(TargetProfile profile, Vault &vault, const CurrentInteraction &interaction);
 
     QString transportWarning() const override;
     QString describe() const override;
+    TokenAccount *credentialLogin() override { return this; }
     /// False until credentials() has found a token, and again once the cluster has refused it.
     bool isSignedIn() const override { return !m_current.token.isEmpty(); }
     QString user() const override { return m_current.user; }
@@ -73,7 +74,7 @@ private:
     bool isRejected(const QString &token) const;
 
     Vault &m_vault;
-    const SignInPrompt &m_prompt;
+    const CurrentInteraction &m_interaction;
     Credentials m_current;
     Vault::Place m_place = Vault::Place::Nowhere;
     QString m_givenToken;

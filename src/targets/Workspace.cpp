@@ -68,9 +68,9 @@ Result<Target *> Workspace::target(const QString &id) const
 
 Result<Cluster *> Workspace::cluster(const QString &id) const
 {
-    return target(id).and_then([](Target *found) -> Result<Cluster *> {
-        if (auto *cluster = qobject_cast<Cluster *>(found))
-            return cluster;
+    return target(id).and_then([this](Target *found) -> Result<Cluster *> {
+        if (const qsizetype index = m_clusters.indexOf(found); index >= 0)
+            return m_clusters[index];
         return fail("not-a-cluster"_L1,
                     tr("The target \"%1\" is this computer, not a cluster.").arg(found->id()));
     });
@@ -78,7 +78,7 @@ Result<Cluster *> Workspace::cluster(const QString &id) const
 
 Result<Target *> Workspace::targetOf(const Run &run) const
 {
-    if (run.remoteId.isEmpty())
+    if (run.site() == Site::ThisComputer)
         return target(run.target);
     return clusterOf(run).map([](Cluster *found) -> Target * { return found; });
 }
@@ -109,11 +109,7 @@ Result<std::unique_ptr<Cluster>> Workspace::makeCluster(const TargetProfile &pro
     const ClusterKind *kind = findClusterKind(profile.kind);
     if (!kind)
         return fail("unknown-kind"_L1, tr("There is no kind of target \"%1\".").arg(profile.kind));
-    std::unique_ptr<Cluster> made = kind->make(profile, {m_folders, m_runs, m_vault, m_prompt});
-    Account *account = &made->account();
-    connect(account, &Account::loginProgramSpoke, this,
-            [this, account](const QString &text) { emit loginProgramSpoke(account, text); });
-    return made;
+    return kind->make(profile, {m_folders, m_runs, m_vault, m_interaction});
 }
 
 Result<Cluster *> Workspace::saveCluster(const TargetProfile &profile)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "images/Registries.h"
 #include "targets/Cluster.h"
@@ -25,8 +26,18 @@ public:
     RunStore &runs() { return m_runs; }
     Vault &vault() { return m_vault; }
     images::Registries &registries() { return m_registries; }
-    /// Without one, a request that needs a sign-in fails.
-    void setSignInPrompt(SignInPrompt prompt) { m_prompt = std::move(prompt); }
+    Interaction &interaction() const { return *m_interaction; }
+    void setInteraction(CurrentInteraction interaction) { m_interaction = std::move(interaction); }
+
+    /// Like Operation::start(), and tells whoever must know of all such work.
+    template <typename T>
+    Operation *startOperation(QObject *parent, const Operation::Work<T> &work,
+                              const Callback<T> &done)
+    {
+        Operation *operation = Operation::start<T>(parent, work, done);
+        emit operationStarted(operation);
+        return operation;
+    }
 
     QList<Target *> targets() const;
     const QList<Cluster *> &clusters() const { return m_clusters; }
@@ -67,8 +78,7 @@ public:
 signals:
     /// A target or one of the user's SKUs has come, gone or changed.
     void changed();
-    /// Passes on that signal of any cluster's account.
-    void loginProgramSpoke(jobsmith::Account *account, const QString &text);
+    void operationStarted(jobsmith::Operation *operation);
 
 private:
     void abandon(Cluster &cluster);
@@ -78,7 +88,7 @@ private:
     RunStore m_runs;
     Vault m_vault;
     images::Registries m_registries;
-    SignInPrompt m_prompt;
+    CurrentInteraction m_interaction = std::make_unique<Interaction>();
     Profiles m_profiles;
     Profiles::Content m_stored;
     std::optional<Error> m_problem;

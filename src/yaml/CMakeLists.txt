@@ -18,4 +18,4 @@ jobsmith_add_layer(yaml
         ValueSplicer.cpp ValueSplicer.h
         Writer.cpp Writer.h
     PUBLIC jobsmith_core
-    PRIVATE PkgConfig::libyaml)
+    PRIVATE PkgConfig::libyaml yaml-cpp)

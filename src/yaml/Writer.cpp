@@ -72,11 +72,27 @@ QByteArray Writer::newLine(int column) const
 
 QByteArray Writer::string(std::string_view text, bool inFlow, Style preferred) const
 {
-    if (m_isCautious || m_layout.isJson || contains(text, "\n") || needsEscapes(text))
+    const Style style = styleOnOneLine(text, inFlow, preferred);
+    if (style == Style::Plain)
+        return toBytes(text);
+    if (style == Style::DoubleQuoted)
         return doubleQuoted(text);
+    return '\'' + toBytes(text).replace('\'', "''") + '\'';
+}
+
+bool Writer::fitsBlockScalar(std::string_view text) const
+{
+    return !m_isCautious && !trimmed(text).empty() && !text.ends_with("\n\n")
+           && !needsEscapes(text);
+}
+
+Style Writer::styleOnOneLine(std::string_view text, bool inFlow, Style preferred) const
+{
+    if (m_isCautious || m_layout.isJson || contains(text, "\n") || needsEscapes(text))
+        return Style::DoubleQuoted;
     if (preferred != Style::SingleQuoted && preferred != Style::DoubleQuoted) {
         if (canBePlain(text, inFlow))
-            return toBytes(text);
+            return Style::Plain;
         // Of the two kinds of quotes, one that needs no escapes reads better.
         const bool fitsSingle = !contains(text, "'");
         const bool fitsDouble = !containsAnyOf(text, "\"\\");
@@ -85,9 +101,7 @@ QByteArray Writer::string(std::string_view text, bool inFlow, Style preferred) c
         else
             preferred = fitsSingle ? Style::SingleQuoted : Style::DoubleQuoted;
     }
-    if (preferred == Style::DoubleQuoted)
-        return doubleQuoted(text);
-    return '\'' + toBytes(text).replace('\'', "''") + '\'';
+    return preferred;
 }
 
 QByteArray Writer::key(std::string_view text, bool inFlow, Style preferred) const
@@ -137,8 +151,7 @@ Fragment Writer::block(Value value, Slot slot, Style preferred) const
         const bool wasBlock = style == Style::Literal || style == Style::Folded;
         const bool wantsBlock =
             wasBlock || (style != Style::DoubleQuoted && contains(content, "\n"));
-        if (wantsBlock && !content.empty() && !value.text.ends_with("\n\n")
-            && !needsEscapes(value.text))
+        if (wantsBlock && fitsBlockScalar(value.text))
             return blockScalar(value.text, slot, wasBlock ? style : Style::Literal);
     }
     return {oneLine(std::move(value), false, style)};

@@ -41,6 +41,8 @@ public:
     /// A line break and the indentation of the next line.
     QByteArray newLine(int column) const;
 
+    Style styleOnOneLine(std::string_view text, bool inFlow, Style preferred = Style::Plain) const;
+    bool fitsBlockScalar(std::string_view text) const;
     bool isCautious() const { return m_isCautious; }
 
 private:

@@ -1,7 +1,7 @@
 #include "benchmarks/Measure.h"
 #include "support/SampleJobs.h"
 #include "support/TestWindow.h"
-#include "targets/Lookout.h"
+#include "targets/RunMonitor.h"
 
 #include <QAbstractItemView>
 #include <QEventLoop>
@@ -44,7 +44,7 @@ ListTimes timeList(int count)
     ui.window().resize(1400, 900);
     QCoreApplication::processEvents();
     // The window has had its first look while it started, so that is repeated here.
-    RunTracker &own = ui.window().findChild<Lookout *>()->tracker();
+    RunTracker &own = ui.window().findChild<RunMonitor *>()->tracker();
     RunStore store(cli.home());
     ListTimes times{};
     times.firstPaint = millisecondsOf([&] {

@@ -1,4 +1,4 @@
-#include "core/Diff.h"
+#include "code/Diff.h"
 #include "core/Lines.h"
 #include "core/Spelling.h"
 #include "core/Splice.h"

@@ -59,8 +59,9 @@ private slots:
         row("UTF-16 LE", [](const QByteArray &text) {
             return QByteArray("\xFF\xFE" + asUtf16(text, QStringConverter::Utf16LE));
         });
-        row("UTF-16 BE without mark",
-            [](const QByteArray &text) { return asUtf16(text, QStringConverter::Utf16BE); });
+        row("UTF-16 BE", [](const QByteArray &text) {
+            return QByteArray("\xFE\xFF" + asUtf16(text, QStringConverter::Utf16BE));
+        });
     }
 
     void keepsTheFileAsPeopleSavedIt()
@@ -90,6 +91,8 @@ private slots:
                         u"UTF-16"_s);
         VERIFY_CONTAINS(reason(writeFile(m_path, QByteArray(maxJobFileBytes + 1, '#'))),
                         u"8 MiB"_s);
+        VERIFY_CONTAINS(reason(writeFile(m_path, asUtf16("a: 1\n", QStringConverter::Utf16BE))),
+                        u"UTF-16 without a byte order mark"_s);
         VERIFY_CONTAINS(reason(m_folder->path()), u"folder"_s);
         VERIFY_CONTAINS(reason(m_path + u'x'), u"No such file"_s);
         VERIFY_CONTAINS(reason(u"/dev/zero"_s), u"device"_s);

@@ -4,7 +4,7 @@
 #include "analysis/Diagnosis.h"
 #include "analysis/MetricCsv.h"
 #include "analysis/MetricReader.h"
-#include "core/Diff.h"
+#include "code/Diff.h"
 #include "core/Splice.h"
 #include "document/Encoding.h"
 #include "formats/Assistant.h"

@@ -155,7 +155,7 @@ QList<qint64> processesWith(const QByteArray &text)
 {
     QList<qint64> ids;
     for (const QString &id : QDir(u"/proc"_s).entryList({u"[0-9]*"_s}, QDir::Dirs)) {
-        if (contentOf(u"/proc/%1/cmdline"_s.arg(id)).contains(text))
+        if (contentIfAny(u"/proc/%1/cmdline"_s.arg(id)).contains(text))
             ids.append(id.toLongLong());
     }
     return ids;

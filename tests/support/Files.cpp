@@ -2,10 +2,20 @@
 
 #include <QDirIterator>
 #include <QJsonDocument>
+#include <QTest>
 
 namespace jobsmith::test {
 
 QByteArray contentOf(const QString &path)
+{
+    QFile file(path);
+    if (file.open(QIODevice::ReadOnly))
+        return file.readAll();
+    QTest::qFail(qPrintable(u"Cannot read %1."_s.arg(path)), __FILE__, __LINE__);
+    return {};
+}
+
+QByteArray contentIfAny(const QString &path)
 {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
@@ -33,7 +43,7 @@ QStringList filesUnder(const QString &folder)
 QStringList filesHolding(const QString &folder, const QByteArray &text)
 {
     QStringList paths = filesUnder(folder);
-    paths.removeIf([&](const QString &path) { return !contentOf(path).contains(text); });
+    paths.removeIf([&](const QString &path) { return !contentIfAny(path).contains(text); });
     return paths;
 }
 

@@ -5,8 +5,10 @@
 
 namespace jobsmith::test {
 
-/// Empty if the file cannot be read.
+/// Fails the test if the file cannot be read.
 QByteArray contentOf(const QString &path);
+/// For a file that is still to come, or may have gone.
+QByteArray contentIfAny(const QString &path);
 /// Returns `path`. Ends the test program if it cannot be written.
 QString writeFile(const QString &path, const QByteArray &content);
 /// A row of what the kernel tells of a process, such as VmRSS.

@@ -144,6 +144,14 @@ QWidget *TestWindow::find(const char *name)
 
 QString TestWindow::textOf(const char *name)
 {
+    if (!find(name))
+        QTest::qFail(QByteArray("No visible control is named \""_ba + name + "\".").constData(),
+                     __FILE__, __LINE__);
+    return textIfShown(name);
+}
+
+QString TestWindow::textIfShown(const char *name)
+{
     const QWidget *widget = find(name);
     if (!widget)
         return {};
@@ -155,8 +163,14 @@ QString TestWindow::textOf(const char *name)
 
 QString TestWindow::remarkOf(const char *name)
 {
-    const QWidget *widget = find(name);
-    return widget ? widget->accessibleDescription() : QString();
+    if (const QWidget *widget = find(name))
+        return widget->accessibleDescription();
+    // A banner with nothing to say is hidden. A name that no control has is a slip of the test.
+    if (std::ranges::none_of(m_window.findChildren<QWidget *>(), [&](QWidget *hidden) {
+            return nameOf(hidden) == QString::fromUtf8(name);
+        }))
+        qFatal("No control is named \"%s\".", name);
+    return {};
 }
 
 void TestWindow::click(const char *name)

@@ -49,8 +49,10 @@ public:
             qFatal("No visible control is named \"%s\".", name);
         return *widget;
     }
-    /// What a field, editor, log or label shows.
+    /// What a field, editor, log or label shows. It fails the test if there is none.
     QString textOf(const char *name);
+    /// For waiting until one is there.
+    QString textIfShown(const char *name);
     /// The message of a banner or the problem of a field; empty if it is hidden.
     QString remarkOf(const char *name);
 

@@ -203,7 +203,7 @@ private slots:
         cli.run(
             sweepOf({"--sweep", "rate=1..3"}),
             jobWith({usingBoth, "echo x >> started", "sleep 600"}).replace("cpu: 1", "cpu: 9999"));
-        QTRY_COMPARE(test::contentOf(cli.path(u"bin/started"_s)), "x\n");
+        QTRY_COMPARE(test::contentIfAny(cli.path(u"bin/started"_s)), "x\n");
         QCOMPARE(statesIn(cli), u"running waiting waiting"_s);
         QCOMPARE(cli.run({"sweep", "stop", onlySweep(cli)}).status, 0);
         QCOMPARE(statesIn(cli), u"stopped stopped stopped"_s);

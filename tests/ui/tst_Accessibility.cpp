@@ -137,7 +137,7 @@ private slots:
             test::job(test::role("main", {"echo loss=1"}), "parameters: {rate: 1}\n"));
         test::TestWindow ui(cli);
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Best run"), "Best"_L1);
+        TRY_CONTAINS(ui.textIfShown("Best run"), "Best"_L1);
         QCOMPARE(faultsIn(ui.window()).join(u' '), QString());
     }
 };

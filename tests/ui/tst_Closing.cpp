@@ -82,9 +82,9 @@ private slots:
             ui.choose("Target", "pai");
             ui.click("Sweep…");
             ui.fill("Values 1", "1,2");
-            TRY_CONTAINS(ui.textOf("Outcome"), "would be identical"_L1);
+            TRY_CONTAINS(ui.textIfShown("Outcome"), "would be identical"_L1);
             ui.click("Identical runs are meant, as repeats");
-            TRY_CONTAINS(ui.textOf("Sweep preview"), "2 runs"_L1);
+            TRY_CONTAINS(ui.textIfShown("Sweep preview"), "2 runs"_L1);
             ui.click("Start the sweep");
             QTRY_COMPARE(pai.jobCount(), 1);
             ui.window().close();
@@ -94,7 +94,7 @@ private slots:
         TRY_CONTAINS(ui.remarkOf("News"), "has runs left to send"_L1);
         ui.click("Show");
         ui.click("Resume");
-        QTRY_COMPARE(ui.textOf("Sweep state"), u"2 waiting"_s);
+        QTRY_COMPARE(ui.textIfShown("Sweep state"), u"2 waiting"_s);
         QCOMPARE(pai.received("POST /jobs").size(), 2);
     }
 };

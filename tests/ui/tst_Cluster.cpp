@@ -42,30 +42,31 @@ private slots:
         ui.click("Add a cluster");
         ui.fill("Address", pai.address().replace("https://", "") + "/job-list.html?status=Running");
         ui.click("Test");
-        TRY_CONTAINS(ui.textOf("Outcome"), "is not trusted"_L1);
+        TRY_CONTAINS(ui.textIfShown("Outcome"), "is not trusted"_L1);
         ui.prompts().path = authority;
         ui.choose("Certificates", "Add a private authority…");
         ui.click("Test");
-        TRY_CONTAINS(ui.textOf("Outcome"), "Found OpenPAI v1.8.1"_L1);
+        TRY_CONTAINS(ui.textIfShown("Outcome"), "Found OpenPAI v1.8.1"_L1);
         ui.click("Save");
 
         signInWithPassword(ui, "wrong");
-        TRY_CONTAINS(ui.textOf("Outcome"), "The password is wrong."_L1);
-        TRY_CONTAINS(ui.textOf("Keychain"), "no keychain"_L1);
+        TRY_CONTAINS(ui.textIfShown("Outcome"), "The password is wrong."_L1);
+        TRY_CONTAINS(ui.textIfShown("Keychain"), "no keychain"_L1);
         signInWithPassword(ui);
-        TRY_CONTAINS(ui.textOf("State of cluster"), "Signed in as alice. There is no keychain"_L1);
+        TRY_CONTAINS(ui.textIfShown("State of cluster"),
+                     "Signed in as alice. There is no keychain"_L1);
 
         ui.click("Home");
         ui.click("Submit hello world");
-        TRY_CONTAINS(ui.textOf("Run state"), "Waiting"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Waiting"_L1);
         pai.setJob(u"hello-world-cifar10"_s, "job-detail-running");
         pai.logs[u"all"_s] = "step 1\n";
-        TRY_CONTAINS(ui.textOf("Log"), "step 1\n"_L1);
+        TRY_CONTAINS(ui.textIfShown("Log"), "step 1\n"_L1);
         VERIFY_CONTAINS(ui.textOf("Task address"), u"worker-1 · 127.0.0.1 · ports: http "_s);
         pai.logs[u"all"_s] += "done\n";
         pai.setJob(u"hello-world-cifar10"_s, "job-detail-succeeded");
-        TRY_CONTAINS(ui.textOf("Run state"), "Succeeded"_L1);
-        QTRY_COMPARE(ui.textOf("Log"), u"step 1\ndone\n"_s);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Succeeded"_L1);
+        QTRY_COMPARE(ui.textIfShown("Log"), u"step 1\ndone\n"_s);
         QCOMPARE(test::filesHolding(cli.home(), "canary"), QStringList());
 
         ui.click("Targets");
@@ -82,7 +83,7 @@ private slots:
         scene.pai.usesSingleSignOn = true;
         scene.pai.token = "renewed";
         ui.click("Targets");
-        TRY_CONTAINS(ui.textOf("State of pai"), "has expired"_L1);
+        TRY_CONTAINS(ui.textIfShown("State of pai"), "has expired"_L1);
         ui.click("Sign in: pai");
         QTRY_VERIFY(ui.find("Open the browser"));
         ui.click("Open the browser");
@@ -92,13 +93,13 @@ private slots:
             browser.send({QUrl::fromEncoded(redirect->headers["location"])}, this,
                          [](const Result<net::Response> &) {});
         });
-        TRY_CONTAINS(ui.textOf("State of pai"), "Signed in as alice. The token is in"_L1);
-        TRY_CONTAINS(ui.textOf("Offer of pai"), "\"mixed\""_L1);
+        TRY_CONTAINS(ui.textIfShown("State of pai"), "Signed in as alice. The token is in"_L1);
+        TRY_CONTAINS(ui.textIfShown("Offer of pai"), "\"mixed\""_L1);
         QVERIFY(!ui.textOf("Offer of pai").contains("restricted"_L1));
         QVERIFY(!ui.textOf("Offer of pai").contains("figures are from"_L1));
         scene.pai.server().setDown(true);
         ui.click("Test: pai");
-        TRY_CONTAINS(ui.textOf("Offer of pai"), "These figures are from 20"_L1);
+        TRY_CONTAINS(ui.textIfShown("Offer of pai"), "These figures are from 20"_L1);
     }
 
     void aTokenThatExpiresMidwayAsksAndThenGoesOn()
@@ -112,7 +113,7 @@ private slots:
         });
         scene.ui.click("Submit");
         signInWithPassword(scene.ui);
-        TRY_CONTAINS(scene.ui.textOf("Run state"), "Waiting"_L1);
+        TRY_CONTAINS(scene.ui.textIfShown("Run state"), "Waiting"_L1);
         QCOMPARE(scene.pai.jobCount(), 1);
         QCOMPARE(scene.pai.received("POST /jobs").last().body,
                  test::job().replace("sample", "typed"));
@@ -124,6 +125,7 @@ private slots:
         scene.openOnCluster(test::job());
         scene.pai.intercept("POST /jobs", test::Reply{.fault = test::Reply::Fault::Stall});
         scene.ui.click("Submit");
+        QTRY_COMPARE(scene.pai.received("POST /jobs").size(), 1);
         scene.ui.press(Qt::CTRL | Qt::Key_W);
         VERIFY_CONTAINS(scene.ui.remarkOf("Document message"), u"on its way"_s);
         QVERIFY(!scene.ui.window().close());
@@ -136,7 +138,7 @@ private slots:
         const QByteArray original = test::sizedJob(1, 1, 6, 512);
         scene.openOnCluster(original);
         TRY_CONTAINS(
-            ui.textOf("Sizing"),
+            ui.textIfShown("Sizing"),
             u"Granted: 2 × DT = 2 GPUs, 10 CPUs, 107828 MB. The count is forced by CPUs."_s);
         QCOMPARE(scene.text(), original);
         QCOMPARE(
@@ -170,7 +172,7 @@ private slots:
         ClusterScene scene(FakePai::Scheduler::Default);
         TestWindow &ui = scene.ui;
         scene.openOnCluster(test::sizedJob(1, 0));
-        TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Fits now"_L1);
         ui.choose("Resources", "By GPUs");
         ui.fill("GPUs", "8");
         QCOMPARE(scene.text(), test::sizedJob(1, 8, 32, 65536));
@@ -191,10 +193,10 @@ private slots:
                    != bars.createMaskFromColor(qRgb(1, 2, 3));
         };
         ui.open(test::sizedJob(1, 0, 1, 0));
-        TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Fits now"_L1);
         QVERIFY(!hasRedBar());
         ui.open(test::sizedJob(1000, 0, 1, 0), u"large.yaml"_s);
-        TRY_CONTAINS(ui.textOf("Will it start?"), "Short of room"_L1);
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Short of room"_L1);
         QVERIFY(hasRedBar());
     }
 
@@ -203,12 +205,12 @@ private slots:
         const test::Cli cli;
         TestWindow ui(cli);
         ui.open(test::sizedJob(1, 0, 1, 1));
-        TRY_CONTAINS(ui.textOf("Will it start?"), "Fits now"_L1);
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Fits now"_L1);
         ui.click("Split");
         ui.click("Edit");
         ui.get<CodeEditor>("YAML text").setFocus();
         ui.type("{ ]");
-        TRY_CONTAINS(ui.textOf("Will it start?"), "Unknown"_L1);
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Unknown"_L1);
     }
 
     void theUsersOwnSkusWorkWithNoCluster()
@@ -233,7 +235,7 @@ private slots:
         scene.openOnCluster(test::job().replace("    instances: 1\n", ""));
         scene.pai.intercept("POST /jobs", test::recordedReply("submit-forbidden-vc"));
         ui.click("Preview");
-        QTRY_VERIFY(ui.textOf("What will be sent").contains("instances: 1"_L1));
+        QTRY_VERIFY(ui.textIfShown("What will be sent").contains("instances: 1"_L1));
         VERIFY_CONTAINS(ui.textOf("Notes"), u"Added \"instances: 1\""_s);
         ui.click("Submit");
         TRY_CONTAINS(ui.remarkOf("Virtual cluster"), "is not yours"_L1);
@@ -242,7 +244,7 @@ private slots:
         ui.click("Submit");
         QTRY_VERIFY(ui.find("Submit as sample-2"));
         ui.click("Submit as sample-2");
-        TRY_CONTAINS(ui.textOf("Run state"), "Waiting"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Waiting"_L1);
         QCOMPARE(scene.pai.jobCount(), 2);
     }
 
@@ -285,24 +287,41 @@ private slots:
         TestWindow &ui = scene.ui;
         scene.pai.setJob(u"secret"_s, "job-detail-running");
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Run state"), "Running"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Running"_L1);
         ui.click("Stop");
-        TRY_CONTAINS(ui.textOf("Run state"), "Stopped"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Stopped"_L1);
         ui.click("Clone");
         QTRY_VERIFY(ui.find("secrets.key"));
         ui.fill("secrets.key", "CANARY\n");
-        QTRY_COMPARE(ui.textOf("Job name"), u"secret-2"_s);
+        QTRY_COMPARE(ui.textIfShown("Job name"), u"secret-2"_s);
         ui.click("Submit");
-        TRY_CONTAINS(ui.textOf("Run state"), "Waiting"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Waiting"_L1);
         VERIFY_CONTAINS(scene.pai.received("POST /jobs").first().body,
                         "secrets:\n  key: \"CANARY\"");
 
         // This time they are known.
         ui.click("Clone");
-        QTRY_COMPARE(ui.textOf("Job name"), u"secret-3"_s);
+        QTRY_COMPARE(ui.textIfShown("Job name"), u"secret-3"_s);
         ui.click("Secrets");
         QCOMPARE(ui.textOf("Secret 1"), u"CANARY"_s);
         QCOMPARE(test::filesHolding(scene.cli.home(), "CANARY"), QStringList());
+    }
+
+    void aJobThatNeverFitsIsSentOnlyIfTheUserInsists()
+    {
+        SKIP_WITHOUT_REFERENCE();
+        test::ClusterScene scene;
+        TestWindow &ui = scene.ui;
+        scene.openOnCluster(test::sizedJob(1, 99));
+        TRY_CONTAINS(ui.textIfShown("Will it start?"), "Never fits"_L1);
+        ui.prompts().agrees = false;
+        ui.click("Submit");
+        TRY_CONTAINS(ui.prompts().asked, "Never fits"_L1);
+        QTRY_VERIFY(ui.get("Submit").isEnabled());
+        QVERIFY(ui.workspace().runs().changesSince(0).value().runs.isEmpty());
+        ui.prompts().agrees = true;
+        ui.click("Submit");
+        QTRY_VERIFY(ui.find("Run state"));
     }
 };
 

@@ -160,7 +160,7 @@ private slots:
         split.ui.click("Docker image");
         QVERIFY(isMarked("ubuntu") && !isMarked("sample"));
         split.goTo("77");
-        QTRY_COMPARE(split.ui.textOf("Instances"), u"77"_s);
+        QTRY_COMPARE(split.ui.textIfShown("Instances"), u"77"_s);
         const auto *label = split.ui.get("Instances").parentWidget()->findChild<QLabel *>();
         QCOMPARE(label->palette().color(QPalette::Active, QPalette::WindowText),
                  colorOf(Tone::Accent));

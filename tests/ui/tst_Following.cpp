@@ -5,7 +5,7 @@
 #include "support/SampleJobs.h"
 #include "support/Suite.h"
 #include "support/TestWindow.h"
-#include "targets/Lookout.h"
+#include "targets/RunMonitor.h"
 #include "ui/logs/LogView.h"
 #include "ui/metrics/ChartView.h"
 
@@ -61,13 +61,14 @@ private slots:
         finishedRun(cli, job());
         TestWindow ui(cli);
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Run state"), "Succeeded"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Succeeded"_L1);
         ui.clickTab("Run views", 1);
         ui.clickRow("Runs", 1);
         VERIFY_CONTAINS(ui.remarkOf("Run message"), u"The GPU ran out of memory. Task bad 0"_s);
         VERIFY_CONTAINS(ui.remarkOf("Run message"),
                         u"“<b>RuntimeError:</b> CUDA out of memory.”\nWhat to do: Lower"_s);
-        TRY_CONTAINS(ui.textOf("Log"), "500\n<b>RuntimeError:</b> CUDA out of memory.\n1\n"_L1);
+        TRY_CONTAINS(ui.textIfShown("Log"),
+                     "500\n<b>RuntimeError:</b> CUDA out of memory.\n1\n"_L1);
     }
 
     void aLogIsSearchedCopiedAndSaved()
@@ -76,19 +77,19 @@ private slots:
         const QByteArray id = finishedRun(cli, job(role("main", {"seq 20000"})));
         TestWindow ui(cli);
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Log"), "\n20000\n"_L1);
+        TRY_CONTAINS(ui.textIfShown("Log"), "\n20000\n"_L1);
         ui.click("Log");
         ui.press(Qt::CTRL | Qt::Key_F);
         ui.type("7777");
-        QTRY_COMPARE(ui.textOf("Matches"), u"2 lines"_s);
-        TRY_CONTAINS(ui.textOf("Log"), "\n7777\n"_L1);
+        QTRY_COMPARE(ui.textIfShown("Matches"), u"2 lines"_s);
+        TRY_CONTAINS(ui.textIfShown("Log"), "\n7777\n"_L1);
         ui.type("\n");
-        TRY_CONTAINS(ui.textOf("Log"), "\n17777\n"_L1);
+        TRY_CONTAINS(ui.textIfShown("Log"), "\n17777\n"_L1);
         ui.click("Regular expression");
         ui.fill("Search the log", "^1(");
         QCOMPARE(ui.textOf("Matches"), u"Not a valid expression"_s);
         ui.type("0+)$");
-        QTRY_COMPARE(ui.textOf("Matches"), u"4 lines"_s);
+        QTRY_COMPARE(ui.textIfShown("Matches"), u"4 lines"_s);
 
         ui.click("Log");
         ui.press(Qt::Key_Home);
@@ -129,7 +130,7 @@ private slots:
             {"--isolation", "none", "--workdir", "bin"}));
         TestWindow ui(cli);
         ui.click("Jobs");
-        QTRY_COMPARE(ui.textOf("Log"), u"2\n"_s);
+        QTRY_COMPARE(ui.textIfShown("Log"), u"2\n"_s);
         ui.choose("Attempt", "Attempt 1");
         QVERIFY(ui.textOf("Log").startsWith("1\n[jobsmith]"_L1));
     }
@@ -144,9 +145,9 @@ private slots:
         ui.click("Jobs");
         QTRY_VERIFY(ui.find("Run views"));
         ui.clickTab("Run views", 1);
-        QTRY_COMPARE(ui.textOf("Latest value"), u"Latest: 2"_s);
+        QTRY_COMPARE(ui.textIfShown("Latest value"), u"Latest: 2"_s);
         test::writeFile(cli.path(u"bin/go"_s), {});
-        QTRY_COMPARE(ui.textOf("Latest value"), u"Latest: NaN"_s);
+        QTRY_COMPARE(ui.textIfShown("Latest value"), u"Latest: NaN"_s);
         QVERIFY(chartIn(ui).curves.first().samples.last().hasNonFinite);
 
         // A run that has just been submitted has only a log to show.
@@ -166,7 +167,7 @@ private slots:
         QTRY_VERIFY(ui.find("Run views"));
         ui.clickRow("Runs", 0);
         ui.press(Qt::SHIFT | Qt::Key_Down);
-        TRY_CONTAINS(ui.textOf("Best run"), "sample (rate=0.5), with 0.5."_L1);
+        TRY_CONTAINS(ui.textIfShown("Best run"), "sample (rate=0.5), with 0.5."_L1);
         QCOMPARE(chartIn(ui).curves.size(), 2);
         QCOMPARE(chartIn(ui).xName, u"epoch"_s);
         const QTreeWidgetItem *headings = ui.get<QTreeWidget>("Differences").headerItem();
@@ -229,10 +230,10 @@ private slots:
         ui.fill("Values 1", "0.1..0.2");
         VERIFY_CONTAINS(ui.textOf("Outcome"), u"needs a step"_s);
         ui.fill("Values 1", "3, 2, 7");
-        TRY_CONTAINS(ui.textOf("Sweep preview"), "3 runs, 0 GPUs in all."_L1);
+        TRY_CONTAINS(ui.textIfShown("Sweep preview"), "3 runs, 0 GPUs in all."_L1);
         ui.click("Start the sweep");
-        TRY_CONTAINS(ui.textOf("Sweep state"), "2 succeeded, 1 failed"_L1);
-        TRY_CONTAINS(ui.textOf("Best run"), "(rate=2)"_L1);
+        TRY_CONTAINS(ui.textIfShown("Sweep state"), "2 succeeded, 1 failed"_L1);
+        TRY_CONTAINS(ui.textIfShown("Best run"), "(rate=2)"_L1);
         const QAbstractItemModel &runs = *ui.get<QAbstractItemView>("Runs").model();
         QCOMPARE(runs.rowCount(), 1);
         QCOMPARE(runs.index(0, 0).data().toString(), u"3 of 3"_s);
@@ -270,7 +271,7 @@ private slots:
         QLockFile sender(scene.cli.home() + u"/sweep-%1.lock"_s.arg(id));
         QVERIFY(sender.tryLock());
         scene.ui.click("Jobs");
-        TRY_CONTAINS(scene.ui.textOf("Sweep state"), "1 not sent"_L1);
+        TRY_CONTAINS(scene.ui.textIfShown("Sweep state"), "1 not sent"_L1);
         QVERIFY(!scene.ui.find("Resume"));
         sender.unlock();
         QTRY_VERIFY(scene.ui.find("Resume"));
@@ -294,7 +295,7 @@ private slots:
         QCOMPARE(ui.textOf("Step name"), u"second"_s);
         ui.click("Submit");
         QTRY_VERIFY(ui.find("Runs") && ui.get<QAbstractItemView>("Runs").model()->rowCount() == 2);
-        TRY_CONTAINS(ui.textOf("Run state"), "Succeeded"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Succeeded"_L1);
         QCOMPARE(ui.textOf("Log"), u"code\nrows\n"_s);
     }
 
@@ -305,7 +306,7 @@ private slots:
         const QByteArray id = scene.cli.submit(job(), {"--target", "pai"});
         scene.pai.setJob(u"sample"_s, "job-detail-succeeded");
         scene.pai.logs[u"all"_s] = "kept for later\n";
-        scene.ui.window().findChild<Lookout *>()->askClusters();
+        scene.ui.window().findChild<RunMonitor *>()->askClusters();
         QTRY_VERIFY_WITH_TIMEOUT(!test::filesHolding(scene.cli.home(), "kept for later").isEmpty(),
                                  30'000);
         scene.pai.server().setDown(true);
@@ -319,11 +320,11 @@ private slots:
         cli.wait(id);
         TestWindow ui(cli);
         ui.click("Jobs");
-        TRY_CONTAINS(ui.textOf("Disk use"), "kB"_L1);
+        TRY_CONTAINS(ui.textIfShown("Disk use"), "kB"_L1);
         ui.click("Disk use");
         ui.fill("Clean up runs older than (days)", "0");
         ui.click("Clean up");
-        TRY_CONTAINS(ui.textOf("Outcome"), "Freed "_L1);
+        TRY_CONTAINS(ui.textIfShown("Outcome"), "Freed "_L1);
         QVERIFY(cli.log(id).startsWith("[jobsmith] A clean-up"));
     }
 };

@@ -57,20 +57,20 @@ private slots:
         ui.open(job());
         ui.click("Find an image");
         ui.fill("Image", host + "/train\n");
-        TRY_CONTAINS(ui.textOf("Image status"), "Could not check"_L1);
+        TRY_CONTAINS(ui.textIfShown("Image status"), "Could not check"_L1);
 
         qputenv("DOCKER_AUTH_CONFIG", "{\"auths\": {\"" + host + "\": {\"auth\": \""
                                           + ("alice:"_ba + RealRegistry::password).toBase64()
                                           + "\"}}}");
         ui.click("Check");
-        TRY_CONTAINS(ui.textOf("Image status"), "Missing"_L1);
+        TRY_CONTAINS(ui.textIfShown("Image status"), "Missing"_L1);
         ui.clickTab("Image sources", 2);
         QTRY_COMPARE(ui.get<QListWidget>("Tags").count(), 2);
         ui.clickRow("Tags", 0);
         ui.click("Check");
-        TRY_CONTAINS(ui.textOf("Image status"), "The job needs that login too"_L1);
+        TRY_CONTAINS(ui.textIfShown("Image status"), "The job needs that login too"_L1);
         ui.click("Pin digest");
-        TRY_CONTAINS(ui.textOf("Image status"), "2.0 kB"_L1);
+        TRY_CONTAINS(ui.textIfShown("Image status"), "2.0 kB"_L1);
         ui.click("Pull it with a login");
         ui.click("Use my Docker login");
         qunsetenv("DOCKER_AUTH_CONFIG");
@@ -96,7 +96,7 @@ private slots:
         ui.click("Find an image");
         QCOMPARE(ui.textOf("Registry user"), u"me"_s);
         ui.fill("Image", other.origin().section(u'/', -1).toUtf8() + "/x\n");
-        TRY_CONTAINS(ui.textOf("Image status"), "Could not check"_L1);
+        TRY_CONTAINS(ui.textIfShown("Image status"), "Could not check"_L1);
         QCOMPARE(other.requests().size(), 1);
         QVERIFY(!other.requests().first().headers.contains("authorization"));
     }

@@ -39,9 +39,10 @@ private slots:
         for (int runs = 1; runs <= 2; ++runs) {
             ui.click("Home");
             ui.click("Submit hello world");
-            QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Log").contains("epoch=1 "_L1), patienceMs);
+            QTRY_VERIFY_WITH_TIMEOUT(ui.textIfShown("Log").contains("epoch=1 "_L1), patienceMs);
             QVERIFY(!ui.textOf("Log").contains("epoch=20"_L1));
-            QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").startsWith("Succeeded"_L1), patienceMs);
+            QTRY_VERIFY_WITH_TIMEOUT(ui.textIfShown("Run state").startsWith("Succeeded"_L1),
+                                     patienceMs);
             QVERIFY(ui.textOf("Log").endsWith("Training finished\n"_L1));
             QCOMPARE(ui.get<QAbstractItemView>("Runs").model()->rowCount(), runs);
         }
@@ -60,9 +61,10 @@ private slots:
         ui.press(Qt::Key_Down);
 
         ui.click("Preview");
-        QTRY_VERIFY(ui.textOf("What will be run").contains("cat data"_L1));
+        QTRY_VERIFY(ui.textIfShown("What will be run").contains("cat data"_L1));
         ui.click("Submit");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").startsWith("Succeeded"_L1), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.textIfShown("Run state").startsWith("Succeeded"_L1),
+                                 patienceMs);
         QCOMPARE(ui.textOf("Log"), u"<b>mine</b>\n99%\n"_s);
     }
 
@@ -76,7 +78,8 @@ private slots:
         ui.open(text);
         allowRunning(ui);
         ui.press(Qt::CTRL | Qt::Key_Return);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").contains("exit code 3"_L1), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.textIfShown("Run state").contains("exit code 3"_L1),
+                                 patienceMs);
         QCOMPARE(ui.textOf("Log"), u"******\n"_s);
         ui.clickTab("Run views", 2);
         QCOMPARE(ui.textOf("Submitted text").toUtf8(),
@@ -92,17 +95,17 @@ private slots:
             ui.open(job(role("main", {"echo up", "sleep 600"})));
             allowRunning(ui);
             ui.click("Submit");
-            QTRY_COMPARE_WITH_TIMEOUT(ui.textOf("Log"), u"up\n"_s, patienceMs);
+            QTRY_COMPARE_WITH_TIMEOUT(ui.textIfShown("Log"), u"up\n"_s, patienceMs);
         }
         TestWindow ui(cli);
         ui.click("Jobs");
-        QTRY_VERIFY(ui.textOf("Run state").startsWith("Running"_L1));
+        QTRY_VERIFY(ui.textIfShown("Run state").startsWith("Running"_L1));
 
         // A run from the command line appears, and the selection stays where it was.
         cli.submit(job());
         QTRY_COMPARE(ui.get<QAbstractItemView>("Runs").model()->rowCount(), 2);
         ui.click("Stop");
-        QTRY_VERIFY_WITH_TIMEOUT(ui.textOf("Run state").startsWith("Stopped"_L1), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.textIfShown("Run state").startsWith("Stopped"_L1), patienceMs);
         QCOMPARE(ui.textOf("Log"), u"up\n"_s);
     }
 };

@@ -113,12 +113,12 @@ private slots:
         ui.prompts().agrees = false;
         ui.click("Save");
         VERIFY_CONTAINS(ui.prompts().asked, u"/bin/login"_s);
-        TRY_CONTAINS(ui.textOf("State of fake"), u"not yet allowed"_s);
+        TRY_CONTAINS(ui.textIfShown("State of fake"), u"not yet allowed"_s);
         QCOMPARE(kube.requests("GET", {}).size(), 0);
 
         ui.prompts().agrees = true;
         ui.click("Sign in: fake");
-        TRY_CONTAINS(ui.textOf("State of fake"), u"Signed in as alice"_s);
+        TRY_CONTAINS(ui.textIfShown("State of fake"), u"Signed in as alice"_s);
     }
 
     void lossesAndOtherObjectsAreShownBeforeAnythingIsMade()
@@ -147,7 +147,7 @@ private slots:
         TRY_CONTAINS(ui.remarkOf("Run message"), u"The queue"_s);
 
         ui.click("Delete");
-        TRY_CONTAINS(ui.textOf("Run state"), u"Stopped"_s);
+        TRY_CONTAINS(ui.textIfShown("Run state"), u"Stopped"_s);
         QCOMPARE(kube.names(), QStringList{u"configmaps/settings"_s});
     }
 

@@ -79,8 +79,8 @@ private slots:
 
         emit desktop.ActionInvoked(uint(desktop.titles.indexOf(u"sample has failed"_s) + 1),
                                    u"default"_s);
-        QTRY_VERIFY(
-            (ui.textOf("Run state") + other.textOf("Run state")).contains("exit code 3"_L1));
+        QTRY_VERIFY((ui.textIfShown("Run state") + other.textIfShown("Run state"))
+                        .contains("exit code 3"_L1));
     }
 
     void whatChangedMeanwhileIsToldOnOpening()

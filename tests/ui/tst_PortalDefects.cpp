@@ -133,7 +133,7 @@ private slots:
         page.ui.click("SSH");
         QVERIFY(page.ui.get<QCheckBox>("Enable SSH").isChecked());
         page.ui.click("Generate an Ed25519 pair");
-        TRY_CONTAINS(page.ui.textOf("Public key"), "ssh-ed25519 AAAA"_L1);
+        TRY_CONTAINS(page.ui.textIfShown("Public key"), "ssh-ed25519 AAAA"_L1);
         QCOMPARE(page.ui.documentText(),
                  before + "        userssh:\n          type: custom\n          value: "
                      + test::contentOf(page.cli.path(u".ssh/id_jobsmith.pub"_s)));
@@ -141,7 +141,7 @@ private slots:
 
         const QByteArray first = test::contentOf(page.cli.path(u".ssh/id_jobsmith"_s));
         page.ui.click("Generate an Ed25519 pair");
-        TRY_CONTAINS(page.ui.textOf("New key"), "id_jobsmith2"_L1);
+        TRY_CONTAINS(page.ui.textIfShown("New key"), "id_jobsmith2"_L1);
         QCOMPARE(test::contentOf(page.cli.path(u".ssh/id_jobsmith"_s)), first);
     }
 

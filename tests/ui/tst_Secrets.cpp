@@ -109,7 +109,7 @@ private slots:
         QCOMPARE(test::filesHolding(cli.home(), "name: other").size(), 2);
         ui.choose("Isolation", "None");
         ui.click("Submit");
-        TRY_CONTAINS(ui.textOf("Run state"), "Succeeded"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Succeeded"_L1);
         QCOMPARE(test::filesHolding(cli.home(), "1-YRANAC").size(), 1); // The task did get it.
         QCOMPARE(test::filesHolding(cli.home(), "CANARY"), QStringList());
     }
@@ -123,7 +123,7 @@ private slots:
         ui.open(withCanary().replace(" # CANARY-1", ""));
         ui.click("Secrets");
         ui.click("Keychain of Secret 1");
-        TRY_CONTAINS(ui.textOf("Secret 1"), "keychain:key-"_L1);
+        TRY_CONTAINS(ui.textIfShown("Secret 1"), "keychain:key-"_L1);
         const QByteArray text = ui.documentText();
         QVERIFY(!text.contains("CANARY"));
 

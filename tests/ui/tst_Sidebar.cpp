@@ -121,11 +121,11 @@ private slots:
         ui.fill("Log folder 1", "/logs");
         VERIFY_CONTAINS(ui.documentText(), "port: 12345\n        logdir:\n          path: /logs\n");
         ui.click("Submit");
-        TRY_CONTAINS(ui.textOf("Run state"), "Waiting"_L1);
+        TRY_CONTAINS(ui.textIfShown("Run state"), "Waiting"_L1);
         QVERIFY(!ui.find("SSH command") && !ui.find("Open TensorBoard"));
 
         scene.pai.setJob(u"sample"_s, "job-detail-running");
-        TRY_CONTAINS(ui.textOf("SSH command"),
+        TRY_CONTAINS(ui.textIfShown("SSH command"),
                      u"ssh -i '%1/.ssh/id' -p 15143 root@127.0.0.1"_s.arg(QDir::homePath()));
         ui.click("Open TensorBoard");
         QCOMPARE(ui.prompts().browsed, QUrl(u"http://127.0.0.1:12345"_s));

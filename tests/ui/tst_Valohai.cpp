@@ -54,7 +54,8 @@ private slots:
         ui.choose("Isolation", "None");
         ui.click("Submit");
         ui.fill("data", data.toUtf8() + '\n');
-        TRY_CONTAINS(ui.find("Run state") ? ui.textOf("Run state") : QString(), u"Succeeded"_s);
+        TRY_CONTAINS(ui.find("Run state") ? ui.textIfShown("Run state") : QString(),
+                     u"Succeeded"_s);
         ui.clickTab("Run views", 5);
         QTRY_VERIFY(ui.find("Outputs")
                     && ui.get<QAbstractItemView>("Outputs").model()->rowCount() == 1);

@@ -1,6 +1,6 @@
 #include "ui/editor/DiskBanner.h"
 
-#include "core/Diff.h"
+#include "code/Diff.h"
 #include "document/TextFile.h"
 #include "formats/Redaction.h"
 #include "ui/code/CodeEditor.h"

@@ -167,7 +167,7 @@ void DocumentView::continueFrom(const Clone &clone)
     m_target->choose(clone.target);
     followTarget();
     QStringList kept;
-    if (m_context.job().runsItsFolder && !clone.origin.path.isEmpty())
+    if (m_context.job().code == CodeSource::FileFolder && !clone.origin.path.isEmpty())
         kept << tr("The step runs the code that is now in %1.")
                     .arg(QFileInfo(clone.origin.path).path());
     for (const auto &[input, paths] : clone.origin.localInputs.asKeyValueRange())

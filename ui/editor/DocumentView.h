@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/Import.h"
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 #include "ui/form/FieldBinder.h"
 
 #include <QWidget>

@@ -11,11 +11,11 @@
 #include "ui/controls/SnugTabBar.h"
 #include "ui/editor/DocumentView.h"
 #include "ui/editor/ImportReport.h"
-#include "ui/editor/QuestionsDialog.h"
 #include "ui/editor/SubmitBar.h"
 #include "ui/editor/YamlPane.h"
 #include "ui/shell/Actions.h"
 #include "ui/shell/Prompts.h"
+#include "workflows/SubmitFlow.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -173,19 +173,22 @@ void EditorPage::convertJob(DocumentView &view, const Format &format)
                             m_workspace.defaultTarget().user()};
     if (!original.file.firstError() && format.isNative(original))
         return view.banner().say(Tone::Accent, tr("This is %1 already.").arg(format.title()));
-    const bool asksForSize =
-        !original.file.firstError()
-        && QuestionsDialog::lacksResources(original.file.jobs().value(original.jobIndex));
-    QuestionsDialog::ask(
-        {original.file, original.jobIndex}, {.asksForResources = asksForSize}, m_prompts, &view,
-        [this, &view, &format, user = original.user](const Submission &sized) {
-            const Result<Conversion> made = convert({sized.file, sized.jobIndex, user}, format);
-            if (!made)
-                return view.showError(made.error());
-            openText(made->file.text());
-            announceConversion(currentView()->importBanner(), view.document().displayName(),
-                               made->notes.texts);
-        });
+    const auto convertSized = [this, &view, &format,
+                               user = original.user](const Result<Submission> &sized) {
+        if (!sized)
+            return;
+        const Result<Conversion> made = convert({sized->file, sized->jobIndex, user}, format);
+        if (!made)
+            return view.showError(made.error());
+        openText(made->file.text());
+        announceConversion(currentView()->importBanner(), view.document().displayName(),
+                           made->notes.texts);
+    };
+    const Submission job{original.file, original.jobIndex};
+    if (!original.file.firstError() && lacksSizes(job))
+        m_workspace.interaction().askForValues(job, {.needsSizes = true}, &view, convertSized);
+    else
+        convertSized(job);
 }
 
 void EditorPage::openFiles(const QStringList &paths)

@@ -4,7 +4,7 @@
 #include "formats/Import.h"
 #include "settings/Preferences.h"
 #include "sweeps/SweepPlan.h"
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 #include "targets/Workspace.h"
 #include "ui/editor/Saver.h"
 

@@ -57,9 +57,9 @@ void FitBar::setTarget(Target &target)
     m_isAsking = false;
     m_needsSignIn = false;
     connect(&target, &Target::capacityChanged, m_link.get(), [this] { showFit(); });
-    if (auto *cluster = qobject_cast<Cluster *>(&target)) {
-        connect(&cluster->account(), &Account::changed, m_link.get(), [this, cluster] {
-            if (m_needsSignIn && cluster->account().isSignedIn())
+    if (const Account *account = target.accountIfAny()) {
+        connect(account, &Account::changed, m_link.get(), [this, account] {
+            if (m_needsSignIn && account->isSignedIn())
                 refresh();
         });
     }
@@ -116,9 +116,8 @@ void FitBar::act()
 {
     if (m_fix)
         emit fixWanted(m_fix->edit);
-    else if (auto *cluster = qobject_cast<Cluster *>(m_target))
-        cluster->account().signIn(Initiative::User, m_link.get(),
-                                  [this](const Result<> &) { refresh(); });
+    else if (Account *account = m_target->accountIfAny())
+        account->signIn(Initiative::User, m_link.get(), [this](const Result<> &) { refresh(); });
 }
 
 } // namespace jobsmith

@@ -27,16 +27,6 @@ QWidget *makeNotes(const QStringList &notes, int width, int mostHeight)
     return area;
 }
 
-QString confirmationOf(const Plan &plan)
-{
-    if (!plan.uploads.isEmpty())
-        return PreviewDialog::tr("Upload and submit");
-    if (plan.question.isEmpty())
-        return PreviewDialog::tr("Submit");
-    return plan.submission.job().runsItsFolder ? PreviewDialog::tr("Submit anyway")
-                                               : PreviewDialog::tr("Create them and submit");
-}
-
 /// The whole of what is sent or run, and a tab for each role's final script.
 void addTexts(QVBoxLayout &layout, const Plan &plan)
 {
@@ -76,7 +66,8 @@ PreviewDialog::PreviewDialog(const Plan &plan, QWidget *parent)
     resize(parent->window()->size() * 0.75);
 
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    FlatStyle::makePrimary(buttons->addButton(confirmationOf(plan), QDialogButtonBox::AcceptRole));
+    FlatStyle::makePrimary(buttons->addButton(
+        plan.question.isEmpty() ? tr("Submit") : plan.agreeLabel, QDialogButtonBox::AcceptRole));
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 

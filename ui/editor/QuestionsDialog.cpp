@@ -4,29 +4,14 @@
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/shell/Prompts.h"
+#include "workflows/SubmitFlow.h"
 
 #include <QAction>
 #include <QLineEdit>
 
 namespace jobsmith {
 
-void QuestionsDialog::ask(const Submission &submission, const Questions &questions,
-                          Prompts &prompts, QWidget *parent,
-                          const std::function<void(const Submission &)> &then)
-{
-    if (questions.inputs.isEmpty() && !questions.asksForResources)
-        return then(submission);
-    auto *dialog = new QuestionsDialog(submission, questions, prompts, parent);
-    connect(dialog, &QDialog::accepted, parent, [dialog, then] { then(dialog->m_submission); });
-    dialog->open();
-}
-
-bool QuestionsDialog::lacksResources(const Job &job)
-{
-    return job.runsItsFolder && (!job.roles.first().cpu || !job.roles.first().memoryMB);
-}
-
-QuestionsDialog::QuestionsDialog(Submission submission, const Questions &questions,
+QuestionsDialog::QuestionsDialog(Submission submission, const OpenValues &questions,
                                  Prompts &prompts, QWidget *parent)
     : FormDialog(tr("%1 needs a few answers").arg(submission.job().name.left(40)), tr("Continue"),
                  parent)
@@ -46,13 +31,11 @@ QuestionsDialog::QuestionsDialog(Submission submission, const Questions &questio
             prompts.chooseAnyFile(line, name, [line](const QString &path) { line->setText(path); });
         });
     }
-    if (questions.asksForResources) {
-        const Role &role = m_submission.job().roles.first();
-        m_resources = {
-            {Field::Gpu, addLine(tr("GPUs"), QString::number(role.gpu.value_or(0)))},
-            {Field::Cpu, addLine(tr("CPUs"), amountText(role.cpu.value_or(standInCpus)))},
-            {Field::MemoryMB,
-             addLine(tr("Memory (MB)"), QString::number(role.memoryMB.value_or(standInMemoryMB)))}};
+    if (questions.needsSizes) {
+        const QMap<Field, QString> sizes = proposedSizes(m_submission.job());
+        m_resources = {{Field::Gpu, addLine(tr("GPUs"), sizes[Field::Gpu])},
+                       {Field::Cpu, addLine(tr("CPUs"), sizes[Field::Cpu])},
+                       {Field::MemoryMB, addLine(tr("Memory (MB)"), sizes[Field::MemoryMB])}};
     }
     findChild<QLineEdit *>()->setFocus();
 }
@@ -67,16 +50,13 @@ void QuestionsDialog::confirm()
         answered = answered.and_then(
             [&](const Submission &last) { return withInput(last, name, {source}); });
     }
-    SetFields sizes;
+    QMap<Field, QString> sizes;
     for (const Field field : m_resources.keys())
-        sizes.edits.append(
-            {{.field = field, .job = m_submission.jobIndex}, m_resources[field]->text()});
-    const Result<JobFile> sized =
-        answered.and_then([&](const Submission &last) { return last.file.edited(sizes); });
-    if (!sized)
-        return report(Tone::Error, sized.error().message);
+        sizes.insert(field, m_resources[field]->text());
+    answered = answered.and_then([&](const Submission &last) { return withSizes(last, sizes); });
+    if (!answered)
+        return report(Tone::Error, answered.error().message);
     m_submission = *answered;
-    m_submission.file = *sized;
     accept();
 }
 

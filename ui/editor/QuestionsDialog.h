@@ -1,5 +1,6 @@
 #pragma once
 
+#include "targets/Interaction.h"
 #include "targets/Target.h"
 #include "ui/controls/FormDialog.h"
 
@@ -13,23 +14,13 @@ class QuestionsDialog : public FormDialog
     Q_OBJECT
 
 public:
-    struct Questions
-    {
-        QList<JobInput> inputs = {};
-        bool takesFiles = false;
-        bool asksForResources = false;
-    };
-
-    /// Calls `then` at once if there is nothing to ask, and not at all if the user cancels.
-    static void ask(const Submission &submission, const Questions &questions, Prompts &prompts,
-                    QWidget *parent, const std::function<void(const Submission &)> &then);
-    /// Whether a step does not say how large it is, which only Valohai can do without.
-    static bool lacksResources(const Job &job);
-
-private:
-    QuestionsDialog(Submission submission, const Questions &questions, Prompts &prompts,
+    QuestionsDialog(Submission submission, const OpenValues &questions, Prompts &prompts,
                     QWidget *parent);
 
+    /// With the answers in it, once the dialog is accepted.
+    const Submission &submission() const { return m_submission; }
+
+private:
     void confirm() override;
 
     Submission m_submission;

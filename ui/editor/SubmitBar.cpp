@@ -4,8 +4,6 @@
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 #include "ui/editor/OptionsBar.h"
-#include "ui/editor/PreviewDialog.h"
-#include "ui/editor/QuestionsDialog.h"
 #include "ui/editor/Submitter.h"
 #include "ui/sweeps/SweepDialog.h"
 
@@ -16,7 +14,7 @@ namespace jobsmith {
 
 SubmitBar::SubmitBar(EditorContext &context)
     : m_context(context)
-    , m_submitter(new Submitter(this))
+    , m_submitter(new Submitter(context.workspace, this))
     , m_sign(new IconLabel)
     , m_status(Label::paragraph())
     , m_cancel(new QPushButton(tr("Cancel")))
@@ -39,7 +37,6 @@ SubmitBar::SubmitBar(EditorContext &context)
     connect(m_sweep, &QPushButton::clicked, this, &SubmitBar::sweep);
     connect(m_preview, &QPushButton::clicked, this, &SubmitBar::preview);
     connect(m_submit, &QPushButton::clicked, this, &SubmitBar::submit);
-    connect(m_submitter, &Submitter::planned, this, &SubmitBar::showPlan);
     connect(m_submitter, &Submitter::submitted, this, &SubmitBar::submitted);
     connect(m_submitter, &Submitter::failed, this, &SubmitBar::failed);
     connect(m_submitter, &Submitter::busyChanged, this, &SubmitBar::showState);
@@ -57,7 +54,9 @@ void SubmitBar::renewForecast()
 
 void SubmitBar::setTarget(Target &target)
 {
-    m_submitter->cancel();
+    // A target that is replaced lives on, so what is on its way to it still arrives.
+    if (!m_submitter->isSending())
+        m_submitter->cancel();
     m_target = &target;
     delete std::exchange(m_options, new OptionsBar(target, m_context.prompts));
     m_options->setValues(m_context.origin.options);
@@ -97,45 +96,30 @@ bool SubmitBar::isSending() const
     return m_submitter->isSending();
 }
 
-void SubmitBar::complete(const std::function<void(const Submission &)> &then)
-{
-    QuestionsDialog::ask(
-        submission(),
-        {m_target->missingInputs(submission()),
-         m_target->inputReach() == Target::InputReach::HttpAndFiles,
-         m_target->needsTaskSizes() && QuestionsDialog::lacksResources(m_context.job())},
-        m_context.prompts, this, then);
-}
-
 void SubmitBar::preview()
 {
     if (m_preview->isEnabled())
-        complete([this](const Submission &whole) { m_submitter->preview(*m_target, whole); });
+        m_submitter->submit(*m_target, submission(), SubmitFlow::Review::Always);
 }
 
 void SubmitBar::submit()
 {
     if (m_submit->isEnabled())
-        complete([this](const Submission &whole) { m_submitter->submit(*m_target, whole); });
+        m_submitter->submit(*m_target, submission(), SubmitFlow::Review::IfNeeded);
 }
 
 void SubmitBar::sweep()
 {
     if (!m_sweep->isEnabled() || m_context.document.file().jobs().isEmpty())
         return;
-    complete([this](const Submission &whole) {
-        auto *dialog = new SweepDialog(*m_target, whole, this);
+    const SubmitFlow flow{m_context.workspace, *m_target};
+    flow.complete(submission(), this, [this, flow](const Result<Submission> &whole) {
+        if (!whole)
+            return;
+        auto *dialog = new SweepDialog(flow, *whole, this);
         connect(dialog, &SweepDialog::agreed, this, &SubmitBar::sweepAgreed);
         dialog->open();
     });
-}
-
-void SubmitBar::showPlan(const Plan &plan)
-{
-    auto *dialog = new PreviewDialog(plan, this);
-    connect(dialog, &QDialog::accepted, this,
-            [this, plan, target = m_target] { m_submitter->submit(*target, plan); });
-    dialog->open();
 }
 
 void SubmitBar::showState()

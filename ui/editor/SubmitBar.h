@@ -40,9 +40,6 @@ signals:
 
 private:
     Submission submission() const;
-    void showPlan(const Plan &plan);
-    /// Asks for what the job leaves open.
-    void complete(const std::function<void(const Submission &)> &then);
     void renewForecast();
     void showState();
     void showStatus(Tone tone, const QString &text);

@@ -1,47 +1,38 @@
 #pragma once
 
-#include "targets/Target.h"
+#include "workflows/SubmitFlow.h"
 
 namespace jobsmith {
 
-/// Plans and submits one job at a time, so that a second click cannot make a second run.
+/// Runs one SubmitFlow at a time, so that a second click cannot make a second run.
 class Submitter : public QObject
 {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    Submitter(Workspace &workspace, QObject *parent);
 
-    bool isBusy() const { return m_planning || m_sending; }
-    bool isSending() const { return m_sending != nullptr; }
-    /// Only planning and uploading can be cancelled: a job that has been sent may have arrived.
-    bool canCancel() const { return m_planning || !m_progress.isEmpty(); }
+    bool isBusy() const { return m_operation != nullptr; }
+    bool canCancel() const { return m_operation && m_operation->canCancel(); }
+    /// Whether it has begun to upload or to send.
+    bool isSending() const;
     /// What it is busy with.
     QString activity() const;
 
-    void preview(Target &target, const Submission &submission);
-    void submit(Target &target, const Submission &submission);
-    void submit(Target &target, const Plan &plan);
+    void submit(Target &target, const Submission &submission, SubmitFlow::Review review);
     void submitHelloWorld(Target &target);
     void cancel();
 
 signals:
     void busyChanged();
-    void planned(const jobsmith::Plan &plan);
     void submitted(const QString &runId);
     void failed(const jobsmith::Error &error);
 
 private:
-    /// Calls `start` with the context of a step that can be cancelled.
-    template <typename T>
-    void prepare(const std::function<void(QObject *, const Callback<T> &)> &start,
-                 const std::function<void(const T &)> &use);
-    void plan(Target &target, const Submission &submission,
-              const std::function<void(const Plan &)> &use);
+    void start(const Operation::Work<SubmitFlow::Submitted> &work);
 
-    QObject *m_planning = nullptr; ///< The context of the plan that is being made.
-    QObject *m_sending = nullptr;
-    QString m_progress;
+    Workspace &m_workspace;
+    Operation *m_operation = nullptr;
 };
 
 } // namespace jobsmith

@@ -1,6 +1,6 @@
 #include "ui/runs/RunDetail.h"
 
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 #include "targets/RunWatcher.h"
 #include "targets/TaskAccess.h"
 #include "targets/local/LocalOutputs.h"
@@ -163,7 +163,7 @@ void RunDetail::showRun(const Run &run)
         traits.keepsOutputs
         || QFileInfo::exists(local::outputFolderOf(m_workspace.runs().folderOf(run.id)));
     for (const int tab : {AttemptsTab, EventsTab, OutputsTab}) {
-        const bool isShown = tab == OutputsTab ? hasOutputs : !run.remoteId.isEmpty();
+        const bool isShown = tab == OutputsTab ? hasOutputs : run.site() == Site::Cluster;
         if (!isShown && m_tabs->currentIndex() == tab)
             m_tabs->setCurrentIndex(TasksTab);
         // A call that changes nothing makes Qt forget the change before it, and leave a gap.
@@ -310,8 +310,8 @@ void RunDetail::watch()
         old->deleteLater(); // It may be what is calling.
     }
     emit contactChanged(m_run.target, {});
-    m_tasks->setFetching(isVisible() && !m_run.remoteId.isEmpty());
-    if (!isVisible() || m_run.remoteId.isEmpty())
+    m_tasks->setFetching(isVisible() && m_run.site() == Site::Cluster);
+    if (!isVisible() || m_run.site() == Site::ThisComputer)
         return;
     m_watcher = new RunWatcher(
         m_workspace, m_run, [this](const Run &run) { return m_tasks->chosenLog(run); }, this);
@@ -333,7 +333,7 @@ void RunDetail::stop()
                 m_message->say(Tone::Error, asked.error().message);
         });
     };
-    if (m_run.remoteId.isEmpty())
+    if (m_run.site() == Site::ThisComputer)
         return carryOut();
     // Its place in the queue is lost, and an administrator can stop anyone's job.
     m_prompts.confirm(this, tr("Stop the job %1? It cannot be resumed.").arg(placeOf(m_run)),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/Diagnosis.h"
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 #include "targets/Workspace.h"
 
 #include <QWidget>

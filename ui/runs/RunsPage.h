@@ -2,7 +2,7 @@
 
 #include "runs/RunTracker.h"
 #include "sweeps/Sweeps.h"
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 
 #include <QWidget>
 

@@ -183,7 +183,7 @@ void TaskPane::showChoice()
     const QString absence =
         m_run.tasks.isEmpty() ? tr("The job has no tasks.") : tr("The task has no node.");
     m_place->setText(facts.isEmpty() && !m_run.isSummary ? absence : facts.join(u" · "));
-    m_place->setHidden(m_run.remoteId.isEmpty());
+    m_place->setHidden(m_run.site() == Site::ThisComputer);
 
     m_ssh->setCommand(sshCommand(m_job, task, m_keys));
 
@@ -206,7 +206,7 @@ void TaskPane::showChoice()
         m_log->setPlaceholder(tr("Nothing has been printed yet."));
     else
         m_log->setPlaceholder(
-            m_run.remoteId.isEmpty()
+            m_run.site() == Site::ThisComputer
                 ? tr("The task printed nothing.")
                 : tr("The task printed nothing, or the cluster no longer has its log."));
 }

@@ -16,8 +16,7 @@
 #include "ui/shell/NavigationBar.h"
 #include "ui/shell/NewsBanner.h"
 #include "ui/shell/Prompts.h"
-#include "ui/targets/LoginNotice.h"
-#include "ui/targets/SignInDialog.h"
+#include "ui/shell/WindowInteraction.h"
 #include "ui/targets/TargetsPage.h"
 #include "ui/templates/TemplatesPage.h"
 
@@ -52,15 +51,15 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     , m_preferences(preferences)
     , m_prompts(prompts)
     , m_actions(this)
-    , m_helloWorld(new Submitter(this))
-    , m_lookout(new Lookout(workspace, this))
+    , m_helloWorld(new Submitter(workspace, this))
+    , m_monitor(new RunMonitor(workspace, this))
     , m_sweeps(new Sweeps(workspace, this))
-    , m_news(new NewsBanner(*m_lookout, *m_sweeps, preferences))
+    , m_news(new NewsBanner(*m_monitor, *m_sweeps, preferences))
     , m_banner(new Banner(tr("Window message")))
     , m_pages(new QStackedWidget)
     , m_home(new HomePage(workspace, preferences, m_actions))
     , m_editor(new EditorPage(workspace, preferences, prompts, m_actions))
-    , m_runs(new RunsPage({workspace, m_lookout->tracker(), *m_sweeps, preferences, prompts},
+    , m_runs(new RunsPage({workspace, m_monitor->tracker(), *m_sweeps, preferences, prompts},
                           m_actions))
 
 {
@@ -77,10 +76,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
     connectPages();
     connectRuns();
     connectHelloWorld();
-    workspace.setSignInPrompt(SignInDialog::promptOver(this, prompts));
-    connect(
-        &workspace, &Workspace::loginProgramSpoke, this,
-        [this](Account *account, const QString &text) { LoginNotice::add(*account, text, this); });
+    workspace.setInteraction(std::make_unique<WindowInteraction>(*this, prompts));
     // The command line may add a target at any time.
     auto *reloading = new QTimer(this);
     connect(reloading, &QTimer::timeout, &workspace, &Workspace::reload);
@@ -92,7 +88,7 @@ MainWindow::MainWindow(Workspace &workspace, Preferences &preferences, Prompts &
 
 MainWindow::~MainWindow()
 {
-    m_workspace.setSignInPrompt({});
+    m_workspace.setInteraction(std::make_unique<Interaction>());
 }
 
 QWidget *MainWindow::makeContent()
@@ -201,7 +197,10 @@ void MainWindow::connectHelloWorld()
     connect(m_helloWorld, &Submitter::busyChanged, this, [this, slowness] {
         m_actions.helloWorld->setEnabled(!m_helloWorld->isBusy());
         m_banner->hide();
-        m_helloWorld->isBusy() ? slowness->start(700ms) : slowness->stop();
+        if (m_helloWorld->isBusy())
+            slowness->start(700ms);
+        else
+            slowness->stop();
     });
 }
 

@@ -14,7 +14,7 @@ class Banner;
 class DocumentView;
 class EditorPage;
 class HomePage;
-class Lookout;
+class RunMonitor;
 class NewsBanner;
 class Prompts;
 class RunsPage;
@@ -63,7 +63,7 @@ private:
     Actions m_actions;
     QList<QAction *> m_documentActions;
     Submitter *m_helloWorld;
-    Lookout *m_lookout;
+    RunMonitor *m_monitor;
     Sweeps *m_sweeps;
     bool m_mayInterruptSweeps = false;
     NewsBanner *m_news;

@@ -5,21 +5,21 @@
 
 namespace jobsmith {
 
-NewsBanner::NewsBanner(Lookout &lookout, Sweeps &sweeps, Preferences &preferences)
+NewsBanner::NewsBanner(RunMonitor &monitor, Sweeps &sweeps, Preferences &preferences)
     : Banner(tr("News"))
 {
     auto *notifier = new DesktopNotifier(this);
     connect(notifier, &DesktopNotifier::runChosen, this, &NewsBanner::runChosen);
-    connect(&lookout, &Lookout::newsArrived, notifier,
+    connect(&monitor, &RunMonitor::newsArrived, notifier,
             [notifier, &preferences](const QList<Run> &runs) {
                 for (const Notice &notice :
                      preferences.wantsNotifications() ? noticesOf(runs) : QList<Notice>())
                     notifier->show(notice);
             });
-    connect(&lookout.tracker(), &RunTracker::historyReplaced, this,
+    connect(&monitor.tracker(), &RunTracker::historyReplaced, this,
             [this](const QString &message) { say(Tone::Error, message); });
     // Clusters tell of their runs a little later than the history does.
-    connect(&lookout, &Lookout::oldNewsArrived, this, [this](const QList<Run> &runs) {
+    connect(&monitor, &RunMonitor::oldNewsArrived, this, [this](const QList<Run> &runs) {
         m_news.removeIf([&](const Run &told) {
             return isHidden() || std::ranges::count(runs, told.id, &Run::id) > 0;
         });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sweeps/Sweeps.h"
-#include "targets/Lookout.h"
+#include "targets/RunMonitor.h"
 #include "ui/controls/Banner.h"
 
 namespace jobsmith {
@@ -14,7 +14,7 @@ class NewsBanner : public Banner
     Q_OBJECT
 
 public:
-    NewsBanner(Lookout &lookout, Sweeps &sweeps, Preferences &preferences);
+    NewsBanner(RunMonitor &monitor, Sweeps &sweeps, Preferences &preferences);
 
 signals:
     /// Or a sweep.

@@ -63,7 +63,7 @@ void DataPanel::fetch()
 {
     m_request = std::make_unique<QObject>();
     binder().follow();
-    auto *cluster = qobject_cast<Cluster *>(&context().target());
+    Cluster *cluster = context().workspace.cluster(context().target().id()).value_or(nullptr);
     if (!cluster || !isVisible())
         return showStatus(tr("This computer mounts none. Choose a cluster to see what it has."));
     showStatus(m_offered.isEmpty() ? tr("Asking %1…").arg(cluster->displayName()) : QString());

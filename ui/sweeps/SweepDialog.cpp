@@ -7,7 +7,6 @@
 #include "ui/controls/IconButton.h"
 #include "ui/controls/Label.h"
 #include "ui/controls/LineEdit.h"
-#include "ui/editor/PreviewDialog.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -19,9 +18,9 @@
 
 namespace jobsmith {
 
-SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
+SweepDialog::SweepDialog(const SubmitFlow &flow, Submission base, QWidget *parent)
     : FormDialog(tr("Sweep of %1").arg(base.job().name.left(40)), tr("Start the sweep"), parent)
-    , m_target(target)
+    , m_flow(flow)
     , m_base(std::move(base))
     , m_keys(sweepableKeys(m_base))
     , m_list(new QVBoxLayout)
@@ -49,10 +48,10 @@ SweepDialog::SweepDialog(Target &target, Submission base, QWidget *parent)
     connect(m_repeats, &QCheckBox::toggled, this, &SweepDialog::makePlan);
     connect(m_hours, &QDoubleSpinBox::valueChanged, this, &SweepDialog::showPlan);
     // Only prices matter here, and a new plan would drop a start that is being checked.
-    connect(&target, &Target::capacityChanged, this,
-            [this, priced = target.capacity().machineTypes]() mutable {
-                if (std::exchange(priced, m_target.capacity().machineTypes)
-                    != m_target.capacity().machineTypes)
+    connect(&flow.target, &Target::capacityChanged, this,
+            [this, priced = flow.target.capacity().machineTypes]() mutable {
+                if (std::exchange(priced, m_flow.target.capacity().machineTypes)
+                    != m_flow.target.capacity().machineTypes)
                     makePlan();
             });
     addRow();
@@ -124,7 +123,7 @@ void SweepDialog::makePlan()
     }
     inBackground(
         m_planning.get(),
-        [target = m_target.id(), capacity = m_target.capacity(), base = m_base, given,
+        [target = m_flow.target.id(), capacity = m_flow.target.capacity(), base = m_base, given,
          repeats = m_repeats->isChecked()
                        ? SweepPlan::Repeats::Meant
                        : SweepPlan::Repeats::Refused](const IsCancelled &isCancelled) {
@@ -159,23 +158,21 @@ void SweepDialog::confirm()
     m_planning = std::make_unique<QObject>();
     report(Tone::Muted, tr("Checking the target…"));
     m_plan->planFirst(
-        m_target, m_planning.get(), [this, plan = *m_plan](const Result<Plan> &first) {
+        m_flow.target, m_planning.get(), [this, plan = *m_plan](const Result<Plan> &first) {
             confirmButton().setEnabled(true);
             report(Tone::Error, first ? QString() : first.error().message);
             if (!first)
                 return;
-            const auto agree = [this, plan, first] {
-                accept();
-                emit agreed(plan, *first);
-            };
-            if (!first->needsReview())
-                return agree();
             Plan shown = *first;
             shown.summary = tr("The first of %1 runs. %2")
                                 .arg(QString::number(plan.sweep.size()), first->summary);
-            auto *review = new PreviewDialog(shown, this);
-            connect(review, &QDialog::accepted, this, agree);
-            review->open();
+            m_flow.obtainAgreement(shown, m_planning.get(),
+                                   [this, plan, first](const Result<> &agreement) {
+                                       if (!agreement)
+                                           return;
+                                       accept();
+                                       emit agreed(plan, *first);
+                                   });
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include "sweeps/SweepPlan.h"
 #include "ui/controls/FormDialog.h"
+#include "workflows/SubmitFlow.h"
 
 class QCheckBox;
 class QComboBox;
@@ -17,7 +18,7 @@ class SweepDialog : public FormDialog
     Q_OBJECT
 
 public:
-    SweepDialog(Target &target, Submission base, QWidget *parent);
+    SweepDialog(const SubmitFlow &flow, Submission base, QWidget *parent);
 
 signals:
     /// `first` is the plan of its first run, which the user has seen if it needs review.
@@ -36,7 +37,7 @@ private:
     void showPlan();
     void confirm() override;
 
-    Target &m_target;
+    SubmitFlow m_flow;
     Submission m_base;
     QStringList m_keys;
     QList<Row> m_rows;

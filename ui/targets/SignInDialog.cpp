@@ -60,31 +60,13 @@ SignInDialog::SignInDialog(TokenAccount &account, Prompts &prompts, QWidget *par
     });
 }
 
-SignInPrompt SignInDialog::promptOver(QWidget *window, Prompts &prompts)
+SignInDialog &SignInDialog::of(TokenAccount &account, Prompts &prompts, QWidget &window)
 {
-    return [window, &prompts](Account &account, Initiative initiative, QObject *context,
-                              const std::function<void(bool)> &done) {
-        if (initiative == Initiative::Background)
-            return done(false);
-        auto *tokenAccount = qobject_cast<TokenAccount *>(&account);
-        if (!tokenAccount)
-            return prompts.ask(window, account.question(), tr("Run it"),
-                               [&account, done, asked = account.question(),
-                                guard = QPointer(context)](bool agrees) {
-                                   const bool isAllowed = agrees && account.agree(asked);
-                                   if (guard)
-                                       done(isAllowed);
-                               });
-        const QList<SignInDialog *> dialogs = window->findChildren<SignInDialog *>();
-        const auto shown = std::ranges::find_if(dialogs, [&](const SignInDialog *dialog) {
-            return &dialog->m_account == &account && dialog->isVisible();
-        });
-        SignInDialog *dialog =
-            shown == dialogs.end() ? new SignInDialog(*tokenAccount, prompts, window) : *shown;
-        connect(dialog, &QDialog::finished, context,
-                [done](int result) { done(result == Accepted); });
-        dialog->open();
-    };
+    for (SignInDialog *dialog : window.findChildren<SignInDialog *>()) {
+        if (&dialog->m_account == &account && dialog->isVisible())
+            return *dialog;
+    }
+    return *new SignInDialog(account, prompts, &window);
 }
 
 Method SignInDialog::method() const

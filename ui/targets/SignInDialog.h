@@ -18,9 +18,8 @@ class SignInDialog : public FormDialog
 public:
     SignInDialog(TokenAccount &account, Prompts &prompts, QWidget *parent);
 
-    /// A prompt that shows this dialog over `window`, one for each account, and only for what the
-    /// user is waiting for.
-    static SignInPrompt promptOver(QWidget *window, Prompts &prompts);
+    /// The one that is open for the account, or else a new one.
+    static SignInDialog &of(TokenAccount &account, Prompts &prompts, QWidget &window);
 
 private:
     void confirm() override;

@@ -37,7 +37,7 @@ void TargetBox::choose(const QString &id)
 
 QIcon iconOf(const Target &target, Tone tone)
 {
-    return icon(qobject_cast<const Cluster *>(&target) ? "cluster"_L1 : "computer"_L1, tone);
+    return icon(target.iconName(), tone);
 }
 
 } // namespace jobsmith

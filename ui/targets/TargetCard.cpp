@@ -13,9 +13,9 @@
 
 namespace jobsmith {
 
-TargetCard::TargetCard(Target &target)
+TargetCard::TargetCard(Target &target, Cluster *cluster)
     : m_target(target)
-    , m_cluster(qobject_cast<Cluster *>(&target))
+    , m_cluster(cluster)
     , m_server(Label::paragraph(m_cluster ? m_cluster->profile().address.toString() : QString()))
     , m_sign(new IconLabel)
     , m_state(Label::paragraph({}, Tone::Text))
@@ -146,7 +146,7 @@ void TargetCard::showState()
 
     m_project->setHidden(capacity.settingChoices.isEmpty());
     Account &account = m_cluster->account();
-    const bool hasToken = qobject_cast<TokenAccount *>(&account) != nullptr;
+    const bool hasToken = account.credentialLogin() != nullptr;
     m_signIn->setVisible(!account.isSignedIn() && (hasToken || !account.question().isEmpty()));
     m_signOut->setVisible(account.isSignedIn() && hasToken);
     const QString warning = account.transportWarning();

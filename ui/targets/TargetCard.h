@@ -17,7 +17,8 @@ class TargetCard : public Card
     Q_OBJECT
 
 public:
-    explicit TargetCard(Target &target);
+    /// `cluster` is the same target, or null for this computer.
+    TargetCard(Target &target, Cluster *cluster);
 
     Target &target() const { return m_target; }
     /// Asks the target anew.

@@ -74,10 +74,11 @@ void TargetsPage::showTargets()
 
 TargetCard *TargetsPage::makeCard(Target &target)
 {
-    auto *card = new TargetCard(target);
+    Cluster *cluster = m_workspace.cluster(target.id()).value_or(nullptr);
+    auto *card = new TargetCard(target, cluster);
     connect(card, &TargetCard::helloWorldWanted, this,
             [this, &target] { emit helloWorldWanted(&target); });
-    if (auto *cluster = qobject_cast<Cluster *>(&target)) {
+    if (cluster) {
         connect(card, &TargetCard::editWanted, this,
                 [this, cluster] { editCluster(cluster->profile()); });
         // Queued, since saving replaces the card.

@@ -10,7 +10,7 @@ Result<Exit> deleteJob(Session &session)
     return session.withRun([&session](const Run &run) {
         return session.workspace().clusterOf(run).map([&](Cluster *cluster) {
             if (cluster->traits().deletesJobs
-                && session.meetsObjection(oneLine(
+                && session.userDeclines(oneLine(
                     Tr::tr("Delete \"%1\" and its pods from %2?").arg(run.name, run.target))))
                 return Exit::Failure;
             cluster->deleteJob(run, &session, session.finisher());

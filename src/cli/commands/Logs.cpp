@@ -16,7 +16,7 @@ Result<QList<LogRef>> chosenLog(const Session &session, const Run &run)
 {
     const auto stream =
         LogStream(std::max<qsizetype>(streamNames().indexOf(session.value(u"--stream"_s)), 0));
-    if (stream != LogStream::Both && run.remoteId.isEmpty())
+    if (stream != LogStream::Both && run.site() == Site::ThisComputer)
         return fail("unknown-stream"_L1,
                     Tr::tr("On this computer, a task's stdout and stderr are one log."));
     if (run.tasks.isEmpty()) // A cluster has not made them yet.

@@ -10,12 +10,12 @@ namespace {
 QByteArray describeTasks(const Run &run)
 {
     QList<QStringList> rows{{u"ROLE"_s, u"INDEX"_s, u"STATE"_s, u"EXIT"_s, u"RETRIES"_s}};
-    if (!run.remoteId.isEmpty())
+    if (run.site() == Site::Cluster)
         rows.last() << u"NODE"_s << u"ADDRESS"_s << u"PORTS"_s;
     for (const TaskStatus &task : run.tasks) {
         rows.append({task.role, QString::number(task.index), stateName(task.state),
                      cellOf(task.exitCode), cellOf(task.retries)});
-        if (!run.remoteId.isEmpty())
+        if (run.site() == Site::Cluster)
             rows.last() << task.node << task.address << task.portsText();
     }
     return formatTable(rows);

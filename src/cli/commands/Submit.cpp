@@ -1,14 +1,15 @@
+#include "cli/GivenValues.h"
 #include "cli/Input.h"
-#include "cli/Questions.h"
 #include "cli/RunFollower.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
 
-#include "cli/Review.h"
 #include "cli/SweepSubmission.h"
+#include "cli/TerminalInteraction.h"
+#include "targets/Cloning.h"
 #include "targets/ClusterKinds.h"
-#include "targets/Reuse.h"
 #include "templates/Templates.h"
+#include "workflows/SubmitFlow.h"
 
 #include <QFileInfo>
 
@@ -67,6 +68,21 @@ Result<Exit> announce(Session &session, const Plan &plan, const QString &runId)
     });
 }
 
+void send(Session &session, const SubmitFlow &flow, const Submission &submission,
+          const Callback<> &report)
+{
+    using Submitted = SubmitFlow::Submitted;
+    const Operation *operation = session.workspace().startOperation<Submitted>(
+        &session, std::bind_front(&SubmitFlow::run, flow, submission),
+        onSuccess(report, [&session](const Submitted &sent) {
+            session.finish(announce(session, sent.plan, sent.runId));
+        }));
+    QObject::connect(operation, &Operation::changed, &session, [operation] {
+        if (!operation->progress().isEmpty())
+            Session::tell(operation->progress());
+    });
+}
+
 void carryOut(Session &session, Target &target, const Input &input, qsizetype job)
 {
     const Callback<> report = [&session, &target, input, job](const Result<> &outcome) {
@@ -82,37 +98,27 @@ void carryOut(Session &session, Target &target, const Input &input, qsizetype jo
         session.finish(
             fail(error.code, Tr::tr("The job was not sent. With --yes it takes that name.")));
     };
-    const auto send = [&session, &target, report](const Plan &plan) {
-        if (const Result<> agreed = review(session, plan); !agreed)
-            return session.finish(fail(agreed.error()));
-        QObject::connect(&target, &Target::progressed, &session,
-                         [last = QString()](const QObject *, const QString &text) mutable {
-                             if (std::exchange(last, text) != text && !text.isEmpty())
-                                 Session::tell(text);
-                         });
-        target.submit(plan, &session, onSuccess(report, [&session, plan](const QString &runId) {
-                          session.finish(announce(session, plan, runId));
-                      }));
-    };
     const bool hasPath = session.has(u"FILE"_s) && input.name != "-"_L1;
     const Result<Submission> submission =
-        withGivenValues(session, target,
-                        {input.file,
-                         job,
-                         givenOptions(session),
-                         {},
-                         hasPath ? QFileInfo(input.name).absoluteFilePath() : QString()});
+        withGivenValues(session, {input.file,
+                                  job,
+                                  givenOptions(session),
+                                  {},
+                                  hasPath ? QFileInfo(input.name).absoluteFilePath() : QString()});
     if (!submission)
         return session.finish(fail(submission.error()));
-    if (session.has(u"--sweep"_s))
-        return submitSweep(session, target, *submission);
-    target.plan(
-        *submission, &session, onSuccess(report, [&session, &target, send](const Plan &plan) {
-            if (!session.has(u"--dry-run"_s))
-                return warnOfFit(session, target, plan.submission.job(), [=] { send(plan); });
-            session.print(plan.description().toUtf8());
-            session.finish(Exit::Success);
-        }));
+    const SubmitFlow flow{session.workspace(), target};
+    if (!session.has(u"--sweep"_s) && !session.has(u"--dry-run"_s))
+        return send(session, flow, *submission, report);
+    flow.complete(*submission, &session,
+                  onSuccess(report, [=, &session, &target](const Submission &whole) {
+                      if (session.has(u"--sweep"_s))
+                          return submitSweep(session, target, whole);
+                      target.plan(whole, &session, onSuccess(report, [&session](const Plan &plan) {
+                                      session.print(plan.description().toUtf8());
+                                      session.finish(Exit::Success);
+                                  }));
+                  }));
 }
 
 void carryOutTemplate(Session &session, Target &target, const Input &original, qsizetype job)

@@ -181,7 +181,7 @@ Result<Exit> logIn(Session &session)
         return misuse(Tr::tr("Give only one of --user, --token and --browser."));
     return namedCluster(session).map([&](Cluster *cluster) {
         const Callback<> done = session.finisher();
-        if (auto *account = qobject_cast<TokenAccount *>(&cluster->account())) {
+        if (TokenAccount *account = cluster->account().credentialLogin()) {
             Session::warnOfTransport(*cluster);
             signIn(session, *account, onSuccess(done, [=] { done(reportSignIn(*account)); }));
         } else if (session.has(u"--user"_s) || session.has(u"--token"_s)
@@ -211,7 +211,7 @@ Result<Exit> logOut(Session &session)
 Result<Exit> removeTarget(Session &session)
 {
     return namedCluster(session).map([&](Cluster *cluster) {
-        if (session.meetsObjection(
+        if (session.userDeclines(
                 Tr::tr("Forget %1, its token and its jobs' secrets?").arg(cluster->id())))
             return Exit::Failure;
         session.workspace().removeCluster(*cluster, &session, session.finisher());

@@ -2,7 +2,7 @@
 
 #include "core/Shell.h"
 #include "core/Tr.h"
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 
 #include <QRegularExpression>
 

@@ -2,7 +2,7 @@
 
 #include "core/Shell.h"
 #include "core/Tr.h"
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 #include "formats/kubernetes/Command.h"
 #include "formats/kubernetes/PluginVariables.h"
 #include "formats/kubernetes/Reader.h"
@@ -119,11 +119,12 @@ Environment LaunchMaker::keptVariables()
     // What envFrom brings is not known, and the kubelet leaves a name that is not among it.
     for (const QRegularExpressionMatch &match : reference.globalMatch(
              container["envFrom"].hasValue() ? wordsOf(container).join(u' ') : QString()))
-        known.insert(match.captured(1), shellHole(uR"(${%1-\$(%1)})"_s.arg(match.captured(1))));
+        known.insert(match.captured(1),
+                     deferredExpansion(uR"(${%1-\$(%1)})"_s.arg(match.captured(1))));
     for (const Node *variable : container["env"].items) {
         const QString name = (*variable)["name"].string();
         if (isShellName(name))
-            known.insert(name, shellHole(u"${%1}"_s.arg(name)));
+            known.insert(name, deferredExpansion(u"${%1}"_s.arg(name)));
         if (isIndexField((*variable)["valueFrom"]["fieldRef"]["fieldPath"]))
             m_launch.environment.insert(name, m_context.index());
     }
@@ -196,7 +197,7 @@ QString LaunchMaker::secret(const QString &key, const QString &value)
     if (!m_context.isForConversion())
         return value;
     m_launch.secrets.insert(key, value);
-    return secretHole(key);
+    return deferredSecret(key);
 }
 
 void LaunchMaker::addMount(const Node &mount)
@@ -253,15 +254,16 @@ void LaunchMaker::setScript(const QStringList &words)
     const QString program = words.first().section(u'/', -1);
     const bool isPlainShell =
         words.size() == 3 && words[1] == "-c"_L1 && (program == "sh"_L1 || program == "bash"_L1);
-    if (isPlainShell && !hasHoles(words.last())) {
+    if (isPlainShell && !hasDeferredValues(words.last())) {
         m_launch.shell = words.first();
         m_launch.script = words.last();
         return;
     }
-    // What a hole stands for reaches the program as one word, as it does from the kubelet.
+    // What a deferred value stands for reaches the program as one word, as it does from the
+    // kubelet.
     QStringList quoted{u"exec"_s};
     for (const QString &word : words)
-        quoted << wordWithHoles(word, [](const QString &key) { return secretHole(key); });
+        quoted << resolvedWord(word, [](const QString &key) { return deferredSecret(key); });
     m_launch.shell = m_context.isForConversion() ? u"/bin/sh"_s : QString();
     m_launch.script = quoted.join(u' ');
 }

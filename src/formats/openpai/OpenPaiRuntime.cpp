@@ -2,7 +2,7 @@
 
 #include "core/Shell.h"
 #include "core/Tr.h"
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 #include "formats/openpai/FieldReading.h"
 #include "formats/openpai/Reader.h"
 #include "formats/openpai/Secrets.h"
@@ -45,9 +45,9 @@ QByteArray secretText(const Node &secrets, std::string_view name)
 
 enum class Pass { Commands, Plugin };
 
-/// With `holes`, the values go there and the script gets their holes.
+/// With `deferred`, the values go there and the script gets their deferred values.
 QString fillSecrets(const QString &script, const Node &secrets, Pass pass,
-                    QMap<QString, QString> *holes)
+                    QMap<QString, QString> *deferred)
 {
     const QByteArray text = script.toUtf8();
     const Result<std::vector<Token>> tokens = tokenize(viewOf(text));
@@ -58,12 +58,12 @@ QString fillSecrets(const QString &script, const Node &secrets, Pass pass,
         if (!namesSecret(token.name)) {
             if (token.kind == Token::Kind::Text || pass == Pass::Plugin)
                 result += toBytes(slice(viewOf(text), token.range));
-        } else if (const QByteArray value = secretText(secrets, token.name); holes) {
-            result +=
-                secretHole(
-                    holes->insert(toQString(token.name).section(u'.', 1), QString::fromUtf8(value))
-                        .key())
-                    .toUtf8();
+        } else if (const QByteArray value = secretText(secrets, token.name); deferred) {
+            result += deferredSecret(deferred
+                                         ->insert(toQString(token.name).section(u'.', 1),
+                                                  QString::fromUtf8(value))
+                                         .key())
+                          .toUtf8();
         } else {
             result += pass == Pass::Commands ? htmlEscaped(value) : value;
         }
@@ -166,8 +166,8 @@ std::optional<RegistryLogin> loginOf(const Outline &outline, const Role &role, q
                          user, fieldText(outline, {Field::RegistryPassword, index})};
 }
 
-/// The job as it reads with a hole for each parameter whose value needs no quotes.
-Job withParameterHoles(const yaml::Tree &tree, const Job &job, QMap<QString, QString> &values)
+/// The job as it reads with a deferred value for each parameter whose value needs no quotes.
+Job withDeferredParameters(const yaml::Tree &tree, const Job &job, QMap<QString, QString> &values)
 {
     std::vector<yaml::Edit> edits;
     for (const QString &name : fieldKeys(Outline(tree), {Field::Parameter})) {
@@ -179,13 +179,13 @@ Job withParameterHoles(const yaml::Tree &tree, const Job &job, QMap<QString, QSt
             continue;
         values.insert(name, text);
         edits.push_back(yaml::Edit::set({"parameters", name.toStdString()},
-                                        yaml::Value::string(parameterHole(name))));
+                                        yaml::Value::string(deferredParameter(name))));
     }
-    const Result<yaml::Tree> holed = applyAll(tree, edits);
-    if (!holed)
+    const Result<yaml::Tree> deferring = applyAll(tree, edits);
+    if (!deferring)
         values.clear();
     Report ignored;
-    return holed ? readJob(*holed, ignored) : job;
+    return deferring ? readJob(*deferring, ignored) : job;
 }
 
 Notes lossesOf(const Outline &outline, const Role &role, qsizetype index, const Launch &launch)
@@ -225,7 +225,7 @@ public:
     {
         QMap<QString, QString> parameters;
         const Role role =
-            (context.keepsParameters ? withParameterHoles(m_tree, job, parameters) : job)
+            (context.keepsParameters ? withDeferredParameters(m_tree, job, parameters) : job)
                 .roles[context.self.role];
         Launch launch{.environment = environment(job, context),
                       .preHooks = role.preHooks,
@@ -234,11 +234,11 @@ public:
                       .awaitsPeers = job.isGang,
                       .parameters = parameters};
         const Node &secrets = m_tree.root()["secrets"];
-        QMap<QString, QString> *holes = context.isForConversion() ? &launch.secrets : nullptr;
-        launch.script = fillSecrets(role.script, secrets, Pass::Commands, holes);
+        QMap<QString, QString> *deferred = context.isForConversion() ? &launch.secrets : nullptr;
+        launch.script = fillSecrets(role.script, secrets, Pass::Commands, deferred);
         for (QList<Hook> *hooks : {&launch.preHooks, &launch.postHooks}) {
             for (Hook &hook : *hooks)
-                hook.script = fillSecrets(hook.script, secrets, Pass::Plugin, holes);
+                hook.script = fillSecrets(hook.script, secrets, Pass::Plugin, deferred);
         }
         if (context.isForConversion()) {
             launch.login = loginOf(Outline(m_tree), role, context.self.role);

@@ -35,7 +35,7 @@ private:
     Value writeResources(const Role &role);
     Value writeCompletion(const Role &role);
     QString imageName(const QString &image);
-    QString spellSecret(const QString &hole, const QString &value);
+    QString spellSecret(const QString &deferredKey, const QString &value);
     QString spellParameter(const QString &name, const QString &value);
 
     const Original &m_original;
@@ -43,7 +43,7 @@ private:
     QStringList m_roleNames;
     QStringList m_images;
     bool m_isGang = true;
-    QMap<QString, QString> m_secretKeys; ///< By the key of the hole.
+    QMap<QString, QString> m_secretKeys; ///< By the key of the deferred value.
     Value m_secrets = Value::map({});
     QMap<QString, QString> m_parameterKeys; ///< By their original names.
     Value m_parameters = Value::map({});
@@ -113,7 +113,9 @@ Result<Conversion> ProtocolWriter::write()
 
 TaskContext ProtocolWriter::contextOf(qsizetype own) const
 {
-    const auto variable = [](const QString &name) { return shellHole(u"${PAI_%1}"_s.arg(name)); };
+    const auto variable = [](const QString &name) {
+        return deferredExpansion(u"${PAI_%1}"_s.arg(name));
+    };
     TaskContext context{.user = m_original.user,
                         .self = {own, 0, variable(u"CURRENT_CONTAINER_IP"_s), {}},
                         .indexVariable = u"PAI_CURRENT_TASK_ROLE_CURRENT_TASK_INDEX"_s,
@@ -149,13 +151,13 @@ Result<Value> ProtocolWriter::writeRole(qsizetype index, const Launch &launch)
                        "The commands first make %1, which the image's user must be allowed to do.")
                        .arg(launch.folders().join(u", "));
 
-    const SecretSpelling spell = [&](const QString &hole) {
-        return spellSecret(hole, launch.secrets[hole]);
+    const SecretSpelling spell = [&](const QString &deferredKey) {
+        return spellSecret(deferredKey, launch.secrets[deferredKey]);
     };
     QStringList commands = setupLines(launch, launch.environment, spell);
     if (!launch.stopsAtErrors)
         commands << u"set +euo pipefail"_s;
-    commands << scriptWithHoles(launch.script, spell).trimmed();
+    commands << resolvedScript(launch.script, spell).trimmed();
     for (QString &command : commands)
         command = withParameters(command, [&](const QString &name) {
             return spellParameter(name, launch.parameters[name]);
@@ -259,13 +261,13 @@ QString ProtocolWriter::spellParameter(const QString &name, const QString &value
 
 /// For use between double quotes. OpenPAI puts a secret into the script as it is, but for escaping
 /// it as HTML, so one with special characters travels in base64.
-QString ProtocolWriter::spellSecret(const QString &hole, const QString &value)
+QString ProtocolWriter::spellSecret(const QString &deferredKey, const QString &value)
 {
     const bool isMissing = value == toQString(secretMask);
     const bool isPlain = isMissing || shellWord(value) == value;
-    if (!m_secretKeys.contains(hole)) {
-        const QString key =
-            *m_secretKeys.insert(hole, freeName(withWordCharacters(hole), m_secretKeys.values()));
+    if (!m_secretKeys.contains(deferredKey)) {
+        const QString key = *m_secretKeys.insert(
+            deferredKey, freeName(withWordCharacters(deferredKey), m_secretKeys.values()));
         m_secrets.add(
             key.toStdString(),
             Value::string(isPlain ? value : QString::fromLatin1(value.toUtf8().toBase64())));
@@ -278,7 +280,7 @@ QString ProtocolWriter::spellSecret(const QString &hole, const QString &value)
                            .arg(key);
         }
     }
-    const QString tag = toQString(spellTag("$secrets." + m_secretKeys[hole].toStdString()));
+    const QString tag = toQString(spellTag("$secrets." + m_secretKeys[deferredKey].toStdString()));
     return isPlain ? tag : u"$(echo %1 | base64 -d)"_s.arg(tag);
 }
 

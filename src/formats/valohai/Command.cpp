@@ -1,7 +1,7 @@
 #include "formats/valohai/Command.h"
 
 #include "core/Tr.h"
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 #include "formats/valohai/Python.h"
 
 #include <QRegularExpression>
@@ -32,18 +32,18 @@ QString patternOf(const Node &parameter)
 }
 
 /// The value itself, unless a conversion can keep it as a parameter.
-QString holeOrValue(const Node &parameter, Holes *holes)
+QString deferredOrValue(const Node &parameter, Holes *deferred)
 {
     static const QRegularExpression plainName(uR"(\A[A-Za-z_][\w-]*\z)"_s);
     QString text = printed(parameter["default"]);
-    if (!holes || isFlag(parameter) || isMultiple(parameter) || quotedWord(text) != text
+    if (!deferred || isFlag(parameter) || isMultiple(parameter) || quotedWord(text) != text
         || !nameOf(parameter).contains(plainName))
         return text;
-    holes->insert(nameOf(parameter), text);
-    return parameterHole(nameOf(parameter));
+    deferred->insert(nameOf(parameter), text);
+    return deferredParameter(nameOf(parameter));
 }
 
-Result<QString> wordsOf(const Node &parameter, Holes *holes)
+Result<QString> wordsOf(const Node &parameter, Holes *deferred)
 {
     const Node &value = parameter["default"];
     if (value.isList() && !isMultiple(parameter))
@@ -67,10 +67,11 @@ Result<QString> wordsOf(const Node &parameter, Holes *holes)
             const Result<QString> word = formatted(pattern, one);
             if (!word)
                 return fail(word.error().code, word.error().message, parameter["pass-as"].range);
-            const bool mayHaveHole = holes && quotedWord(*word) == *word && !pattern.contains(u':')
-                                     && !isMultiple(parameter);
-            words << (mayHaveHole ? *formatted(pattern, {one.name, holeOrValue(parameter, holes)})
-                                  : quotedWord(*word));
+            const bool mayBeDeferred = deferred && quotedWord(*word) == *word
+                                       && !pattern.contains(u':') && !isMultiple(parameter);
+            words << (mayBeDeferred
+                          ? *formatted(pattern, {one.name, deferredOrValue(parameter, deferred)})
+                          : quotedWord(*word));
         }
     }
     return words.join(u' ');
@@ -78,20 +79,20 @@ Result<QString> wordsOf(const Node &parameter, Holes *holes)
 
 /// What a placeholder stands for; itself if it is none.
 Result<QString> replacementOf(const QString &written, const Step &step,
-                              const QList<const Node *> &parameters, Holes *holes)
+                              const QList<const Node *> &parameters, Holes *deferred)
 {
     const QString key = written.sliced(1).chopped(1);
     const auto named = std::ranges::find(parameters, key.section(u':', 1),
                                          [](const Node *each) { return nameOf(*each); });
     if (key.startsWith("parameter:"_L1) && named != parameters.end())
-        return wordsOf(**named, holes);
+        return wordsOf(**named, deferred);
     if (key.startsWith("parameter-value:"_L1) && named != parameters.end()) {
         if (isMultiple(**named))
             return quotedWord(printed(oneOrMany((**named)["default"])));
         if (!(**named)["default"].hasValue())
             return written;
         const QString text = printed((**named)["default"]);
-        return quotedWord(text) == text ? holeOrValue(**named, holes) : quotedWord(text);
+        return quotedWord(text) == text ? deferredOrValue(**named, deferred) : quotedWord(text);
     }
     if (key == "source-path"_L1 && step.body()["source-path"].hasValue())
         return quotedWord(step.body()["source-path"].string());
@@ -100,7 +101,7 @@ Result<QString> replacementOf(const QString &written, const Step &step,
 
     QStringList all;
     for (const Node *parameter : parameters) {
-        const Result<QString> words = wordsOf(*parameter, holes);
+        const Result<QString> words = wordsOf(*parameter, deferred);
         if (!words)
             return words;
         all << *words;
@@ -126,7 +127,7 @@ Result<QString> optionOf(const Node &parameter)
     return wordsOf(parameter, nullptr);
 }
 
-Result<QStringList> commandOf(const Step &step, Holes *holes)
+Result<QStringList> commandOf(const Step &step, Holes *deferred)
 {
     // An open brace hides the next placeholder on its line, as in ${X:-{parameters}}.
     static const QRegularExpression candidate(uR"(\{.[^}\n]*+\}|\{.*(*SKIP)(*FAIL))"_s);
@@ -138,7 +139,8 @@ Result<QStringList> commandOf(const Step &step, Holes *holes)
         QString result;
         qsizetype done = 0;
         for (const QRegularExpressionMatch &match : candidate.globalMatch(text)) {
-            const Result<QString> words = replacementOf(match.captured(), step, parameters, holes);
+            const Result<QString> words =
+                replacementOf(match.captured(), step, parameters, deferred);
             if (!words && words.error().code != malformedCode)
                 return fail(words.error());
             if (!words) {

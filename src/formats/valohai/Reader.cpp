@@ -74,7 +74,7 @@ Job jobOf(const Step &step)
             .indexInFile = step.index,
             .machineType = body["environment"].string(),
             .roles = {role},
-            .runsItsFolder = true};
+            .code = CodeSource::FileFolder};
     for (const Node *input : namedItems(body["inputs"]))
         job.inputs.append(inputOf(step, *input));
     for (const std::string_view key :

@@ -2,7 +2,7 @@
 
 #include "core/Shell.h"
 #include "core/Tr.h"
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 #include "formats/valohai/Command.h"
 #include "formats/valohai/Python.h"
 #include "formats/valohai/Reader.h"
@@ -89,7 +89,7 @@ QJsonObject addInputs(const Job &job, const QString &folder, Launch &launch)
     return config;
 }
 
-/// Written by hand, since a value may be a hole.
+/// Written by hand, since a value may be a deferred value.
 QString parametersJson(const Step &step, Launch &launch)
 {
     const auto json = [](const QJsonValue &value) {
@@ -103,7 +103,8 @@ QString parametersJson(const Step &step, Launch &launch)
         const Node &value = (*item)["default"];
         QString text = isFloat(value) ? printed(value) : json(jsonOf(value));
         if (launch.parameters.contains(name) && (value.isString() || value.number()))
-            text = value.isString() ? u'"' + parameterHole(name) + u'"' : parameterHole(name);
+            text =
+                value.isString() ? u'"' + deferredParameter(name) + u'"' : deferredParameter(name);
         pairs << json(name) + ": "_L1 + text;
         if (!value.hasValue() && !isTrue((*item)["optional"]) && !isFlag(*item))
             launch.notes << Tr::tr("The parameter %1 has no value.").arg(name);
@@ -123,7 +124,7 @@ void addVariables(const Step &step, const TaskContext &context, Launch &launch)
             launch.environment.insert(name, (*item)["default"].string());
         else if (isNeeded && context.isForConversion())
             launch.environment.insert(
-                name, secretHole(launch.secrets.insert(name, toQString(secretMask)).key()));
+                name, deferredSecret(launch.secrets.insert(name, toQString(secretMask)).key()));
         else if (isNeeded)
             launch.notes << Tr::tr("The variable %1 has no value.").arg(name);
     }

@@ -88,7 +88,7 @@ QStringList writeCommand(const Original &original, const Launch &launch, Value &
             && (name.startsWith(prefix) || name.startsWith("FC_"_L1)
                 || name.startsWith("NVIDIA_"_L1)))
             continue;
-        if (hasHoles(value))
+        if (hasDeferredValues(value))
             computed.insert(name, value);
         else
             step["environment-variables"].append(

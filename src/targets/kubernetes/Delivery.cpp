@@ -1,19 +1,18 @@
 #include "targets/kubernetes/Delivery.h"
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/kubernetes/Names.h"
 #include "net/Address.h"
 #include "net/Backoff.h"
+#include "targets/ArrivalCheck.h"
 #include "targets/Cluster.h"
 
 #include <QDeadlineTimer>
-#include <QTimer>
 
 namespace jobsmith::kubernetes {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// Whether the server's object has all that the file says. It adds defaults of its own.
 bool holdsAllOf(const QJsonValue &stored, const QJsonValue &written)
@@ -57,12 +56,13 @@ public:
     Delivery(const Api &api, Payload payload)
         : m_api(api)
         , m_payload(std::move(payload))
-        , m_items(m_payload.parcels.size())
+        , m_items(m_payload.objects.size())
     {
     }
 
     void rehearse(const Callback<> &done) { forEach({&Delivery::locate, &Delivery::tryOut}, done); }
     void create(const Callback<> &done) { forEach({&Delivery::make}, done); }
+    void findMissing(const QJsonObject &job, const Callback<QStringList> &done);
     void undo(const Error &cause, const Callback<QJsonObject> &done);
 
     QStringList alreadyThere() const;
@@ -76,26 +76,17 @@ private:
         QString madeUid; ///< Set once this submission has made it.
     };
 
-    /// How long a lost reply is looked into.
-    struct Inquiry
-    {
-        QDeadlineTimer deadline{net::patience()};
-        net::Backoff pauses{250ms, 4s};
-    };
-
     using Action = void (Delivery::*)(qsizetype, const Callback<> &);
 
     void forEach(const QList<Action> &actions, const Callback<> &done);
     void locate(qsizetype index, const Callback<> &done);
     void tryOut(qsizetype index, const Callback<> &done);
     void compareWithNamesake(qsizetype index, const Callback<> &done);
+    void lookForOwned(qsizetype index, const Callback<> &done);
     Result<> checkKept(qsizetype index, const QJsonObject &accepted) const;
-    void make(qsizetype index, const Callback<> &done)
-    {
-        post(index, std::make_shared<Inquiry>(), done);
-    }
-    void post(qsizetype index, const std::shared_ptr<Inquiry> &inquiry, const Callback<> &done);
-    void lookFor(qsizetype index, const Error &cause, const std::shared_ptr<Inquiry> &inquiry,
+    void make(qsizetype index, const Callback<> &done) { post(index, ArrivalCheck(), done); }
+    void post(qsizetype index, const ArrivalCheck &check, const Callback<> &done);
+    void lookFor(qsizetype index, const Error &cause, const ArrivalCheck &check,
                  const Callback<> &done);
     void noteMade(qsizetype index, const QJsonObject &made);
     QString pathOf(qsizetype index) const;
@@ -121,41 +112,41 @@ void Delivery::forEach(const QList<Action> &actions, const Callback<> &done)
 
 QString Delivery::pathOf(qsizetype index) const
 {
-    return m_items[index].collection + u'/' + net::escaped(nameOf(m_payload.parcels[index].object));
+    return m_items[index].collection + u'/' + net::escaped(nameOf(m_payload.objects[index].object));
 }
 
 tl::unexpected<Error> Delivery::refusal(qsizetype index, const Error &error) const
 {
-    const Parcel &parcel = m_payload.parcels[index];
-    Error located = m_payload.located(error, parcel);
-    if (error.code == conflictCode && parcel.part == Parcel::Part::Job)
+    const ManifestObject &entry = m_payload.objects[index];
+    Error located = m_payload.located(error, entry);
+    if (error.code == conflictCode && entry.part == ManifestObject::Part::Job)
         located = {nameTakenCode, Tr::tr("There is a job named \"%1\" in the namespace %2 already.")
                                       .arg(m_payload.id.name, m_payload.id.nameSpace)};
-    else if (parcel.part != Parcel::Part::Job)
-        located.message.prepend(parcel.label() + ": "_L1);
+    else if (entry.part != ManifestObject::Part::Job)
+        located.message.prepend(entry.label() + ": "_L1);
     return fail(located);
 }
 
 void Delivery::locate(qsizetype index, const Callback<> &done)
 {
-    const QString version = m_payload.parcels[index].object.value("apiVersion"_L1).toString();
-    if (m_payload.parcels[index].part == Parcel::Part::Job) {
+    const QString version = m_payload.objects[index].object.value("apiVersion"_L1).toString();
+    if (m_payload.objects[index].part == ManifestObject::Part::Job) {
         m_items[index].collection = m_payload.id.collection();
         return done({});
     }
     m_api.get(collectionPath(version, {}, {}), [=, this](const Result<QJsonObject> &group) {
         if (!group && group.error().code != notFoundCode)
             return done(fail(group.error()));
-        Parcel &parcel = m_payload.parcels[index];
+        ManifestObject &entry = m_payload.objects[index];
         for (const QJsonValue resource :
              group.value_or(QJsonObject()).value("resources"_L1).toArray()) {
             const QString plural = resource["name"_L1].toString();
-            if (resource["kind"_L1] != parcel.kind() || plural.contains(u'/'))
+            if (resource["kind"_L1] != entry.kind() || plural.contains(u'/'))
                 continue;
-            QJsonObject metadata = parcel.object["metadata"_L1].toObject();
+            QJsonObject metadata = entry.object["metadata"_L1].toObject();
             if (!resource["namespaced"_L1].toBool())
                 metadata.remove("namespace"_L1);
-            parcel.object.insert("metadata"_L1, metadata);
+            entry.object.insert("metadata"_L1, metadata);
             m_items[index].collection =
                 collectionPath(version, metadata.value("namespace"_L1).toString(), plural);
             return done({});
@@ -168,16 +159,16 @@ void Delivery::locate(qsizetype index, const Callback<> &done)
 
 void Delivery::tryOut(qsizetype index, const Callback<> &done)
 {
-    const Parcel &parcel = m_payload.parcels[index];
+    const ManifestObject &entry = m_payload.objects[index];
     m_api.call("POST", strictly(withParameter(m_items[index].collection, "dryRun"_L1, u"All"_s)),
-               parcel.object, [=, this](const Result<QJsonObject> &accepted) {
+               entry.object, [=, this](const Result<QJsonObject> &accepted) {
                    if (accepted) {
-                       m_awaitsGroundwork = m_awaitsGroundwork || parcel.kind() == "Namespace"_L1
-                                            || parcel.kind() == "Queue"_L1;
+                       m_awaitsGroundwork = m_awaitsGroundwork || entry.kind() == "Namespace"_L1
+                                            || entry.kind() == "Queue"_L1;
                        return done(checkKept(index, *accepted));
                    }
                    const Error &error = accepted.error();
-                   if (error.code == conflictCode && parcel.part == Parcel::Part::Other)
+                   if (error.code == conflictCode && entry.part == ManifestObject::Part::Other)
                        return compareWithNamesake(index, done);
                    // Making it is strict too, so nothing gets past.
                    done(m_awaitsGroundwork && error.message.contains("not found"_L1)
@@ -193,7 +184,7 @@ void Delivery::compareWithNamesake(qsizetype index, const Callback<> &done)
         if (!stored)
             return done(refusal(index, stored.error()));
         m_items[index].wasThere =
-            holdsAllOf(*stored, contentToCompare(m_payload.parcels[index].object));
+            holdsAllOf(*stored, contentToCompare(m_payload.objects[index].object));
         done(
             m_items[index].wasThere
                 ? Result<>()
@@ -210,7 +201,7 @@ void Delivery::compareWithNamesake(qsizetype index, const Callback<> &done)
 Result<> Delivery::checkKept(qsizetype index, const QJsonObject &accepted) const
 {
     for (const auto key : {"successPolicy"_L1, "backoffLimitPerIndex"_L1}) {
-        if (!m_payload.parcels[index].object["spec"_L1][key].isUndefined()
+        if (!m_payload.objects[index].object["spec"_L1][key].isUndefined()
             && accepted["spec"_L1][key].isUndefined())
             return refusal(index,
                            {"refused"_L1, Tr::tr("%1 drops spec.%2, so the job would not end as it "
@@ -225,18 +216,17 @@ QStringList Delivery::alreadyThere() const
     QStringList labels;
     for (qsizetype index = 0; index < m_items.size(); ++index) {
         if (m_items[index].wasThere)
-            labels << m_payload.parcels[index].label();
+            labels << m_payload.objects[index].label();
     }
     return labels;
 }
 
-void Delivery::post(qsizetype index, const std::shared_ptr<Inquiry> &inquiry,
-                    const Callback<> &done)
+void Delivery::post(qsizetype index, const ArrivalCheck &check, const Callback<> &done)
 {
     if (m_items[index].wasThere)
         return done({});
-    QJsonObject object = m_payload.parcels[index].object;
-    if (m_payload.parcels[index].part == Parcel::Part::Owned) {
+    QJsonObject object = m_payload.objects[index].object;
+    if (m_payload.objects[index].part == ManifestObject::Part::Owned) {
         QJsonObject metadata = object["metadata"_L1].toObject();
         metadata.insert("ownerReferences"_L1, QJsonArray{m_payload.id.reference(uidOf(m_job))});
         object.insert("metadata"_L1, metadata);
@@ -245,45 +235,83 @@ void Delivery::post(qsizetype index, const std::shared_ptr<Inquiry> &inquiry,
                [=, this](const Result<QJsonObject> &made) {
                    if (made)
                        noteMade(index, *made);
-                   if (made || (!isPassing(made.error()) && made.error().code != conflictCode))
+                   if (made || (!isTransient(made.error()) && made.error().code != conflictCode))
                        return done(made ? Result<>() : refusal(index, made.error()));
-                   QTimer::singleShot(inquiry->pauses.next(), m_api.context,
-                                      [=, this] { lookFor(index, made.error(), inquiry, done); });
+                   lookFor(index, made.error(), check, done);
                });
 }
 
 /// Sending it again cannot make two: the name is fixed, and the annotation tells whose it is.
-void Delivery::lookFor(qsizetype index, const Error &cause, const std::shared_ptr<Inquiry> &inquiry,
+void Delivery::lookFor(qsizetype index, const Error &cause, const ArrivalCheck &check,
                        const Callback<> &done)
 {
-    m_api.get(pathOf(index), [=, this](const Result<QJsonObject> &found) {
-        if (found && annotationOf(*found, notes::submission) != m_payload.choices.submission)
-            return done(refusal(
-                index, {conflictCode, Tr::tr("Someone else has just made one of this name.")}));
-        if (found) {
+    using enum ArrivalCheck::Finding;
+    const auto look = [=, this](const Callback<ArrivalCheck::Finding> &looked) {
+        m_api.get(pathOf(index), [=, this](const Result<QJsonObject> &found) {
+            if (!found)
+                return looked(found.error().code == notFoundCode
+                                  ? Result<ArrivalCheck::Finding>(Absent)
+                                  : fail(found.error()));
+            if (annotationOf(*found, notes::submission) != m_payload.choices.submission)
+                return looked(Namesake);
             noteMade(index, *found);
-            return done({});
-        }
-        const bool isAbsent = found.error().code == notFoundCode;
-        // A failure that the server has reported itself, as of a webhook, would only come again.
-        if (isAbsent && (cause.code == "server"_L1 || inquiry->deadline.hasExpired()))
-            return done(refusal(index, cause));
-        if (isAbsent)
-            return post(index, inquiry, done);
-        if (isPassing(found.error()) && !inquiry->deadline.hasExpired())
-            return QTimer::singleShot(inquiry->pauses.next(), m_api.context,
-                                      [=, this] { lookFor(index, cause, inquiry, done); });
-        const Parcel &parcel = m_payload.parcels[index];
-        done(fail(parcel.part == Parcel::Part::Job ? unconfirmedCode : cause.code,
-                  Tr::tr("%1 It is not known whether the %2 has arrived.")
-                      .arg(cause.message, parcel.label())));
+            looked(Arrived);
+        });
+    };
+    check.run(
+        look, ArrivalCheck::IfAbsent::SaySo, m_api.context,
+        [=, this](ArrivalCheck::Finding finding) {
+            const ManifestObject &entry = m_payload.objects[index];
+            switch (finding) {
+            case Arrived:
+                return done({});
+            case Namesake:
+                return done(refusal(
+                    index, {conflictCode, Tr::tr("Someone else has just made one of this name.")}));
+            case Absent:
+                // A failure that the server has reported itself, as of a webhook, would only come
+                // again.
+                if (cause.code == "server"_L1 || !check.hasTimeLeft())
+                    return done(refusal(index, cause));
+                return post(index, check, done);
+            case Unknown:
+                return done(
+                    fail(entry.part == ManifestObject::Part::Job ? unconfirmedCode : cause.code,
+                         Tr::tr("%1 It is not known whether the %2 has arrived.")
+                             .arg(cause.message, entry.label())));
+            }
+        });
+}
+
+/// Afterwards, create() makes only the owned objects that the job lacks.
+void Delivery::findMissing(const QJsonObject &job, const Callback<QStringList> &done)
+{
+    m_job = job;
+    forEach({&Delivery::locate, &Delivery::lookForOwned}, onSuccess(done, [this, done] {
+                QStringList labels;
+                for (qsizetype index = 0; index < m_items.size(); ++index) {
+                    if (!m_items[index].wasThere)
+                        labels << m_payload.objects[index].label();
+                }
+                done(labels);
+            }));
+}
+
+void Delivery::lookForOwned(qsizetype index, const Callback<> &done)
+{
+    m_items[index].wasThere = true;
+    if (m_payload.objects[index].part != ManifestObject::Part::Owned)
+        return done({});
+    m_api.get(pathOf(index), [=, this](const Result<QJsonObject> &found) {
+        m_items[index].wasThere = found.has_value();
+        done(found || found.error().code == notFoundCode ? Result<>() : fail(found.error()));
     });
 }
 
 void Delivery::noteMade(qsizetype index, const QJsonObject &made)
 {
     m_items[index].madeUid = uidOf(made);
-    if (m_payload.parcels[index].part == Parcel::Part::Job)
+    if (m_payload.objects[index].part == ManifestObject::Part::Job)
         m_job = made;
 }
 
@@ -298,7 +326,7 @@ void Delivery::undo(const Error &cause, const Callback<QJsonObject> &done)
         steps.append([=, self = shared_from_this()](const Callback<> &next) {
             self->m_api.remove(
                 self->pathOf(index), self->m_items[index].madeUid, [=](const Result<> &gone) {
-                    (gone ? removed : left)->append(self->m_payload.parcels[index].label());
+                    (gone ? removed : left)->append(self->m_payload.objects[index].label());
                     next({});
                 });
         });
@@ -324,10 +352,23 @@ void rehearse(const Api &api, const Payload &payload, const Callback<QStringList
     delivery->rehearse(onSuccess(done, [=] { done(delivery->alreadyThere()); }));
 }
 
-void deliver(const Api &api, const Payload &payload, const Callback<QJsonObject> &done)
+void completeDelivery(const Api &api, const Payload &payload, const QJsonObject &job,
+                      bool mayCreate, const Callback<QStringList> &done)
 {
     const auto delivery = std::make_shared<Delivery>(api, payload);
-    delivery->rehearse(onSuccess(done, [=] {
+    delivery->findMissing(job, onSuccess(done, [=](const QStringList &missing) {
+                              if (!mayCreate)
+                                  return done(missing);
+                              delivery->create(onSuccess(done, [done] { done(QStringList()); }));
+                          }));
+}
+
+void deliver(const Api &api, const Payload &payload, Operation &operation,
+             const Callback<QJsonObject> &done)
+{
+    const auto delivery = std::make_shared<Delivery>(api, payload);
+    delivery->rehearse(onSuccess(done, [=, &operation] {
+        operation.passPointOfNoReturn();
         delivery->create([=](const Result<> &made) {
             if (made)
                 return done(delivery->job());

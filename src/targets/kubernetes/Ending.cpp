@@ -83,7 +83,7 @@ void deleteJobAndPods(const Api &api, const JobId &id, const QJsonObject &job,
 {
     // Pods have 30 s to end, unless they ask for more.
     api.remove(id.path(), uidOf(job), onSuccess(done, [=] {
-                   awaitNoPods(api, id, job, QDeadlineTimer(3 * net::patience()), done);
+                   awaitNoPods(api, id, job, QDeadlineTimer(3 * net::networkTimeout()), done);
                }));
 }
 

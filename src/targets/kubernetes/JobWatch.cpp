@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 constexpr auto lifeUnasked = 2min;
 /// Events come in bursts, and each evaluation may write to the history.
 constexpr auto pauseForEvents = 30ms;
-constexpr auto hearsayLife = 4s;
+constexpr auto evidenceLifetime = 4s;
 constexpr auto pauseBetweenAborts = 2s;
 /// Each has a connection of its own. Other logs are copied when they are asked for.
 constexpr qsizetype mostFollowedLogs = 48;
@@ -173,18 +173,18 @@ void JobWatch::explainWait(Run &run)
     run.message = whyPodsWait(m_taskPods);
     if (!run.message.isEmpty() || run.state != RunState::Waiting)
         return;
-    if (m_hearsayLife.hasExpired() && !m_isAsking)
-        askAround();
-    run.message = whyJobWaits(*m_id.kind, job(), m_taskPods, m_hearsay);
+    if (m_evidenceLife.hasExpired() && !m_isAsking)
+        gatherEvidence();
+    run.message = whyJobWaits(*m_id.kind, job(), m_taskPods, m_evidence);
     if (!m_evaluation.isActive())
-        m_evaluation.start(hearsayLife + 1s);
+        m_evaluation.start(evidenceLifetime + 1s);
 }
 
-/// What cannot be had only makes the sentence vaguer.
-void JobWatch::askAround()
+/// A failed request is ignored: the waiting reason is then less specific.
+void JobWatch::gatherEvidence()
 {
     const Api api{m_services.account, Initiative::Background, this};
-    const auto heard = std::make_shared<Hearsay>();
+    const auto heard = std::make_shared<WaitEvidence>();
     const auto stuck = std::ranges::find(m_taskPods, RunState::Waiting,
                                          [](const TaskPod &task) { return task.status.state; });
     const QJsonObject subject = stuck == m_taskPods.end() ? job() : stuck->pod;
@@ -210,8 +210,8 @@ void JobWatch::askAround()
     }
     m_isAsking = true;
     inSequence(steps, [this, heard](const Result<> &) {
-        m_hearsay = *heard;
-        m_hearsayLife.setRemainingTime(hearsayLife);
+        m_evidence = *heard;
+        m_evidenceLife.setRemainingTime(evidenceLifetime);
         m_isAsking = false;
         m_evaluation.start(0);
     });
@@ -281,15 +281,15 @@ void JobWatch::withCopier(const LogRef &log, QObject *context, const Callback<Lo
     });
     if (task == m_taskPods.end() || log.jobAttempt != m_attempt || !task->hasStarted())
         return done(nullptr);
-    const LogCopier::Order order{m_id.podPath(nameOf(task->pod)), uidOf(task->pod),
-                                 task->restarts - (task->status.retries - log.taskAttempt)};
+    const LogCopier::Source source{m_id.podPath(nameOf(task->pod)), uidOf(task->pod),
+                                   task->restarts - (task->status.retries - log.taskAttempt)};
     // A pod that outlives the restart of another may find itself in a new attempt, with a new file.
-    const QByteArray key = QByteArray::number(m_attempt) + ' ' + order.source();
+    const QByteArray key = QByteArray::number(m_attempt) + ' ' + source.key();
     if (LogCopier *copier = m_copiers.value(key))
         return done(copier);
 
     m_services.placeLog(
-        m_run, log, order, context, onSuccess(done, [=, this](LogCopier::Order placed) {
+        m_run, log, source, context, onSuccess(done, [=, this](LogCopier::Source placed) {
             placed.follows =
                 std::ranges::count(m_copiers, false, &LogCopier::isComplete) < 2 * mostFollowedLogs;
             LogCopier *&copier = m_copiers[key];

@@ -23,8 +23,8 @@ public:
         /// Yields the run as the history then has it.
         std::function<Result<Run>(const Run &)> publish;
         /// Fills in where a copy goes, and what is to be masked in it.
-        std::function<void(const Run &, const LogRef &, const LogCopier::Order &, QObject *,
-                           const Callback<LogCopier::Order> &)>
+        std::function<void(const Run &, const LogRef &, const LogCopier::Source &, QObject *,
+                           const Callback<LogCopier::Source> &)>
             placeLog;
     };
 
@@ -58,7 +58,7 @@ private:
     Run observe();
     Run whenGone() const;
     void explainWait(Run &run);
-    void askAround();
+    void gatherEvidence();
     void repeatAbort(Run &run);
     void conclude(const Run &run);
     void publish(const Run &run);
@@ -76,12 +76,12 @@ private:
     QMap<QByteArray, LogCopier *> m_copiers; ///< By the job's attempt and their source.
     std::optional<qsizetype> m_conditionCountAtStop;
     QDeadlineTimer m_abortPause;
-    Hearsay m_hearsay;
+    WaitEvidence m_evidence;
     enum class Ending { NotYet, ListingPods, Draining, Over } m_ending = Ending::NotYet;
     bool m_hasSeenJob = false;
     bool m_hasPublished = false;
     bool m_isAsking = false;
-    QDeadlineTimer m_hearsayLife;
+    QDeadlineTimer m_evidenceLife;
     int m_borrowers = 0;
     Waiters m_waiters;
     QTimer m_evaluation;

@@ -26,7 +26,7 @@ QString withoutSession(QString user)
 
 KubeAccount::KubeAccount(const TargetProfile &profile, const ClusterServices &services)
     : Account(profile)
-    , m_prompt(services.prompt)
+    , m_interaction(services.interaction)
     , m_agreements(services.folders.settings + "/login-programs.json"_L1, 1)
 {
 }
@@ -150,8 +150,8 @@ void KubeAccount::authorize(const net::Request &request, Initiative initiative, 
                          .arg(profile().name, line)));
         logIn(context, onSuccess(done, [=, this] { done(withCredentials(request)); }));
     };
-    if (m_prompt && !question().isEmpty())
-        m_prompt(*this, initiative, context, proceed);
+    if (!question().isEmpty())
+        m_interaction->askForApproval(*this, initiative, context, proceed);
     else
         proceed(true);
 }
@@ -172,7 +172,7 @@ void KubeAccount::logIn(QObject *context, const Callback<> &done)
         [this, sincePrompt](const QString &text) {
             if (!sincePrompt->isValid())
                 sincePrompt->start();
-            emit loginProgramSpoke(text);
+            m_interaction->showLoginMessage(*this, text);
         },
         [this, sincePrompt](const Result<LoginProgram::Credentials> &login) {
             emit loginProgramEnded();

@@ -50,7 +50,7 @@ private:
     void logIn(QObject *context, const Callback<> &done);
     Result<net::Request> withCredentials(net::Request request);
 
-    const SignInPrompt &m_prompt;
+    const CurrentInteraction &m_interaction;
     JsonFile m_agreements;
     net::HttpClient m_http{{}};
     Result<KubeContext> m_context;

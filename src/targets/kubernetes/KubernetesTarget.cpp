@@ -1,5 +1,6 @@
 #include "targets/kubernetes/KubernetesTarget.h"
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "formats/FieldPath.h"
 #include "formats/kubernetes/KubernetesFormat.h"
@@ -191,13 +192,13 @@ void KubernetesTarget::planValidJob(const Submission &submission, QObject *conte
             !profile().settings[schedulerSetting].isEmpty()
             || (kindFor(submission).isBuiltIn
                 && formatFor(submission).isNative({submission.file, submission.jobIndex}));
-        if (!prepared && !(isPassing(prepared.error()) && needsNoAnswer))
+        if (!prepared && !(isTransient(prepared.error()) && needsNoAnswer))
             return done(fail(prepared.error()));
         const Result<Plan> plan = makePlan(submission);
         if (!plan)
             return done(plan);
         const auto finish = [=, this, checked = *plan](const Result<QStringList> &present) mutable {
-            if (!present && !isPassing(present.error()))
+            if (!present && !isTransient(present.error()))
                 return reportRefusal(checked, present.error(), context,
                                      [done](const Error &error) { done(fail(error)); });
             if (!present)
@@ -235,36 +236,85 @@ void KubernetesTarget::reportRefusal(const Plan &plan, Error error, QObject *con
                    });
 }
 
-void KubernetesTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+void KubernetesTarget::submit(const Plan &plan, Operation &operation, const Callback<QString> &done)
 {
+    QObject *context = operation.context();
     const Payload payload = payloadOf(plan);
     const auto runFrom = [this, kind = payload.id.kind](const QJsonObject &job) {
         return claimed(runOf(*kind, job, {}, {}));
     };
-    const auto send = [=, this](const Callback<Run> &sent) {
+    const auto send = [=, this, &operation](const Callback<Run> &sent) {
         deliver(
-            api(context, Initiative::User), payload, [=, this](const Result<QJsonObject> &made) {
+            api(context, Initiative::User), payload, operation,
+            [=, this](const Result<QJsonObject> &made) {
                 if (made)
                     return sent(runFrom(*made));
                 if (made.error().code != unconfirmedCode)
                     return reportRefusal(plan, made.error(), context,
                                          [sent](const Error &error) { sent(fail(error)); });
-                sent(fail(unconfirmedCode, (payload.parcels.last().part == Parcel::Part::Owned
-                                                ? tr("%1 If it turns up in the list of runs, "
-                                                     "delete it and submit it again: "
-                                                     "the objects that go with it were not sent.")
-                                                : tr("%1 Look at the list of runs before you "
-                                                     "submit it under another name."))
-                                               .arg(made.error().message)));
+                sent(fail(unconfirmedCode,
+                          tr("%1 Look at the list of runs before you submit it under another name.")
+                              .arg(made.error().message)));
             });
     };
     const QJsonObject job =
-        std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object;
-    recordAndSend(plan, runFrom(job), send, context,
+        std::ranges::find(payload.objects, ManifestObject::Part::Job, &ManifestObject::part)
+            ->object;
+    recordAndSend(plan, runFrom(job), send, operation,
                   onSuccess(done, [this, done](const QString &runId) {
                       keepLogs();
                       done(runId);
                   }));
+}
+
+void KubernetesTarget::completeSend(const QString &remoteId, const Submission &submission,
+                                    QObject *context, const Callback<> &done)
+{
+    const JobId wanted = JobId::parse(remoteId);
+    if (!wanted.kind)
+        return done({});
+    api(context).get(
+        wanted.path(), onSuccess(done, [=, this](const QJsonObject &job) {
+            if (JobId::of(*wanted.kind, job) != wanted)
+                return done(fail(notFoundCode, tr("%1 does not have this job.").arg(id())));
+            const QString user = annotationOf(job, notes::user);
+            const Result<Conversion> manifest =
+                convert({submission.file, submission.jobIndex, user}, format(*wanted.kind));
+            if (!manifest)
+                return done(fail(manifest.error()));
+            const bool isConverted = manifest->file.text() != submission.file.text();
+            const Payload payload =
+                Payload::of(manifest->file, isConverted ? 0 : submission.jobIndex,
+                            {wanted.nameSpace, wanted.identity, user});
+            const bool knowsSecrets =
+                submission.file.keptSecrets().isEmpty()
+                && std::ranges::none_of(submission.file.secrets(), [](const Secret &secret) {
+                       return secret.isMasked() && secret.place != Secret::Place::Comment;
+                   });
+            completeDelivery(api(context), payload, job, knowsSecrets,
+                             onSuccess(done, [=, this](const QStringList &missing) {
+                                 if (missing.isEmpty())
+                                     done({});
+                                 else
+                                     withdraw(wanted, job, missing, context, done);
+                             }));
+        }));
+}
+
+/// Its pods would hold their nodes, and wait for the missing objects for ever.
+void KubernetesTarget::withdraw(const JobId &jobId, const QJsonObject &job,
+                                const QStringList &missing, QObject *context,
+                                const Callback<> &done)
+{
+    Run run = claimed(runOf(*jobId.kind, job, {}, {}));
+    run.state = RunState::Failed;
+    run.finished = QDateTime::currentDateTimeUtc();
+    run.message =
+        tr("Its submission was interrupted before %1 was made, so the job has been removed.")
+            .arg(missing.join(u", "));
+    run.remedy = tr("Submit it again");
+    api(context).remove(jobId.path(), uidOf(job),
+                        onSuccess(done, [=, this] { done(mirror(run).map([](const Run &) {})); }));
 }
 
 Run KubernetesTarget::claimed(Run run) const
@@ -288,11 +338,11 @@ JobWatch &KubernetesTarget::watchOf(const Run &run)
     QPointer<JobWatch> &watch = m_watches[run.remoteId];
     if (!watch) {
         const auto placeLog = [this](const Run &of, const LogRef &log,
-                                     const LogCopier::Order &order, QObject *context,
-                                     const Callback<LogCopier::Order> &done) {
+                                     const LogCopier::Source &source, QObject *context,
+                                     const Callback<LogCopier::Source> &done) {
             protectLog(of, log, context, onSuccess(done, [=, this](const QByteArrayList &secrets) {
-                           done(LogCopier::Order{order.podPath, order.podUid, order.restart,
-                                                 runs().logPath(of, log), secrets});
+                           done(LogCopier::Source{source.podPath, source.podUid, source.restart,
+                                                  runs().logPath(of, log), secrets});
                        }));
         };
         watch = new JobWatch(
@@ -347,7 +397,7 @@ ObjectWatch &KubernetesTarget::listOf(const JobId &place)
         list = new ObjectWatch(m_account, place.collection(), this);
         connect(list, &ObjectWatch::changed, this, &Cluster::runsChanged);
     }
-    m_listLife.start(20 * net::patience());
+    m_listLife.start(20 * net::networkTimeout());
     return *list;
 }
 

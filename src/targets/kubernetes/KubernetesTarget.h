@@ -30,7 +30,7 @@ public:
 
     void findFreeName(const QString &name, QObject *context,
                       const Callback<QString> &done) override;
-    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void submit(const Plan &plan, Operation &operation, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;
     void deleteJob(const Run &run, QObject *context, const Callback<> &done) override;
@@ -46,6 +46,8 @@ protected:
     const Format &formatFor(const Submission &submission) const override;
     void planValidJob(const Submission &submission, QObject *context,
                       const Callback<Plan> &done) override;
+    void completeSend(const QString &remoteId, const Submission &submission, QObject *context,
+                      const Callback<> &done) override;
     void readCapacity(QObject *context, const Callback<Capacity> &done) override;
     void readRuns(const RunQuery &query, QObject *context, const Callback<RunPage> &done) override;
     void fetchSecrets(const Run &run, QObject *context,
@@ -55,6 +57,8 @@ private:
     Api api(QObject *context, Initiative initiative = Initiative::Background);
     /// Learns who the user is, and whether the cluster has Volcano.
     void prepare(Initiative initiative, QObject *context, const Callback<> &done);
+    void withdraw(const JobId &jobId, const QJsonObject &job, const QStringList &missing,
+                  QObject *context, const Callback<> &done);
     void discoverKinds(const Api &asked, const Callback<> &done);
     const WorkloadKind &usualKind() const;
     const WorkloadKind &kindFor(const Submission &submission) const;

@@ -15,11 +15,11 @@ constexpr qsizetype mostUnstoredBytes = 4 << 20;
 
 } // namespace
 
-LogCopier::LogCopier(KubeAccount &account, Order order, QObject *parent)
+LogCopier::LogCopier(KubeAccount &account, Source source, QObject *parent)
     : QObject(parent)
     , m_account(account)
-    , m_order(std::move(order))
-    , m_mirror(m_order.copyPath)
+    , m_source(std::move(source))
+    , m_mirror(m_source.copyPath)
     , m_pauses(250ms, 15s)
 {
     m_timer.setSingleShot(true);
@@ -31,7 +31,7 @@ LogCopier::LogCopier(KubeAccount &account, Order order, QObject *parent)
 
 void LogCopier::whenCaughtUp(QObject *context, const Callback<> &done)
 {
-    if (m_isComplete || (m_hasCaughtUp && m_order.follows && !m_timer.isActive() && store()))
+    if (m_isComplete || (m_hasCaughtUp && m_source.follows && !m_timer.isActive() && store()))
         return done({});
     m_waiters.add(context, done);
     if (m_timer.isActive() || m_hasCaughtUp)
@@ -41,10 +41,10 @@ void LogCopier::whenCaughtUp(QObject *context, const Callback<> &done)
 void LogCopier::whenComplete(QObject *context, const Callback<> &done)
 {
     whenCaughtUp(context, onSuccess(done, [=, this] {
-                     if (m_isComplete || !m_order.follows)
+                     if (m_isComplete || !m_source.follows)
                          return done({});
                      m_endWaiters.add(context, done);
-                     QTimer::singleShot(std::chrono::milliseconds(net::patience()) / 3, this,
+                     QTimer::singleShot(std::chrono::milliseconds(net::networkTimeout()) / 3, this,
                                         [this] { m_endWaiters.tell({}); });
                  }));
 }
@@ -56,21 +56,21 @@ void LogCopier::look()
     m_storeTimer.stop();
     m_unstored.clear();
     m_stored = m_mirror.mark();
-    m_cursor.emplace(m_stored, m_order.source());
-    m_masker.emplace(m_order.secrets, toBytes(secretMask));
-    m_hasCaughtUp = m_hasCaughtUp && m_order.follows && m_waiters.isEmpty();
-    const bool isOfThisLog = m_stored.digest.startsWith(m_order.source());
+    m_cursor.emplace(m_stored, m_source.key());
+    m_masker.emplace(m_source.secrets, toBytes(secretMask));
+    m_hasCaughtUp = m_hasCaughtUp && m_source.follows && m_waiters.isEmpty();
+    const bool isOfThisLog = m_stored.digest.startsWith(m_source.key());
     if (m_stored.isComplete && isOfThisLog)
         return complete();
     if (m_stored.storedSize > 0 && !isOfThisLog)
         m_unstored = LogMirror::note(tr("The task starts again, in another pod."));
 
     Api{m_account, Initiative::Background, m_request}.get(
-        m_order.podPath, [this](const Result<QJsonObject> &pod) {
+        m_source.podPath, [this](const Result<QJsonObject> &pod) {
             if (!pod && pod.error().code != notFoundCode)
                 return retry(pod.error());
-            if (pod && uidOf(*pod) == m_order.podUid
-                && mainContainerOf(*pod).value("restartCount"_L1).toInt() <= m_order.restart + 1)
+            if (pod && uidOf(*pod) == m_source.podUid
+                && mainContainerOf(*pod).value("restartCount"_L1).toInt() <= m_source.restart + 1)
                 return read(*pod);
             complete(lossNote());
         });
@@ -79,12 +79,12 @@ void LogCopier::look()
 void LogCopier::read(const QJsonObject &pod)
 {
     const QJsonObject container = mainContainerOf(pod);
-    const bool isPrevious = container["restartCount"_L1].toInt() > m_order.restart;
+    const bool isPrevious = container["restartCount"_L1].toInt() > m_source.restart;
     const bool hasEnded = isPrevious || !container["state"_L1]["running"_L1].isObject();
     const bool follows = m_hasCaughtUp && !hasEnded;
 
-    QString path =
-        withParameter(m_order.podPath + "/log"_L1, "container"_L1, container["name"_L1].toString());
+    QString path = withParameter(m_source.podPath + "/log"_L1, "container"_L1,
+                                 container["name"_L1].toString());
     path = withParameter(path, "timestamps"_L1, u"true"_s);
     if (m_cursor->since().isValid())
         path = withParameter(path, "sinceTime"_L1, m_cursor->since().toString(Qt::ISODate));
@@ -92,7 +92,7 @@ void LogCopier::read(const QJsonObject &pod)
         path = withParameter(path, follows ? "follow"_L1 : "previous"_L1, u"true"_s);
     // A quiet log cannot be told from a dead connection, and asking again costs little.
     Api{m_account, Initiative::Background, m_request}.stream(
-        path, (follows ? 4 : 1) * net::patience(),
+        path, (follows ? 4 : 1) * net::networkTimeout(),
         [this](const QByteArray &bytes) { take(m_cursor->take(bytes)); },
         [=, this](const Result<> &outcome) { handleEnd(outcome, hasEnded, follows); });
 }
@@ -130,7 +130,7 @@ void LogCopier::handleEnd(const Result<> &outcome, bool hadEnded, bool wasFollow
 
     m_hasSeenEnd = m_hasSeenEnd || (outcome && wasFollowing);
     m_hasCaughtUp = outcome.has_value();
-    if (m_order.follows || !outcome)
+    if (m_source.follows || !outcome)
         m_timer.start(wasFollowing || !outcome ? m_pauses.next() : 0ms);
     if (outcome)
         m_waiters.tell({});

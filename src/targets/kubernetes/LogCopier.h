@@ -17,7 +17,7 @@ class LogCopier : public QObject
     Q_OBJECT
 
 public:
-    struct Order
+    struct Source
     {
         QString podPath;
         QString podUid;
@@ -26,10 +26,10 @@ public:
         QByteArrayList secrets = {};
         bool follows = true; ///< If not, it rests once it has caught up.
 
-        QByteArray source() const { return podUid.toLatin1() + '.' + QByteArray::number(restart); }
+        QByteArray key() const { return podUid.toLatin1() + '.' + QByteArray::number(restart); }
     };
 
-    LogCopier(KubeAccount &account, Order order, QObject *parent);
+    LogCopier(KubeAccount &account, Source source, QObject *parent);
 
     /// Once the copy has all that the task had printed when this was called, or is following it.
     void whenCaughtUp(QObject *context, const Callback<> &done);
@@ -48,7 +48,7 @@ private:
     void retry(const Error &error);
 
     KubeAccount &m_account;
-    Order m_order;
+    Source m_source;
     LogMirror m_mirror;
     LogMirror::Mark m_stored;
     std::optional<LogCursor> m_cursor;

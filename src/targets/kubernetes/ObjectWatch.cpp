@@ -76,10 +76,11 @@ void ObjectWatch::list()
 void ObjectWatch::watch()
 {
     // The server sends a bookmark about once a minute, so longer silence is a dead connection.
-    const std::chrono::seconds longestSilence = 3 * net::patience();
+    const std::chrono::seconds longestSilence = 3 * net::networkTimeout();
     QString path = withParameter(withParameter(m_path, "watch"_L1, u"true"_s),
                                  "allowWatchBookmarks"_L1, u"true"_s);
-    path = withParameter(path, "timeoutSeconds"_L1, QString::number(10 * net::patience().count()));
+    path = withParameter(path, "timeoutSeconds"_L1,
+                         QString::number(10 * net::networkTimeout().count()));
     restart().stream(withParameter(path, "resourceVersion"_L1, m_version), longestSilence,
                      std::bind_front(&ObjectWatch::take, this),
                      std::bind_front(&ObjectWatch::handleEnd, this));
@@ -127,11 +128,11 @@ void ObjectWatch::handleEnd(const Result<> &outcome)
 {
     if (m_timer.isActive())
         return;
-    if (m_requestAge.elapsed() > 1000 * net::patience().count())
+    if (m_requestAge.elapsed() > 1000 * net::networkTimeout().count())
         m_pauses.reset();
     if (outcome)
         return m_timer.start(std::min<net::Backoff::Pause>(m_pauses.next(), pauseBetweenLists));
-    if (!isPassing(outcome.error())) {
+    if (!isTransient(outcome.error())) {
         m_version.clear();
         return m_timer.start(outcome.error().code == expiredCode || !m_waiters.isEmpty()
                                  ? 250ms

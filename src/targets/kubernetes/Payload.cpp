@@ -133,7 +133,7 @@ QString serverPathIn(const Error &error)
 
 } // namespace
 
-QString Parcel::label() const
+QString ManifestObject::label() const
 {
     return kind() + u' ' + nameOf(object);
 }
@@ -153,20 +153,22 @@ Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choi
         const bool isOwned =
             metadata["annotations"][notes::partOf.data()].string() == manifest.name()
             && metadata["namespace"].text == manifest.root()["metadata"]["namespace"].text;
-        const Parcel &parcel = payload.parcels.emplace_back(
-            Parcel{asNew(toJson(*document, path, hasRetyped).toObject(), choices), document,
-                   isJob     ? Parcel::Part::Job
-                   : isOwned ? Parcel::Part::Owned
-                             : Parcel::Part::Other});
-        if (parcel.kind() == "Secret"_L1)
-            secrets << nameOf(parcel.object);
+        const ManifestObject &entry = payload.objects.emplace_back(
+            ManifestObject{asNew(toJson(*document, path, hasRetyped).toObject(), choices), document,
+                           isJob     ? ManifestObject::Part::Job
+                           : isOwned ? ManifestObject::Part::Owned
+                                     : ManifestObject::Part::Other});
+        if (entry.kind() == "Secret"_L1)
+            secrets << nameOf(entry.object);
     }
-    std::ranges::stable_sort(payload.parcels, {}, [](const Parcel &parcel) {
-        return parcel.part == Parcel::Part::Other ? int(parcel.kind() != "Namespace"_L1)
-                                                  : 2 + int(parcel.part);
+    std::ranges::stable_sort(payload.objects, {}, [](const ManifestObject &entry) {
+        return entry.part == ManifestObject::Part::Other ? int(entry.kind() != "Namespace"_L1)
+                                                         : 2 + int(entry.part);
     });
 
-    QJsonObject &job = std::ranges::find(payload.parcels, Parcel::Part::Job, &Parcel::part)->object;
+    QJsonObject &job =
+        std::ranges::find(payload.objects, ManifestObject::Part::Job, &ManifestObject::part)
+            ->object;
     // The owners of an exported job would delete the new one.
     if (manifest.root()["metadata"]["uid"].hasValue())
         removeAt(job, {"metadata"_L1}, {"ownerReferences"_L1});
@@ -188,13 +190,13 @@ Payload Payload::of(const JobFile &file, qsizetype jobIndex, const Choices &choi
     return payload;
 }
 
-Error Payload::located(Error error, const Parcel &parcel) const
+Error Payload::located(Error error, const ManifestObject &entry) const
 {
     // The server may quote the value that it refuses.
     error.message =
         QString::fromUtf8(withSecretsMasked(error.message.toUtf8(), file.secretSpellings()));
     if (error.code == "refused"_L1 || isDenial(error) || error.code == conflictCode)
-        error.range = rangeOf(*parcel.document, serverPathIn(error));
+        error.range = rangeOf(*entry.document, serverPathIn(error));
     return error;
 }
 

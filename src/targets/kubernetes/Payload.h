@@ -6,7 +6,7 @@
 namespace jobsmith::kubernetes {
 
 /// One document of a file, as it is sent.
-struct Parcel
+struct ManifestObject
 {
     enum class Part {
         Job,
@@ -33,18 +33,18 @@ struct Payload
         QString user;
     };
 
-    JobFile file; ///< A manifest, which the parcels point into.
+    JobFile file; ///< A manifest, which the objects point into.
     qsizetype jobIndex;
     Choices choices;
-    QList<Parcel> parcels = {}; ///< In the order in which they are made.
+    QList<ManifestObject> objects = {}; ///< In the order in which they are made.
     JobId id = {};
     QStringList changes =
         {}; ///< Where the objects differ from the text, but for Jobsmith's annotations.
 
     static Payload of(const JobFile &file, qsizetype jobIndex, const Choices &choices);
 
-    /// Gives a refusal of `parcel` the place in the text that the server's words are about.
-    Error located(Error error, const Parcel &parcel) const;
+    /// Gives a refusal of `entry` the place in the text that the server's words are about.
+    Error located(Error error, const ManifestObject &entry) const;
 };
 
 } // namespace jobsmith::kubernetes

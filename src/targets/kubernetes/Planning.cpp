@@ -11,15 +11,15 @@ constexpr auto nameSpaceChoice = "namespace"_L1;
 constexpr auto submissionChoice = "submission"_L1;
 constexpr auto userChoice = "user"_L1;
 
-QString labelsOf(const Payload &payload, Parcel::Part part)
+QString labelsOf(const Payload &payload, ManifestObject::Part part)
 {
     QStringList labels;
-    for (const Parcel &parcel : payload.parcels) {
-        const QString space = (*parcel.document)["metadata"]["namespace"].string();
-        if (parcel.part == part)
+    for (const ManifestObject &entry : payload.objects) {
+        const QString space = (*entry.document)["metadata"]["namespace"].string();
+        if (entry.part == part)
             labels << (space.isEmpty() || space == payload.id.nameSpace
-                           ? parcel.label()
-                           : Tr::tr("%1 (in %2)").arg(parcel.label(), space));
+                           ? entry.label()
+                           : Tr::tr("%1 (in %2)").arg(entry.label(), space));
     }
     return labels.join(u", ");
 }
@@ -44,8 +44,8 @@ Plan planOf(const Submission &submission, const Conversion &manifest,
                             plan.isConverted ? Tr::tr("converted to %1").arg(payload.id.kind->title)
                                              : Tr::tr("as written"));
     plan.notes << payload.changes;
-    const QString owned = labelsOf(payload, Parcel::Part::Owned);
-    const QString others = labelsOf(payload, Parcel::Part::Other);
+    const QString owned = labelsOf(payload, ManifestObject::Part::Owned);
+    const QString others = labelsOf(payload, ManifestObject::Part::Other);
     if (!owned.isEmpty())
         plan.notes << Tr::tr("Made with the job, and deleted with it: %1.").arg(owned);
     if (!others.isEmpty())
@@ -54,8 +54,10 @@ Plan planOf(const Submission &submission, const Conversion &manifest,
     // What a conversion has added is not the file's, and needs no consent.
     QStringList asked{others, plan.isConverted ? QString() : owned};
     asked.removeAll(QString());
-    if (!asked.isEmpty())
+    if (!asked.isEmpty()) {
         plan.question = Tr::tr("Also create the file's other objects (%1)?").arg(asked.join(u", "));
+        plan.agreeLabel = Tr::tr("Create them and submit");
+    }
     return plan;
 }
 

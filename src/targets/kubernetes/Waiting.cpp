@@ -62,10 +62,10 @@ QString whyPodWaits(const TaskPod &task)
     return {};
 }
 
-QJsonObject latestEvent(const Hearsay &hearsay, const QList<QLatin1StringView> &reasons)
+QJsonObject latestEvent(const WaitEvidence &evidence, const QList<QLatin1StringView> &reasons)
 {
     QJsonObject latest;
-    for (const QJsonObject &event : hearsay.events) {
+    for (const QJsonObject &event : evidence.events) {
         if (reasons.contains(event["reason"_L1].toString())
             && event["lastTimestamp"_L1].toString() >= latest.value("lastTimestamp"_L1).toString())
             latest = event;
@@ -73,12 +73,13 @@ QJsonObject latestEvent(const Hearsay &hearsay, const QList<QLatin1StringView> &
     return latest;
 }
 
-QString whyThereAreNoPods(const WorkloadKind &kind, const QJsonObject &job, const Hearsay &hearsay)
+QString whyThereAreNoPods(const WorkloadKind &kind, const QJsonObject &job,
+                          const WaitEvidence &evidence)
 {
     // Volcano prints its error as a Go value, with the words somewhere inside.
     static const QRegularExpression inner(uR"re(Message:"((?:[^"\\]|\\.)+)")re"_s);
     if (const QJsonObject event =
-            latestEvent(hearsay, {"FailedCreate"_L1, "PluginError"_L1, "PVCError"_L1});
+            latestEvent(evidence, {"FailedCreate"_L1, "PluginError"_L1, "PVCError"_L1});
         !event.isEmpty()) {
         const QString said = event["message"_L1].toString();
         const QString words = inner.match(said).captured(1).remove(u'\\');
@@ -90,16 +91,16 @@ QString whyThereAreNoPods(const WorkloadKind &kind, const QJsonObject &job, cons
                    : Tr::tr("Its pods have not been made yet.");
 
     const QString queue = job["spec"_L1]["queue"_L1].toString(u"default"_s);
-    if (hearsay.queueExists == false)
+    if (evidence.queueExists == false)
         return Tr::tr("The queue \"%1\" is unknown to the cluster.").arg(queue);
     if (!job["status"_L1]["state"_L1]["phase"_L1].isString())
-        return hearsay.queueExists
+        return evidence.queueExists
                    ? Tr::tr(
                          "Volcano has not taken it up yet, and its controller may not be running.")
                    : Tr::tr("Volcano has not taken it up yet: the queue \"%1\" may be unknown, or "
                             "the controller not running.")
                          .arg(queue);
-    if (!latestEvent(hearsay, {"PodGroupPending"_L1}).isEmpty())
+    if (!latestEvent(evidence, {"PodGroupPending"_L1}).isEmpty())
         return Tr::tr("The queue \"%1\" is full: it has no room for the job's gang so far.")
             .arg(queue);
     return Tr::tr("The queue \"%1\" has not let it in yet.").arg(queue);
@@ -118,15 +119,15 @@ QString whyPodsWait(const QList<TaskPod> &pods)
 }
 
 QString whyJobWaits(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
-                    const Hearsay &hearsay)
+                    const WaitEvidence &evidence)
 {
     const auto stuck = std::ranges::find(pods, RunState::Waiting,
                                          [](const TaskPod &task) { return task.status.state; });
     if (stuck == pods.end())
-        return pods.isEmpty() ? whyThereAreNoPods(kind, job, hearsay)
+        return pods.isEmpty() ? whyThereAreNoPods(kind, job, evidence)
                               : Tr::tr("It waits for its next pods.");
     if (const QJsonObject event = latestEvent(
-            hearsay, {"FailedMount"_L1, "FailedAttachVolume"_L1, "FailedCreatePodSandBox"_L1});
+            evidence, {"FailedMount"_L1, "FailedAttachVolume"_L1, "FailedCreatePodSandBox"_L1});
         !event.isEmpty()) {
         const QString missing = missingObject(event["message"_L1].toString());
         return missing.isEmpty() ? Tr::tr("Task %1 cannot be set up: %2.")

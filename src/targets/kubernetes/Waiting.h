@@ -5,7 +5,7 @@
 namespace jobsmith::kubernetes {
 
 /// What the cluster has to say about a job beyond its own object and its pods.
-struct Hearsay
+struct WaitEvidence
 {
     QList<QJsonObject> events = {}; ///< Of the job, and of a pod that is stuck.
     std::optional<bool> queueExists = {};
@@ -15,6 +15,6 @@ struct Hearsay
 QString whyPodsWait(const QList<TaskPod> &pods);
 /// One sentence, for a job whose pods give none.
 QString whyJobWaits(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod> &pods,
-                    const Hearsay &hearsay);
+                    const WaitEvidence &evidence);
 
 } // namespace jobsmith::kubernetes

@@ -9,10 +9,10 @@
 
 namespace jobsmith::local {
 
-Attempt::Attempt(Order order, QString runId, QString runFolder, int number, QObject *parent)
+Attempt::Attempt(RunRequest request, QString runId, QString runFolder, int number, QObject *parent)
     : QObject(parent)
-    , m_order(std::move(order))
-    , m_setup(Setup::fromOptions(m_order.submission.options))
+    , m_request(std::move(request))
+    , m_setup(Setup::fromOptions(m_request.submission.options))
     , m_runId(std::move(runId))
     , m_runFolder(std::move(runFolder))
     , m_context{.user = userName(), .jobAttempt = number, .runId = m_runId}
@@ -83,7 +83,7 @@ void Attempt::publishPorts(qsizetype index)
     TaskStatus &status = m_tasks[index].status;
     QList<PortNumbers> ports = m_context.tasks[index].ports;
     const Launch foreseen =
-        foreseenLaunch(m_order.submission, m_tasks[index].role).value_or(Launch());
+        foreseenLaunch(m_request.submission, m_tasks[index].role).value_or(Launch());
     const qsizetype assigned = ports.size();
     for (const auto &[label, number] : foreseen.fixedPorts.asKeyValueRange())
         ports.append({label, {QString::number(number)}});
@@ -128,9 +128,9 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
     const QString root = m_runFolder + "/mounts/"_L1 + start;
     context.rootFolder = m_setup.isolation == Isolation::None ? root : QString();
     const Result<Launch> launch =
-        runtime().launch(m_order.submission.jobWithLocalInputs(), context);
+        runtime().launch(m_request.submission.jobWithLocalInputs(), context);
     const Result<QList<Mount>> mounts = launch.and_then(
-        [&](const Launch &made) { return makeMounts(made, m_order, m_runFolder, root); });
+        [&](const Launch &made) { return makeMounts(made, m_request, m_runFolder, root); });
     if (!mounts)
         return fail(mounts.error());
 
@@ -139,7 +139,7 @@ Result<TaskPlace> Attempt::makePlace(qsizetype index) const
                     *launch,
                     m_setup.workFolder,
                     !m_setup.workFolder.isEmpty(),
-                    {m_order.folders.data, m_order.folders.settings},
+                    {m_request.folders.data, m_request.folders.settings},
                     *mounts,
                     m_network->accessFor(index),
                     task.gpus};

@@ -23,7 +23,7 @@ class Attempt : public QObject
     Q_OBJECT
 
 public:
-    Attempt(Order order, QString runId, QString runFolder, int number, QObject *parent);
+    Attempt(RunRequest request, QString runId, QString runFolder, int number, QObject *parent);
 
     /// `network` must have started. Tasks share `gpus` only if there are too few.
     void start(RunNetwork &network, const QStringList &gpus);
@@ -49,8 +49,8 @@ private:
         QStringList gpus = {};
     };
 
-    const Job &job() const { return m_order.submission.job(); }
-    const Runtime &runtime() const { return m_order.submission.file.runtime(); }
+    const Job &job() const { return m_request.submission.job(); }
+    const Runtime &runtime() const { return m_request.submission.file.runtime(); }
     Result<> assignPorts();
     void publishPorts(qsizetype index);
     void assignGpus(const QStringList &gpus);
@@ -63,7 +63,7 @@ private:
     void end(const Outcome &outcome);
     void reportProgress();
 
-    Order m_order;
+    RunRequest m_request;
     Setup m_setup;
     QString m_runId;
     QString m_runFolder;

@@ -81,13 +81,13 @@ void becomeSupervisor(QObject *parent)
 {
     QFile input;
     input.open(stdin, QIODevice::ReadOnly);
-    const Result<Order> order = Order::fromJson(input.readAll());
-    if (!order)
-        giveUp(order.error().message);
+    const Result<RunRequest> request = RunRequest::fromJson(input.readAll());
+    if (!request)
+        giveUp(request.error().message);
 
     const int answered = forkIntoNewSession();
     raiseHandleLimit();
-    auto *supervisor = new Supervisor(*order, parent);
+    auto *supervisor = new Supervisor(*request, parent);
     QObject::connect(supervisor, &Supervisor::finished, qApp, &QCoreApplication::quit);
     stopOnSignal(supervisor);
     const Result<QString> runId = supervisor->begin();

@@ -6,7 +6,7 @@ class QObject;
 
 namespace jobsmith::local {
 
-/// Makes this process the detached supervisor of the Order that is on stdin.
+/// Makes this process the detached supervisor of the RunRequest that is on stdin.
 ///
 /// It forks. The original process ends as soon as the new one has printed the run's id on stdout,
 /// or the reason why there is none on stderr. Only the new one returns, with a run to see through:

@@ -65,7 +65,7 @@ void InputCache::update(const QString &address, net::Request request, bool ignor
 
     const QString download = path + u'.' + Run::newId();
     net::download(m_http, request, download, context, [=](const Result<net::Response> &answer) {
-        if (!answer && hasCopy && isPassing(answer.error()))
+        if (!answer && hasCopy && isTransient(answer.error()))
             return done(
                 std::max(QFileInfo(path).lastModified(), QFileInfo(facts.path()).lastModified()));
         if (!answer)

@@ -3,7 +3,7 @@
 #include "core/Tr.h"
 #include "formats/Registry.h"
 #include "formats/Runtime.h"
-#include "targets/local/Provisions.h"
+#include "targets/local/InputStager.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -60,7 +60,7 @@ QStringList notesOn(const Submission &submission, const Setup &setup)
         notes << Tr::tr("Images are not used: commands run with this computer's own programs.");
     if (setup.isolation == Isolation::None)
         notes << Tr::tr("Commands can read and change all of your files.");
-    if (job.runsItsFolder && setup.workFolder.isEmpty())
+    if (job.code == CodeSource::FileFolder && setup.workFolder.isEmpty())
         notes << (submission.path.isEmpty()
                       ? Tr::tr("The repository is empty, since the step is not in a saved file.")
                       : Tr::tr("The repository is a copy of %1.").arg(codeSourceOf(submission)));
@@ -69,9 +69,11 @@ QStringList notesOn(const Submission &submission, const Setup &setup)
     notes << notesOnLimits(submission, setup) << departuresOf(submission).texts;
     for (qsizetype role = 0; role < job.roles.size(); ++role) {
         const Launch launch = foreseenLaunch(submission, role).value_or(Launch());
-        if (setup.isolation == Isolation::None && job.runsItsFolder)
-            notes << Tr::tr("Without isolation there is no /valohai. The VH_*_DIR variables say "
-                            "where its folders are.");
+        if (setup.isolation == Isolation::None && !launch.codeFolder.isEmpty())
+            notes << Tr::tr("Without isolation there is no %1. The %2_*_DIR variables say where "
+                            "its folders are.")
+                         .arg(launch.codeFolder.section(u'/', 0, 1),
+                              submission.file.runtime().variablePrefix());
         else if (setup.isolation == Isolation::None && !launch.folders().isEmpty())
             notes << Tr::tr("Without isolation, tasks do not get %1.")
                          .arg(launch.folders().join(u", "));
@@ -156,7 +158,7 @@ Plan makePlan(const Submission &submission, const Setup &setup)
     return plan;
 }
 
-QByteArray Order::toJson() const
+QByteArray RunRequest::toJson() const
 {
     const Origin origin{submission.jobIndex, submission.path, submission.options,
                         submission.localInputs};
@@ -171,22 +173,22 @@ QByteArray Order::toJson() const
     return QJsonDocument(object).toJson();
 }
 
-Result<Order> Order::fromJson(const QByteArray &json)
+Result<RunRequest> RunRequest::fromJson(const QByteArray &json)
 {
     const QJsonObject object = QJsonDocument::fromJson(json).object();
     const JobFile file = JobFile::read(object["text"_L1].toString().toUtf8(),
                                        findFormat(object["format"_L1].toString()));
-    Order order{Submission::from(file, Origin::fromJson(object["origin"_L1].toObject())),
-                {object["settings"_L1].toString(), object["data"_L1].toString()}};
-    order.submission.written = object["written"_L1].toString().toUtf8();
+    RunRequest request{Submission::from(file, Origin::fromJson(object["origin"_L1].toObject())),
+                       {object["settings"_L1].toString(), object["data"_L1].toString()}};
+    request.submission.written = object["written"_L1].toString().toUtf8();
     if (const QJsonValue ticket = object["ticket"_L1]; ticket.isArray())
-        order.submission.ticket = {ticket[0].toString(), ticket[1].toString(),
-                                   ticket[2].toString()};
+        request.submission.ticket = {ticket[0].toString(), ticket[1].toString(),
+                                     ticket[2].toString()};
 
-    if (file.firstError() || size_t(order.submission.jobIndex) >= size_t(file.jobs().size()))
-        return fail("bad-order"_L1,
+    if (file.firstError() || size_t(request.submission.jobIndex) >= size_t(file.jobs().size()))
+        return fail("bad-request"_L1,
                     Tr::tr("The supervisor was not given a valid job. Use the submit command."));
-    return order;
+    return request;
 }
 
 } // namespace jobsmith::local

@@ -21,13 +21,13 @@ Notes departuresOf(const Submission &submission);
 Plan makePlan(const Submission &submission, const Setup &setup);
 
 /// What a supervisor is told. It holds secret values, and so only ever passes through a pipe.
-struct Order
+struct RunRequest
 {
     Submission submission;
     Folders folders;
 
     QByteArray toJson() const;
-    [[nodiscard]] static Result<Order> fromJson(const QByteArray &json);
+    [[nodiscard]] static Result<RunRequest> fromJson(const QByteArray &json);
 };
 
 } // namespace jobsmith::local

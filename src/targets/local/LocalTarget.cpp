@@ -1,10 +1,11 @@
 #include "targets/local/LocalTarget.h"
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "targets/local/Hardware.h"
+#include "targets/local/InputStager.h"
 #include "targets/local/LocalOutputs.h"
-#include "targets/local/Provisions.h"
 #include "targets/local/SetupProbe.h"
 #include "targets/local/SupervisorLock.h"
 #include "templates/Templates.h"
@@ -40,7 +41,7 @@ Result<QString> workFolderOf(const Submission &submission, const Folders &own)
     const auto holds = [&](const QString &path) {
         return QFileInfo(path).canonicalFilePath().startsWith(folder.canonicalFilePath() + u'/');
     };
-    if (submission.job().runsItsFolder && (holds(own.data) || holds(own.settings)))
+    if (submission.job().code == CodeSource::FileFolder && (holds(own.data) || holds(own.settings)))
         return fail("work-folder"_L1, Tr::tr("%1 holds Jobsmith's own folder, which a step must "
                                              "not see. Choose the folder of your code.")
                                           .arg(chosen));
@@ -190,8 +191,16 @@ void LocalTarget::planValidJob(const Submission &submission, QObject *context,
         });
 }
 
-void LocalTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+void LocalTarget::findSubmitted(const SweepTicket &ticket, QObject * /*context*/,
+                                const Callback<std::optional<QString>> &done)
 {
+    done(m_runs.find(ticket.runId) ? std::optional(ticket.runId) : std::nullopt);
+}
+
+void LocalTarget::submit(const Plan &plan, Operation &operation, const Callback<QString> &done)
+{
+    QObject *context = operation.context();
+    operation.passPointOfNoReturn();
     // This process only starts the supervisor, passes on its answer and ends.
     auto *starter = new QProcess(this);
     connect(starter, &QProcess::finished, starter, &QObject::deleteLater);
@@ -218,7 +227,7 @@ void LocalTarget::submit(const Plan &plan, QObject *context, const Callback<QStr
     QTimer::singleShot(60s, starter, &QProcess::kill);
     starter->start(m_cliProgram, {u"supervise"_s});
     if (starter->state() != QProcess::NotRunning) {
-        starter->write(Order{plan.submission, m_folders}.toJson());
+        starter->write(RunRequest{plan.submission, m_folders}.toJson());
         starter->closeWriteChannel();
     }
 }

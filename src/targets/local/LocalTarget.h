@@ -25,7 +25,10 @@ public:
 
     InputReach inputReach() const override { return InputReach::HttpAndFiles; }
     void refreshCapacity(QObject *context, const Callback<> &done) override;
-    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    QLatin1StringView iconName() const override { return "computer"_L1; }
+    void findSubmitted(const SweepTicket &ticket, QObject *context,
+                       const Callback<std::optional<QString>> &done) override;
+    void submit(const Plan &plan, Operation &operation, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;
 

@@ -2,8 +2,8 @@
 
 #include "core/AtomicFile.h"
 #include "core/Tr.h"
+#include "targets/local/InputStager.h"
 #include "targets/local/LocalOutputs.h"
-#include "targets/local/Provisions.h"
 
 #include <QDir>
 
@@ -63,8 +63,8 @@ Result<> link(const QString &source, const QString &path)
 
 } // namespace
 
-Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const QString &runFolder,
-                                const QString &root)
+Result<QList<Mount>> makeMounts(const Launch &launch, const RunRequest &request,
+                                const QString &runFolder, const QString &root)
 {
     for (const QString &path : launch.folders() + launch.files.keys() + launch.downloads.keys()) {
         if (path.split(u'/').contains(".."_L1) || !path.startsWith(u'/'))
@@ -76,7 +76,7 @@ Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const 
     const auto onHost = [&](const QString &path) {
         return path.startsWith(root) ? path : root + path;
     };
-    const QMap<QString, QString> elsewhere{{launch.codeFolder, codeFolderOf(order, runFolder)},
+    const QMap<QString, QString> elsewhere{{launch.codeFolder, codeFolderOf(request, runFolder)},
                                            {launch.outputFolder, outputFolderOf(runFolder)}};
     QList<Mount> mounts;
     Result<> made;
@@ -100,7 +100,7 @@ Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order, const 
     }
     for (const QString &path : launch.downloads.keys()) {
         const Mount &mount =
-            mounts.emplace_back(Mount{inputFileOf(order, launch.downloads[path]), path, true});
+            mounts.emplace_back(Mount{inputFileOf(request, launch.downloads[path]), path, true});
         made = made.and_then([&] {
             return path.startsWith(root) ? link(mount.source, path)
                                          : makeOpenFile(onHost(path), {});

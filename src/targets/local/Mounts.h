@@ -7,7 +7,7 @@ namespace jobsmith::local {
 /// Makes the files and folders of a task under `root`, each at the path that the task is to see it
 /// at, and says how to show them there. Paths of `launch` that lie in `root` already, as they do
 /// without isolation, become links instead of mounts.
-[[nodiscard]] Result<QList<Mount>> makeMounts(const Launch &launch, const Order &order,
+[[nodiscard]] Result<QList<Mount>> makeMounts(const Launch &launch, const RunRequest &request,
                                               const QString &runFolder, const QString &root);
 
 } // namespace jobsmith::local

@@ -18,28 +18,29 @@ constexpr qsizetype reservedBytes = 128 << 10;
 
 } // namespace
 
-Supervisor::Supervisor(const Order &order, QObject *parent)
+Supervisor::Supervisor(const RunRequest &request, QObject *parent)
     : QObject(parent)
-    , m_order(order)
-    , m_store(order.folders.data)
-    , m_retries(order.submission.job().retries)
+    , m_request(request)
+    , m_store(request.folders.data)
+    , m_retries(request.submission.job().retries)
 {
 }
 
 Result<QString> Supervisor::begin()
 {
-    const JobFile &file = m_order.submission.file;
-    const Setup setup = Setup::fromOptions(m_order.submission.options);
-    const std::optional<SweepTicket> &ticket = m_order.submission.ticket;
+    const JobFile &file = m_request.submission.file;
+    const Setup setup = Setup::fromOptions(m_request.submission.options);
+    const std::optional<SweepTicket> &ticket = m_request.submission.ticket;
     m_run = {.id = ticket ? ticket->runId : Run::newId(),
-             .name = ticket ? ticket->title : m_order.submission.job().name,
+             .name = ticket ? ticket->title : m_request.submission.job().name,
              .target = targetId,
              .submitted = QDateTime::currentDateTimeUtc(),
              .isolation = isolationName(setup.isolation),
              .workFolder = setup.workFolder};
     const QString folder = m_store.folderOf(m_run.id);
     if (m_run.workFolder.isEmpty()
-        && (setup.isolation != Isolation::Container || m_order.submission.job().runsItsFolder))
+        && (setup.isolation != Isolation::Container
+            || m_request.submission.job().code == CodeSource::FileFolder))
         m_run.workFolder = folder + "/work"_L1;
     makeAttempt();
 
@@ -55,15 +56,15 @@ Result<QString> Supervisor::begin()
     // A sweep that was interrupted asks for the same id again.
     if (ticket && m_store.find(m_run.id))
         return fail("run-exists"_L1, tr("The run %1 has been started already.").arg(m_run.id));
-    if (const Result<> recorded = m_store.add(m_run, m_order.submission.source()); !recorded) {
+    if (const Result<> recorded = m_store.add(m_run, m_request.submission.source()); !recorded) {
         QDir(folder).removeRecursively();
         return fail(recorded.error());
     }
     m_reserve.setFileName(folder + "/reserved-space"_L1);
     if (m_reserve.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         m_reserve.write(QByteArray(reservedBytes, 'x'));
-    m_gpus.emplace(m_order.folders.data, setup.passesGpus ? gpuIds() : QStringList(),
-                   qsizetype(std::min(Resources::of(m_order.submission.job()).gpu, 1e6)));
+    m_gpus.emplace(m_request.folders.data, setup.passesGpus ? gpuIds() : QStringList(),
+                   qsizetype(std::min(Resources::of(m_request.submission.job()).gpu, 1e6)));
     if (ticket)
         joinQueue();
     else
@@ -78,16 +79,16 @@ void Supervisor::stop()
     if (m_run.isFinished())
         return;
     m_run.state = RunState::Stopping;
-    delete std::exchange(m_provisions, nullptr);
+    delete std::exchange(m_stager, nullptr);
     m_attempt->stop();
 }
 
 void Supervisor::joinQueue()
 {
     const int cores = QThread::idealThreadCount();
-    const double wanted = std::ceil(Resources::of(m_order.submission.job()).cpu);
+    const double wanted = std::ceil(Resources::of(m_request.submission.job()).cpu);
     m_cores =
-        new CoreQueue(m_order.folders.data, cores, int(std::min<double>(wanted, cores)), this);
+        new CoreQueue(m_request.folders.data, cores, int(std::min<double>(wanted, cores)), this);
     m_cores->alsoWaitFor([this] { return m_gpus->tryToTake(); });
     connect(m_cores, &CoreQueue::taken, this, &Supervisor::provide);
 }
@@ -105,21 +106,21 @@ void Supervisor::provide()
 {
     if (m_run.state != RunState::Waiting)
         return;
-    m_provisions = new Provisions(m_order, m_store.folderOf(m_run.id), this);
-    connect(m_provisions, &Provisions::progressed, this, [this](const QString &text) {
+    m_stager = new InputStager(m_request, m_store.folderOf(m_run.id), this);
+    connect(m_stager, &InputStager::progressed, this, [this](const QString &text) {
         m_run.message = text;
         std::ignore = m_store.update(m_run);
     });
-    connect(m_provisions, &Provisions::warned, this, &Supervisor::warn);
-    m_provisions->start([this](const Result<> &provided) {
-        std::exchange(m_provisions, nullptr)->deleteLater();
+    connect(m_stager, &InputStager::warned, this, &Supervisor::warn);
+    m_stager->start([this](const Result<> &provided) {
+        std::exchange(m_stager, nullptr)->deleteLater();
         provided ? startNetwork() : m_attempt->abandon(provided.error().message);
     });
 }
 
 void Supervisor::startNetwork()
 {
-    m_network = RunNetwork::make(m_order.submission, m_run.id, m_store.folderOf(m_run.id), this);
+    m_network = RunNetwork::make(m_request.submission, m_run.id, m_store.folderOf(m_run.id), this);
     m_network->start([this](const Result<> &started) {
         if (m_run.state != RunState::Waiting)
             return;
@@ -132,7 +133,8 @@ void Supervisor::startNetwork()
 
 void Supervisor::makeAttempt()
 {
-    m_attempt = new Attempt(m_order, m_run.id, m_store.folderOf(m_run.id), m_retries.used(), this);
+    m_attempt =
+        new Attempt(m_request, m_run.id, m_store.folderOf(m_run.id), m_retries.used(), this);
     m_run.tasks = m_attempt->statuses();
     m_run.retries = m_retries.used();
     connect(m_attempt, &Attempt::statusChanged, this, &Supervisor::recordProgress);

@@ -4,7 +4,7 @@
 #include "runs/RunStore.h"
 #include "targets/local/Attempt.h"
 #include "targets/local/GpuHold.h"
-#include "targets/local/Provisions.h"
+#include "targets/local/InputStager.h"
 #include "targets/local/SupervisorLock.h"
 
 #include <deque>
@@ -19,7 +19,7 @@ class Supervisor : public QObject
     Q_OBJECT
 
 public:
-    Supervisor(const Order &order, QObject *parent);
+    Supervisor(const RunRequest &request, QObject *parent);
 
     /// Records the run and returns its id. The tasks start from the event loop.
     [[nodiscard]] Result<QString> begin();
@@ -40,7 +40,7 @@ private:
     void noteProblem(const Result<> &result);
     void warn(const QString &text);
 
-    Order m_order;
+    RunRequest m_request;
     RunStore m_store;
     SupervisorLock m_lock;
     QFile m_reserve; ///< Makes room for the result if the tasks fill the disk.
@@ -49,7 +49,7 @@ private:
     CoreQueue *m_cores = nullptr; ///< Only the runs of a sweep queue.
     std::optional<GpuHold> m_gpus;
     RunNetwork *m_network = nullptr;
-    Provisions *m_provisions = nullptr;
+    InputStager *m_stager = nullptr;
     Attempt *m_attempt = nullptr;
     std::deque<LogWriter> m_logs;
     QStringList m_warnings;

@@ -18,7 +18,7 @@ namespace jobsmith::local {
 namespace {
 
 constexpr qsizetype tailSize = 16 << 10;
-constexpr auto launcherPatience = 12s; // It takes twice its grace period at worst.
+constexpr auto launcherExitTimeout = 12s; // It takes twice its grace period at worst.
 constexpr int signalledExitBase = 128;
 
 /// As runc, crun and Docker say it.
@@ -125,7 +125,7 @@ void TaskProcess::stop()
     m_isStopped = true;
     m_process.closeWriteChannel();
     // An engine that is still pulling the image does not read its input.
-    QTimer::singleShot(m_isReady ? launcherPatience : 0s, this, &TaskProcess::kill);
+    QTimer::singleShot(m_isReady ? launcherExitTimeout : 0s, this, &TaskProcess::kill);
 }
 
 void TaskProcess::kill()

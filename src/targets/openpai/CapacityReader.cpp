@@ -106,7 +106,7 @@ void CapacityReading::machines(const Callback<> &done)
 {
     // If a cluster never tells of its nodes, the verdict says what it cannot know.
     m_api.get(u"/virtual-clusters?nodes"_s, [this, done](const Result<QJsonObject> &reply) {
-        if (!reply && m_expectsMachines && isPassing(reply.error()))
+        if (!reply && m_expectsMachines && isTransient(reply.error()))
             return done(fail(reply.error()));
         for (const QJsonValue node : reply.value_or(QJsonObject())) {
             if (node["gpuTotal"_L1].isDouble())

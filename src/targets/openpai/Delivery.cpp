@@ -4,6 +4,7 @@
 #include "core/Tr.h"
 #include "formats/FieldPath.h"
 #include "formats/yamlfile/YamlFile.h"
+#include "targets/ArrivalCheck.h"
 #include "targets/Cluster.h"
 #include "targets/openpai/JobNames.h"
 #include "targets/openpai/Refusals.h"
@@ -11,9 +12,6 @@
 
 #include <QJsonArray>
 #include <QRegularExpression>
-#include <QTimer>
-
-using namespace std::chrono_literals;
 
 namespace jobsmith::openpai {
 namespace {
@@ -57,63 +55,48 @@ bool isCopyOf(const yaml::Node &sent, const QJsonValue &copy)
     return sent.isString() && !isInDoubt ? copy.toString() == sent.string() : !copy.isUndefined();
 }
 
-/// The search for a job whose fate the reply to its submission did not tell.
-struct Inquiry
+void lookForJob(const Api &api, const Plan &plan, const Callback<ArrivalCheck::Finding> &done)
 {
-    Api api;
-    Plan plan;
-    Error cause;
-    bool isCauseFinal; ///< The server itself has failed on the job, so one look is enough.
-    Callback<> done;
-    QDeadlineTimer deadline{net::patience()};
-    net::Backoff pauses{500ms, 8s};
-
-    void look() const;
-    void compare() const;
-    void lookAgain(const std::optional<Error> &obstacle) const;
-    const QString &name() const { return plan.submission.job().name; }
-};
-
-void Inquiry::look() const
-{
-    isNameTaken(api, name(), [*this](const Result<bool> &isThere) {
-        if (!isThere)
-            lookAgain(isThere.error());
-        else if (*isThere)
-            compare();
-        else if (isCauseFinal)
-            done(fail(cause));
-        else
-            lookAgain({});
-    });
+    using enum ArrivalCheck::Finding;
+    const QString name = plan.submission.job().name;
+    isNameTaken(api, name, onSuccess(done, [=](bool isThere) {
+                    if (!isThere)
+                        return done(Absent);
+                    // The user may have taken the name from elsewhere since it was found free.
+                    api.get(jobPath(jobId(api.account.user(), name)) + "/config"_L1,
+                            onSuccess(done, [=](const QJsonObject &copy) {
+                                done(isCopyOf(treeOf(plan.submission.file).root(), copy)
+                                         ? Arrived
+                                         : Namesake);
+                            }));
+                }));
 }
 
-/// The user may have taken the name from elsewhere since it was found free.
-void Inquiry::compare() const
+/// If the server itself has failed on the job, one look is enough and `cause` is final.
+void settleLostReply(const Api &api, const Plan &plan, const Error &cause, bool isCauseFinal,
+                     const Callback<> &done)
 {
-    api.get(jobPath(jobId(api.account.user(), name())) + "/config"_L1,
-            [*this](const Result<QJsonObject> &copy) {
-                if (!copy)
-                    lookAgain(copy.error());
-                else if (isCopyOf(treeOf(plan.submission.file).root(), *copy))
-                    done({});
-                else
-                    refuseTakenName(api, plan.submission.file, done);
-            });
-}
-
-void Inquiry::lookAgain(const std::optional<Error> &obstacle) const
-{
-    if (!deadline.hasExpired() && (!obstacle || isPassing(*obstacle))) {
-        Inquiry next = *this;
-        const auto pause = next.pauses.next();
-        return QTimer::singleShot(pause, api.context, [next] { next.look(); });
-    }
-    const QString finding = obstacle ? Tr::tr("It is not known whether the job has arrived.")
-                                     : Tr::tr("The job has not arrived so far.");
-    done(fail(unconfirmedCode, Tr::tr("%1 %2 The list of runs has \"%3\" as unknown until it turns "
-                                      "up. Look there before you submit it under another name.")
-                                   .arg(cause.message, finding, name())));
+    using enum ArrivalCheck::Finding;
+    const auto conclude = [=](ArrivalCheck::Finding finding) {
+        if (finding == Arrived)
+            return done({});
+        if (finding == Namesake)
+            return refuseTakenName(api, plan.submission.file, done);
+        if (finding == Absent && isCauseFinal)
+            return done(fail(cause));
+        done(fail(unconfirmedCode,
+                  Tr::tr("%1 %2 The list of runs has \"%3\" as unknown until it turns up. Look "
+                         "there before you submit it under another name.")
+                      .arg(cause.message,
+                           finding == Absent
+                               ? Tr::tr("The job has not arrived so far.")
+                               : Tr::tr("It is not known whether the job has arrived."),
+                           plan.submission.job().name)));
+    };
+    ArrivalCheck().run(std::bind_front(lookForJob, api, plan),
+                       isCauseFinal ? ArrivalCheck::IfAbsent::SaySo
+                                    : ArrivalCheck::IfAbsent::AwaitIt,
+                       api.context, conclude);
 }
 
 } // namespace
@@ -135,19 +118,19 @@ void deliver(const Api &api, const Plan &plan, const Callback<> &done)
                  if (!reply) {
                      if (reply.error().code == signInCode || reply.error().code == rateLimitedCode)
                          return done(fail(reply.error()));
-                     return Inquiry{api, plan, reply.error(), false, done}.look();
+                     return settleLostReply(api, plan, reply.error(), false, done);
                  }
                  if (reply->status == 202)
                      return done({});
                  if (reply->status == 409)
                      return refuseTakenName(api, plan.submission.file, done);
                  const Error refusal = explainRefusal(api.name(), *reply, plan.submission.file);
-                 const bool isFromServer = !Complaint::of(*reply).message.isEmpty();
+                 const bool isFromServer = !ErrorReply::of(*reply).message.isEmpty();
                  // Mistakes in a job come back as 500, but so does a failure after it has been
                  // stored.
                  if (reply->status >= 500 || reply->status == 408 || reply->isSuccess())
-                     return Inquiry{api, plan, refusal, isFromServer && reply->status == 500, done}
-                         .look();
+                     return settleLostReply(api, plan, refusal,
+                                            isFromServer && reply->status == 500, done);
                  done(fail(refusal));
              });
 }

@@ -40,11 +40,11 @@ QString jobId(const QString &user, const QString &name)
 void isNameTaken(const Api &api, const QString &name, const Callback<bool> &done)
 {
     const auto judge = [=](const net::Response &response) {
-        const Complaint complaint = Complaint::of(response);
-        if (response.status == 404 && complaint.code == "NoJobError"_L1)
+        const ErrorReply errorReply = ErrorReply::of(response);
+        if (response.status == 404 && errorReply.code == "NoJobError"_L1)
             return done(false);
         // ltp-platform fails on a job that it does not know.
-        if (response.status == 500 && !complaint.message.isEmpty())
+        if (response.status == 500 && !errorReply.message.isEmpty())
             return findNamesWith(api, name, onSuccess(done, [=](const QSet<QString> &names) {
                                      done(names.contains(name));
                                  }));

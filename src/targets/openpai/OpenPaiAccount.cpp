@@ -34,8 +34,8 @@ QByteArray authorizationFor(const QString &token)
 }
 
 OpenPaiAccount::OpenPaiAccount(const TargetProfile &profile, Vault &vault,
-                               const SignInPrompt &prompt, Connection &connection)
-    : TokenAccount(profile, vault, prompt)
+                               const CurrentInteraction &interaction, Connection &connection)
+    : TokenAccount(profile, vault, interaction)
     , m_connection(connection)
 {
 }
@@ -52,19 +52,19 @@ void OpenPaiAccount::greet(QObject *context, const Callback<Greeting> &done)
 
 Error OpenPaiAccount::explainFailedLogin(const net::Response &response) const
 {
-    const Complaint complaint = Complaint::of(response);
-    if (complaint.code == "NoApiError"_L1)
+    const ErrorReply errorReply = ErrorReply::of(response);
+    if (errorReply.code == "NoApiError"_L1)
         return {signInFailedCode,
                 tr("%1 takes no passwords. Sign in with the browser, or paste a token.")
                     .arg(profile().name)};
-    if (complaint.code == "NoUserError"_L1)
+    if (errorReply.code == "NoUserError"_L1)
         return {signInFailedCode, tr("%1 has no user of that name.").arg(profile().name)};
-    if (complaint.code == "InvalidParametersError"_L1
-        && complaint.message.startsWith("child \"username\""_L1))
+    if (errorReply.code == "InvalidParametersError"_L1
+        && errorReply.message.startsWith("child \"username\""_L1))
         return {signInFailedCode,
                 tr("That is not a user name. Use the one of the cluster, not an e-mail address.")};
     // The server's own words may repeat the password.
-    if (response.status == 400 && !complaint.code.isEmpty())
+    if (response.status == 400 && !errorReply.code.isEmpty())
         return {signInFailedCode, tr("The password is wrong.")};
     return explainFailure(profile().name, response);
 }
@@ -123,8 +123,8 @@ void OpenPaiAccount::awaitBrowser(const QUrl &api, const std::function<void(cons
     connect(
         callback, &net::BrowserCallback::returnedWithoutNonce, context,
         [=, this](const QUrlQuery &query) {
-            const Complaint refusal{{},
-                                    query.queryItemValue(u"errorMessage"_s, QUrl::FullyDecoded)};
+            const ErrorReply refusal{{},
+                                     query.queryItemValue(u"errorMessage"_s, QUrl::FullyDecoded)};
             if (refusal.message.isEmpty())
                 return;
             stopWaiting();

@@ -14,8 +14,8 @@ class OpenPaiAccount final : public TokenAccount
     Q_OBJECT
 
 public:
-    OpenPaiAccount(const TargetProfile &profile, Vault &vault, const SignInPrompt &prompt,
-                   Connection &connection);
+    OpenPaiAccount(const TargetProfile &profile, Vault &vault,
+                   const CurrentInteraction &interaction, Connection &connection);
 
     void greet(QObject *context, const Callback<Greeting> &done) override;
     void signInWithPassword(const QString &user, const QString &password, QObject *context,

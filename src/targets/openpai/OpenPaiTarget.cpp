@@ -1,5 +1,6 @@
 #include "targets/openpai/OpenPaiTarget.h"
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "formats/Redaction.h"
 #include "formats/openpai/OpenPaiFormat.h"
@@ -49,7 +50,7 @@ OpenPaiTarget::OpenPaiTarget(const TargetProfile &profile, const ClusterServices
     : Cluster(profile, services)
     , m_server(serverOf(profile.address))
     , m_connection(profile)
-    , m_account(profile, services.vault, services.prompt, m_connection)
+    , m_account(profile, services.vault, services.interaction, m_connection)
 {
 }
 
@@ -118,9 +119,9 @@ void OpenPaiTarget::planValidJob(const Submission &submission, QObject * /*conte
     }));
 }
 
-void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+void OpenPaiTarget::submit(const Plan &plan, Operation &operation, const Callback<QString> &done)
 {
-    const Api asked = api(context, Initiative::User);
+    const Api asked = api(operation.context(), Initiative::User);
     Plan native = plan;
     if (plan.isConverted)
         native.submission = {JobFile::read(plan.payload, &format())};
@@ -137,13 +138,16 @@ void OpenPaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
     const Callback<QString> finish = [=](const Result<QString> &runId) {
         done(runId.map_error(inUsersText));
     };
-    const auto send = [=](const Callback<Run> &sent) {
+    const auto send = [=, &operation](const Callback<Run> &sent) {
+        operation.passPointOfNoReturn();
         deliver(asked, native, [=](const Result<> &delivered) { sent(delivered.map(expected)); });
     };
     inSequence(
         {[=](const Callback<> &next) { requireFreeName(asked, native.submission.file, next); },
          [=, this](const Callback<> &next) { next(runs().retire(expected())); }},
-        onSuccess(finish, [=, this] { recordAndSend(plan, expected(), send, context, finish); }));
+        onSuccess(finish, [=, this, &operation] {
+            recordAndSend(plan, expected(), send, operation, finish);
+        }));
 }
 
 Run OpenPaiTarget::claimed(Run run) const

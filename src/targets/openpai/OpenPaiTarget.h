@@ -25,7 +25,7 @@ public:
 
     void findFreeName(const QString &name, QObject *context,
                       const Callback<QString> &done) override;
-    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void submit(const Plan &plan, Operation &operation, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;
     void fetchLog(const Run &run, const LogRef &log, QObject *context,

@@ -149,7 +149,7 @@ Error explainSchemaError(const QJsonValue &error, const JobFile &file)
     const QString subject = names.isEmpty() ? Tr::tr("The job") : names.join(u'.');
     const QJsonValue details = error["params"_L1];
     QString message = Tr::tr("%1 %2. Correct it.")
-                          .arg(subject, Complaint{{}, error["message"_L1].toString()}.gist());
+                          .arg(subject, ErrorReply{{}, error["message"_L1].toString()}.gist());
     if (const QString key = details["additionalProperty"_L1].toString(); !key.isEmpty()) {
         path.emplace_back(key.toStdString());
         message = Tr::tr("%1 has a key \"%2\" that the cluster does not know. Remove it.")
@@ -177,20 +177,20 @@ Error explainRefusal(const QString &target, const net::Response &response, const
                 Tr::tr("The job is too large for %1. Move long scripts or data into the "
                        "image or a storage.")
                     .arg(target)};
-    const Complaint complaint = Complaint::of(response);
-    if (const QJsonArray errors = QJsonDocument::fromJson(complaint.message.toUtf8()).array();
+    const ErrorReply errorReply = ErrorReply::of(response);
+    if (const QJsonArray errors = QJsonDocument::fromJson(errorReply.message.toUtf8()).array();
         !errors.isEmpty())
         return explainSchemaError(errors.first(), file);
 
     const QString words =
-        complaint.code + ": "_L1 + complaint.message.section(u'\n', 0, 0).left(500);
+        errorReply.code + ": "_L1 + errorReply.message.section(u'\n', 0, 0).left(500);
     for (const KnownRefusal &known : knownRefusals()) {
         if (const auto match = QRegularExpression(QString::fromUtf16(known.pattern)).match(words);
             match.hasMatch())
             return explainKnown(known, match, file);
     }
     Error error = explainFailure(target, response);
-    if (!complaint.message.isEmpty())
+    if (!errorReply.message.isEmpty())
         error.message +=
             u' ' + Tr::tr("Check the job, or show this to the cluster's administrator.");
     return error;

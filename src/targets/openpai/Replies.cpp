@@ -7,13 +7,13 @@
 
 namespace jobsmith::openpai {
 
-Complaint Complaint::of(const net::Response &response)
+ErrorReply ErrorReply::of(const net::Response &response)
 {
     const QJsonObject body = QJsonDocument::fromJson(response.body).object();
     return {body["code"_L1].toString(), body["message"_L1].toString()};
 }
 
-QString Complaint::gist() const
+QString ErrorReply::gist() const
 {
     QString line = message.section(u'\n', 0, 0).simplified().left(300);
     while (line.endsWith(u'.') || line.endsWith(u':'))
@@ -31,8 +31,8 @@ Error explainFailure(const QString &target, const net::Response &response)
                        "cluster, make it the target's address.")
                     .arg(target, origin.isEmpty() ? Tr::tr("another page") : origin)};
     }
-    const Complaint complaint = Complaint::of(response);
-    const QString said = complaint.gist();
+    const ErrorReply errorReply = ErrorReply::of(response);
+    const QString said = errorReply.gist();
     if (said.isEmpty()) {
         return {"server"_L1,
                 Tr::tr("%1 answered with a page of status %2 that is not from OpenPAI's API. The "
@@ -42,8 +42,8 @@ Error explainFailure(const QString &target, const net::Response &response)
     if (response.status >= 500)
         return {"server"_L1, Tr::tr("%1 failed with status %2: %3.").arg(target, status, said)};
     // A 404 without a code is the portal's, and says nothing of what was asked for.
-    const QLatin1StringView missing = complaint.code == "NoJobError"_L1 ? noJobCode : notFoundCode;
-    return {response.status == 404 && !complaint.code.isEmpty() ? missing : "refused"_L1,
+    const QLatin1StringView missing = errorReply.code == "NoJobError"_L1 ? noJobCode : notFoundCode;
+    return {response.status == 404 && !errorReply.code.isEmpty() ? missing : "refused"_L1,
             Tr::tr("%1 refused: %2.").arg(target, said)};
 }
 

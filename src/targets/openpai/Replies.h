@@ -10,12 +10,12 @@ constexpr auto noJobCode = "no-job"_L1;
 constexpr auto notFoundCode = "not-found"_L1;
 
 /// What the REST server says of a failure. Both are empty if something else has answered.
-struct Complaint
+struct ErrorReply
 {
     QString code;
     QString message;
 
-    static Complaint of(const net::Response &response);
+    static ErrorReply of(const net::Response &response);
 
     /// One short line of the message. The lines below it may quote the job, secrets included.
     QString gist() const;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int mostPages = 200;
 
-/// A complaint may be a text, a list, or a map from fields to those.
+/// A errorReply may be a text, a list, or a map from fields to those.
 QStringList complaintsIn(const QJsonValue &value, const QString &field = {})
 {
     static const QStringList general{u"detail"_s, u"message"_s, u"non_field_errors"_s};

@@ -27,7 +27,7 @@ struct Api
     void list(const QString &path, const Callback<QList<QJsonObject>> &done) const;
 };
 
-/// The body of a success, or the server's complaint without `token`.
+/// The body of a success, or the server's errorReply without `token`.
 [[nodiscard]] Result<QJsonObject> jsonOf(const QString &target, const net::Response &response,
                                          const QString &token);
 

@@ -1,10 +1,11 @@
 #include "targets/valohai/Commits.h"
 
+#include "code/Repository.h"
+#include "core/Background.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/valohai/ValohaiFormat.h"
 #include "net/Address.h"
-#include "targets/CodeFolder.h"
 #include "targets/valohai/StartRequest.h"
 
 #include <QDir>
@@ -38,8 +39,8 @@ void findLatest(const Api &api, const QString &project, const Submission &submis
                     api.get(address.path(QUrl::FullyEncoded) + "?include=config"_L1,
                             onSuccess(done, [=](const QJsonObject &detail) {
                                 done(Commit{identifier, stepIn(detail["config"_L1].toArray(), step),
-                                            Tr::tr("The file is not in git, so the code is that of "
-                                                   "the project's latest commit."),
+                                            Tr::tr("The file is not in git, so the project's "
+                                                   "latest commit may have other code."),
                                             hasFolder});
                             }));
                 }));
@@ -70,46 +71,16 @@ void noteChanges(Commit &commit, QStringList changed, const QString &jobFile)
                          + (changed.size() > mostNamed ? Tr::tr(" and more") : QString()));
 }
 
-void describeHead(const Api &api, const QJsonObject &project, const Submission &submission,
-                  const QString &head, const Callback<Commit> &done)
+Commit commitOf(const Head &head, const Submission &submission)
 {
-    const QString repository = repositoryOf(submission.folder());
-    const auto commit = std::make_shared<Commit>(Commit{head});
-    const auto readStep = [=](const Callback<> &next) {
-        // The server reads the file that the project names, whichever is open here.
-        askGit(repository, {u"cat-file"_s, u"blob"_s, "HEAD:"_L1 + yamlPathOf(project)},
-               api.context, [=](const std::optional<QByteArray> &text) {
-                   commit->step =
-                       stepIn(configOf(JobFile::read(text.value_or(QByteArray()), &format())),
-                              submission.job().name);
-                   next({});
-               });
-    };
-    const auto readChanges = [=](const Callback<> &next) {
-        findUncommitted(
-            repository, api.context, onSuccess(next, [=](const QStringList &changed) {
-                noteChanges(*commit, changed,
-                            QDir(repository)
-                                .relativeFilePath(QFileInfo(submission.path).canonicalFilePath()));
-                next({});
-            }));
-    };
-    const auto readRemotes = [=](const Callback<> &next) {
-        askGit(repository, {u"branch"_s, u"--remotes"_s, u"--contains"_s, head}, api.context,
-               [=](const std::optional<QByteArray> &branches) {
-                   commit->isPushed = !branches.value_or(QByteArray()).isEmpty();
-                   next({});
-               });
-    };
-    const auto askServer = [=](const Callback<> &next) {
-        lookOnServer(api, net::escaped(project["id"_L1].toString()), head,
-                     onSuccess(next, [=](bool isThere) {
-                         commit->isOnServer = isThere;
-                         next({});
-                     }));
-    };
-    inSequence({readStep, readChanges, readRemotes, askServer},
-               onSuccess(done, [=] { done(*commit); }));
+    Commit commit{
+        .identifier = head.id,
+        .step = stepIn(configOf(JobFile::read(head.fileText, &format())), submission.job().name),
+        .isPushed = head.isPushed};
+    noteChanges(commit, head.uncommitted,
+                QDir(repositoryOf(submission.folder()))
+                    .relativeFilePath(QFileInfo(submission.path).canonicalFilePath()));
+    return commit;
 }
 
 } // namespace
@@ -127,14 +98,19 @@ void findCommit(const Api &api, const QJsonObject &project, const Submission &su
     const QString repository = repositoryOf(submission.folder());
     if (repository.isEmpty())
         return findLatest(api, id, submission, done);
-    askGit(repository, {u"rev-parse"_s, u"--verify"_s, u"HEAD"_s}, api.context,
-           [=](const std::optional<QByteArray> &head) {
-               if (head)
-                   describeHead(api, project, submission, QString::fromLatin1(head->trimmed()),
-                                done);
-               else
-                   findLatest(api, id, submission, done);
-           });
+    // The server reads the file that the project names, whichever is open here.
+    const auto read = [repository, path = yamlPathOf(project)](const IsCancelled &) {
+        return readHead(repository, path);
+    };
+    inBackground(api.context, read, [=](const std::optional<Head> &head) {
+        if (!head)
+            return findLatest(api, id, submission, done);
+        lookOnServer(api, id, head->id, onSuccess(done, [=](bool isThere) {
+                         Commit commit = commitOf(*head, submission);
+                         commit.isOnServer = isThere;
+                         done(commit);
+                     }));
+    });
 }
 
 void fetchCommit(const Api &api, const QString &project, const QString &identifier,

@@ -1,5 +1,6 @@
 #include "targets/valohai/Planning.h"
 
+#include "code/Repository.h"
 #include "core/Steps.h"
 #include "core/Tr.h"
 #include "formats/Redaction.h"
@@ -58,8 +59,7 @@ std::optional<QString> Planner::obstacleTo(const Commit &commit, bool isDemanded
     if (isDemanded)
         return std::nullopt;
     if (commit.differsFromFolder)
-        return repositoryOf(submission.folder()).isEmpty() ? Tr::tr("The folder is not in git.")
-                                                           : commit.note;
+        return commit.note;
     if (!commit.isOnServer && !commit.isPushed)
         return Tr::tr("The commit %1 has not been pushed.").arg(name);
     return std::nullopt;
@@ -90,6 +90,7 @@ Plan Planner::planOf(const QString &commit, const QJsonObject &committed,
             Tr::tr(
                 "These parameters are not optional, and have no value: %1. Start it without them?")
                 .arg(unset.join(u", "));
+    plan.agreeLabel = Tr::tr("Submit anyway");
     return plan;
 }
 
@@ -122,6 +123,7 @@ Plan Planner::fromUpload(CodeFolder code, const QString &why) const
     if (!why.isEmpty())
         plan.notes << why;
     plan.uploads = code.files;
+    plan.agreeLabel = Tr::tr("Upload and submit");
     plan.details.prepend(Tr::tr("# Uploaded first:") + "\n# "_L1 + code.files.join(u"\n# ")
                          + "\n\n"_L1);
     plan.question =
@@ -161,8 +163,11 @@ void planStart(const Api &api, const QJsonObject &project, const Submission &sub
     const Planner planner{api.name(), project, submission,
                           isConverted ? Submission{step.file} : submission, step.notes.texts};
     const auto planUpload = [=](const QString &why) {
-        CodeFolder::read(
-            planner.codeRoot(), privateFolders, api.context,
+        inBackground(
+            api.context,
+            [root = planner.codeRoot(), privateFolders](const IsCancelled &) {
+                return CodeFolder::read(root, privateFolders);
+            },
             onSuccess(done, [=](const CodeFolder &code) { done(planner.fromUpload(code, why)); }));
     };
     const QString wanted = submission.options[codeOption];

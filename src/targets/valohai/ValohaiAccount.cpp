@@ -7,8 +7,8 @@
 namespace jobsmith::valohai {
 
 ValohaiAccount::ValohaiAccount(const TargetProfile &profile, Vault &vault,
-                               const SignInPrompt &prompt)
-    : TokenAccount(profile, vault, prompt)
+                               const CurrentInteraction &interaction)
+    : TokenAccount(profile, vault, interaction)
     , m_http({profile.authorities})
 {
 }

@@ -11,7 +11,8 @@ class ValohaiAccount : public TokenAccount
     Q_OBJECT
 
 public:
-    ValohaiAccount(const TargetProfile &profile, Vault &vault, const SignInPrompt &prompt);
+    ValohaiAccount(const TargetProfile &profile, Vault &vault,
+                   const CurrentInteraction &interaction);
 
     net::HttpClient &http() { return m_http; }
     /// `path` starts below /api/v0/, or is an address that the server has given.

@@ -1,5 +1,6 @@
 #include "targets/valohai/ValohaiTarget.h"
 
+#include "core/Operation.h"
 #include "core/Steps.h"
 #include "formats/valohai/ValohaiFormat.h"
 #include "net/Address.h"
@@ -41,7 +42,7 @@ QString fullNameOf(const QJsonObject &project)
 
 ValohaiTarget::ValohaiTarget(const TargetProfile &profile, const ClusterServices &services)
     : Cluster(profile, services)
-    , m_account(profile, services.vault, services.prompt)
+    , m_account(profile, services.vault, services.interaction)
     , m_privateFolders{services.folders.data, services.folders.settings}
 {
 }
@@ -171,7 +172,7 @@ void ValohaiTarget::startExecution(const Api &asked, const QJsonObject &request,
         const Error error = started
                                 ? Error{"bad-reply"_L1, tr("%1 has named no execution.").arg(id())}
                                 : started.error();
-        if (!isPassing(error) || error.code == "unreachable"_L1 || error.code == rateLimitedCode)
+        if (!isTransient(error) || error.code == "unreachable"_L1 || error.code == rateLimitedCode)
             return done(fail(error));
         done(fail(unconfirmedCode, tr("%1 The execution may have started. Look at the list of "
                                       "runs before you submit it again.")
@@ -179,17 +180,18 @@ void ValohaiTarget::startExecution(const Api &asked, const QJsonObject &request,
     });
 }
 
-void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QString> &done)
+void ValohaiTarget::submit(const Plan &plan, Operation &operation, const Callback<QString> &done)
 {
-    const Api asked = api(context, Initiative::User);
+    const Api asked = api(operation.context(), Initiative::User);
     const Start start = Start::of(plan);
-    const auto send = [=, this](const QString &commit) {
+    const auto send = [=, this, &operation](const QString &commit) {
         QJsonObject request = start.request;
         request.insert("commit"_L1, commit);
-        emit progressed(context, {});
+        operation.setProgress({});
+        operation.passPointOfNoReturn();
         recordAndSend(plan, {},
                       std::bind_front(&ValohaiTarget::startExecution, this, asked, request),
-                      context, done);
+                      operation, done);
     };
     const QString project = net::escaped(start.request["project"_L1].toString());
     const QString committed = start.request["commit"_L1].toString();
@@ -204,7 +206,7 @@ void ValohaiTarget::submit(const Plan &plan, QObject *context, const Callback<QS
         return send(m_sweepUploads[key]);
     upload(
         asked, project, *start.package,
-        [this, context](const QString &text) { emit progressed(context, text); },
+        [&operation](const QString &text) { operation.setProgress(text); },
         onSuccess(done, [=, this](const QString &commit) { send(m_sweepUploads[key] = commit); }));
 }
 

@@ -19,11 +19,9 @@ public:
     Account &account() override { return m_account; }
     Traits traits() const override
     {
-        return {.queueWord = tr("environment"),
-                .splitsStreams = true,
-                .keepsOutputs = true,
-                .needsNewNames = false};
+        return {.queueWord = tr("environment"), .splitsStreams = true, .keepsOutputs = true};
     }
+    bool needsNewNames() const override { return false; }
     QString server() const override;
     static QList<TargetOption> submitOptions();
     QList<TargetOption> options() const override { return submitOptions(); }
@@ -31,7 +29,7 @@ public:
     net::Backoff pace() const override;
     InputReach inputReach() const override { return InputReach::AnyAddress; }
 
-    void submit(const Plan &plan, QObject *context, const Callback<QString> &done) override;
+    void submit(const Plan &plan, Operation &operation, const Callback<QString> &done) override;
     void refresh(const Run &run, QObject *context, const Callback<> &done) override;
     void stop(const Run &run, QObject *context, const Callback<> &done) override;
     void fetchLog(const Run &run, const LogRef &log, QObject *context,

@@ -1,4 +1,4 @@
-#include "core/Diff.h"
+#include "code/Diff.h"
 #include "formats/FieldPath.h"
 #include "support/Checks.h"
 #include "support/Files.h"

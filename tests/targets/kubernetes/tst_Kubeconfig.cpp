@@ -29,9 +29,9 @@ void addLogin(test::Cli &cli, const QByteArray &expiry)
 
 QByteArrayList loginRuns(const test::Cli &cli)
 {
-    return test::contentOf(cli.path(u"runs"_s))
+    return test::contentIfAny(cli.path(u"runs"_s))
         .split('\n')
-        .mid(0, test::contentOf(cli.path(u"runs"_s)).count('\n'));
+        .mid(0, test::contentIfAny(cli.path(u"runs"_s)).count('\n'));
 }
 
 } // namespace

@@ -6,6 +6,8 @@
 #include "targets/kubernetes/JobState.h"
 #include "targets/kubernetes/LogCursor.h"
 
+#include <csignal>
+
 using namespace jobsmith;
 
 using kubernetes::LogCursor;
@@ -371,6 +373,49 @@ private slots:
             outcome.err,
             "Secret s: kube says: quota, for ******. Removed again: Job sample, ConfigMap new.");
         QCOMPARE(kube.names(), QStringList{u"configmaps/old"_s});
+    }
+
+    void anInterruptedSubmitIsWholeOrGone_data()
+    {
+        QTest::addColumn<QByteArray>("signal");
+        QTest::addColumn<QByteArray>("owned");
+        QTest::addColumn<QString>("left");
+        QTest::addColumn<QString>("state");
+        const QByteArray secret = "kind: Secret, stringData: {k: canary}";
+        QTest::newRow("Ctrl+C") << "INT"_ba << secret << u"secrets/own jobs/sample"_s
+                                << u"waiting"_s;
+        QTest::newRow("a kill") << "KILL"_ba << "kind: ConfigMap, data: {k: v}"_ba
+                                << u"configmaps/own jobs/sample"_s << u"waiting"_s;
+        QTest::newRow("a kill, with the secret lost")
+            << "KILL"_ba << secret << QString() << u"failed"_s;
+    }
+
+    void anInterruptedSubmitIsWholeOrGone()
+    {
+        QFETCH(const QByteArray, signal);
+        QFETCH(const QByteArray, owned);
+        const test::Cli cli;
+        test::FakeKube kube;
+        kube.addTo(cli);
+        test::writeFile(cli.path(u"job.yaml"_s),
+                        test::volcanoJob()
+                            + "---\n{apiVersion: v1, metadata: {name: own, annotations: "
+                              "{jobsmith/part-of: sample}}, "
+                            + owned + "}\n");
+        kube.intercept([&](const Request &request) {
+            if (isCreation(request, "/jobs"_L1))
+                ::kill(test::contentOf(cli.path(u"pid"_s)).toInt(),
+                       signal == "INT" ? SIGINT : SIGKILL);
+            return std::optional<Reply>();
+        });
+        QCOMPARE(
+            cli.runShell("echo -n $$ > pid; exec jobsmith-cli submit job.yaml --target kube --yes")
+                .status,
+            -1);
+        const QJsonArray runs = cli.run({"list", "--target", "kube", "--json"}).json().array();
+        QCOMPARE(runs.size(), 1);
+        QTEST(runs[0]["state"_L1].toString(), "state");
+        QTEST(kube.names().join(u' '), "left");
     }
 
     void theWebhooksRefusalsPointAtTheirLines()

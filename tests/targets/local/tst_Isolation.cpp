@@ -99,7 +99,7 @@ private slots:
         const QString folder = cli.path(u"a, \"b\": c"_s);
         QVERIFY(QDir().mkdir(folder));
         id = cli.submit(inImage({"echo up > out", "sleep 600"}), {"--workdir", folder.toUtf8()});
-        QTRY_COMPARE_WITH_TIMEOUT(test::contentOf(folder + "/out"_L1), "up\n", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(test::contentIfAny(folder + "/out"_L1), "up\n", 60'000);
         QCOMPARE(cli.run({"stop", id}).status, 0);
         QCOMPARE(test::processesWith("jobsmith-" + id).size(), 0);
 

@@ -131,7 +131,7 @@ private slots:
                                      + cli.path(u"calls"_s).toUtf8());
         const QByteArray id = cli.submit(test::job(), {});
         cli.wait(id);
-        TRY_CONTAINS(QString::fromUtf8(test::contentOf(cli.path(u"calls"_s))),
+        TRY_CONTAINS(QString::fromUtf8(test::contentIfAny(cli.path(u"calls"_s))),
                      QString::fromUtf8("network rm jobsmith-" + id));
         const QByteArray calls = test::contentOf(cli.path(u"calls"_s));
         VERIFY_CONTAINS(calls, "network create jobsmith-" + id);

@@ -387,8 +387,10 @@ private slots:
         const Plan plan = test::await<Plan>([&](QObject *context, const auto &done) {
                               cluster.plan({file}, context, done);
                           }).value();
-        VERIFY_OK(test::await<QString>(
-            [&](QObject *context, const auto &done) { cluster.submit(plan, context, done); }));
+        VERIFY_OK(test::await<QString>([&](QObject *context, const auto &done) {
+            Operation::start<QString>(context, std::bind_front(&Target::submit, &cluster, plan),
+                                      done);
+        }));
         scene.pai.setJob(u"sample"_s, "job-detail-running");
         scene.run = test::await<Run>([&](QObject *context, const auto &done) {
                         cluster.findRun(u"sample"_s, context, done);

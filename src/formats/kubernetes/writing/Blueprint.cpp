@@ -43,7 +43,7 @@ TaskContext contextOfRole(const Blueprint &plan, TaskContext context, qsizetype 
 {
     const QString index = plan.kind.hasTaskList()
                               ? context.index()
-                              : shellHole(u"${%1}"_s.arg(plan.kind.indexVariable));
+                              : deferredExpansion(u"${%1}"_s.arg(plan.kind.indexVariable));
     context.self = {role, 0, plan.hostName(role, index), portsOfRole(plan, role)};
     return context;
 }

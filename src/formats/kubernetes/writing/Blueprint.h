@@ -22,7 +22,8 @@ struct Blueprint
     QList<Launch> launches = {};
     /// In a job of many roles, those that all tasks have alike. They are in no launch.
     Environment sharedVariables = {};
-    QMap<QString, QString> secretKeys = {}; ///< The key in the job's Secret, by that of a hole.
+    QMap<QString, QString> secretKeys =
+        {}; ///< The key in the job's Secret, by that of a deferred value.
     Notes notes = {};
     std::vector<yaml::Value> companions = {};
 

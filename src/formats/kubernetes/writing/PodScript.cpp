@@ -9,7 +9,7 @@ Environment sharedVariables(const Blueprint &plan, const QList<qsizetype> &roles
 {
     Environment shared = plan.launches[roles.first()].environment;
     shared.removeIf([&](const auto &entry) {
-        return hasHoles(entry.value()) || std::ranges::any_of(roles, [&](qsizetype role) {
+        return hasDeferredValues(entry.value()) || std::ranges::any_of(roles, [&](qsizetype role) {
                    const Environment &own = plan.launches[role].environment;
                    return !own.contains(entry.key()) || own[entry.key()] != entry.value();
                });

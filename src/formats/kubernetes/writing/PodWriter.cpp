@@ -108,9 +108,10 @@ void addVariables(const Blueprint &plan, const QList<qsizetype> &roles,
     for (const auto &[name, value] : variables.asKeyValueRange())
         container["env"].append(
             Value::stringMap({{"name", name}, {"value", withDollarsDoubled(value)}}));
-    for (const auto &[hole, key] : plan.secretKeys.asKeyValueRange()) {
-        if (std::ranges::none_of(
-                roles, [&](qsizetype role) { return plan.launches[role].secrets.contains(hole); }))
+    for (const auto &[deferredKey, key] : plan.secretKeys.asKeyValueRange()) {
+        if (std::ranges::none_of(roles, [&](qsizetype role) {
+                return plan.launches[role].secrets.contains(deferredKey);
+            }))
             continue;
         Value variable = Value::stringMap({{"name", secretVariable(key)}});
         variable["valueFrom"]["secretKeyRef"] =
@@ -164,8 +165,8 @@ void writeSecrets(Blueprint &plan)
     QStringList logins;
     for (qsizetype role = 0; role < plan.launches.size(); ++role) {
         const Launch &launch = plan.launches[role];
-        for (const auto &[hole, value] : launch.secrets.asKeyValueRange())
-            values[plan.secretKeys[hole].toStdString()] = Value::string(value);
+        for (const auto &[deferredKey, value] : launch.secrets.asKeyValueRange())
+            values[plan.secretKeys[deferredKey].toStdString()] = Value::string(value);
         if (!launch.login || logins.contains(loginName(plan, role)))
             continue;
         logins << loginName(plan, role);

@@ -1,10 +1,11 @@
-#include "targets/local/Provisions.h"
+#include "targets/local/InputStager.h"
 
+#include "code/CodeFolder.h"
+#include "code/Repository.h"
+#include "core/Background.h"
 #include "core/ByteSize.h"
-#include "core/Program.h"
 #include "core/Steps.h"
 #include "core/Time.h"
-#include "targets/CodeFolder.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -31,75 +32,55 @@ QString codeSourceOf(const Submission &submission)
     return submission.folder();
 }
 
-QString codeFolderOf(const Order &order, const QString &runFolder)
+QString codeFolderOf(const RunRequest &request, const QString &runFolder)
 {
-    const QString own = Setup::fromOptions(order.submission.options).workFolder;
+    const QString own = Setup::fromOptions(request.submission.options).workFolder;
     return own.isEmpty() ? runFolder + "/work"_L1 : own;
 }
 
-QString inputFileOf(const Order &order, const QString &address)
+QString inputFileOf(const RunRequest &request, const QString &address)
 {
-    return isFetchable(address) ? InputCache(order.folders.data).pathOf(address) : address;
+    return isFetchable(address) ? InputCache(request.folders.data).pathOf(address) : address;
 }
 
-Provisions::Provisions(Order order, QString runFolder, QObject *parent)
+InputStager::InputStager(RunRequest request, QString runFolder, QObject *parent)
     : QObject(parent)
-    , m_order(std::move(order))
+    , m_request(std::move(request))
     , m_runFolder(std::move(runFolder))
-    , m_inputs(m_order.folders.data)
+    , m_inputs(m_request.folders.data)
 {
 }
 
-void Provisions::start(const Callback<> &done)
+void InputStager::start(const Callback<> &done)
 {
-    const Submission &submission = m_order.submission;
+    const Submission &submission = m_request.submission;
     QList<Step> steps;
-    if (submission.job().runsItsFolder
+    if (submission.job().code == CodeSource::FileFolder
         && Setup::fromOptions(submission.options).workFolder.isEmpty())
-        steps.append(std::bind_front(&Provisions::copyCode, this));
+        steps.append(std::bind_front(&InputStager::copyCode, this));
     const Launch launch = foreseenLaunch(submission, 0).value_or(Launch());
     for (const auto &[path, address] : launch.downloads.asKeyValueRange())
-        steps.append(std::bind_front(&Provisions::fetch, this, path.section(u'/', -2), address,
+        steps.append(std::bind_front(&InputStager::fetch, this, path.section(u'/', -2), address,
                                      launch.ignoresCache));
     inSequence(steps, done);
 }
 
 /// A step may write into its repository, which on Valohai is thrown away afterwards.
-void Provisions::copyCode(const Callback<> &done)
+void InputStager::copyCode(const Callback<> &done)
 {
-    const QString copy = codeFolderOf(m_order, m_runFolder);
-    CodeFolder::read(
-        codeSourceOf(m_order.submission), {m_order.folders.data, m_order.folders.settings}, this,
-        onSuccess(done, [=, this](const CodeFolder &code) {
-            if (const Result<> made = makePrivateFolder(copy); !made || code.files.isEmpty())
-                return done(made);
-            const QStringList arguments{u"-C"_s,
-                                        code.path,
-                                        u"xargs"_s,
-                                        u"-0"_s,
-                                        u"cp"_s,
-                                        u"--parents"_s,
-                                        u"--no-dereference"_s,
-                                        u"--preserve=mode"_s,
-                                        u"--reflink=auto"_s,
-                                        u"-t"_s,
-                                        copy,
-                                        u"--"_s};
-            Program{u"env"_s, arguments, code.files.join(QChar::Null).toUtf8(),
-                    std::chrono::minutes(30)}
-                .run(this, [=](const Program::Outcome &outcome) {
-                    done(outcome.exitCode == 0
-                             ? Result<>()
-                             : fail("copy"_L1,
-                                    tr("%1 cannot be copied: %2")
-                                        .arg(code.path, QString::fromUtf8(outcome.errors.left(300))
-                                                            .simplified())));
-                });
-        }));
+    const auto copy = [source = codeSourceOf(m_request.submission),
+                       target = codeFolderOf(m_request, m_runFolder),
+                       own = QStringList{m_request.folders.data, m_request.folders.settings}](
+                          const IsCancelled &) {
+        return makePrivateFolder(target)
+            .and_then([&] { return CodeFolder::read(source, own); })
+            .and_then([&](const CodeFolder &code) { return code.copyTo(target); });
+    };
+    inBackground(this, copy, done);
 }
 
-void Provisions::fetch(const QString &name, const QString &address, bool ignoresCache,
-                       const Callback<> &done)
+void InputStager::fetch(const QString &name, const QString &address, bool ignoresCache,
+                        const Callback<> &done)
 {
     if (!isFetchable(address))
         return done({});

@@ -1,4 +1,4 @@
-#include "targets/Reuse.h"
+#include "targets/Cloning.h"
 
 #include "formats/Registry.h"
 #include "job/Fit.h"
@@ -20,7 +20,7 @@ void underFreeName(Target &target, const JobFile &file, qsizetype job, QObject *
 /// name, by which other parts of its file know it.
 JobFile underUnusedName(RunStore &runs, const JobFile &file, qsizetype job)
 {
-    if (job >= file.jobs().size() || file.jobs()[job].runsItsFolder)
+    if (job >= file.jobs().size() || file.format().traits().refersToJobsByName)
         return file;
     const QString name = file.jobs()[job].name;
     QSet<QString> used;
@@ -87,19 +87,19 @@ void cloneRun(Workspace &workspace, const Run &run, QObject *context, const Call
         underFreeName(**cluster, file, origin.jobIndex, context,
                       [=](const Result<JobFile> &named) { yield(named.value_or(file)); });
     };
-    findJobFile(workspace, run, Initiative::User, context,
-                onSuccess(done, [=, &workspace](const Submission &stored) {
-                    const JobFile &masked = stored.file;
-                    if (run.remoteId.isEmpty() || !contains(viewOf(masked.text()), secretMask))
-                        return finish(masked, false);
-                    workspace.vault().read(
-                        jobTextKey(run.id), context, [=](const Vault::Entry &whole) {
-                            if (whole.value.isEmpty())
-                                finish(masked, false);
-                            else
-                                finish(JobFile::read(whole.value.toUtf8(), &masked.format()), true);
-                        });
-                }));
+    findJobFile(
+        workspace, run, Initiative::User, context,
+        onSuccess(done, [=, &workspace](const Submission &stored) {
+            const JobFile &masked = stored.file;
+            if (run.site() == Site::ThisComputer || !contains(viewOf(masked.text()), secretMask))
+                return finish(masked, false);
+            workspace.vault().read(jobTextKey(run.id), context, [=](const Vault::Entry &whole) {
+                if (whole.value.isEmpty())
+                    finish(masked, false);
+                else
+                    finish(JobFile::read(whole.value.toUtf8(), &masked.format()), true);
+            });
+        }));
 }
 
 } // namespace jobsmith

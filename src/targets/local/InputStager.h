@@ -10,17 +10,17 @@ namespace jobsmith::local {
 QString codeSourceOf(const Submission &submission);
 
 /// The folder that tasks get as their code: the user's work folder, or else a copy.
-QString codeFolderOf(const Order &order, const QString &runFolder);
+QString codeFolderOf(const RunRequest &request, const QString &runFolder);
 /// The file behind an input's address. A path stands for itself.
-QString inputFileOf(const Order &order, const QString &address);
+QString inputFileOf(const RunRequest &request, const QString &address);
 
 /// Gets a run's code and inputs ready before its tasks start. Destroying it cancels that.
-class Provisions : public QObject
+class InputStager : public QObject
 {
     Q_OBJECT
 
 public:
-    Provisions(Order order, QString runFolder, QObject *parent);
+    InputStager(RunRequest request, QString runFolder, QObject *parent);
 
     void start(const Callback<> &done);
 
@@ -34,7 +34,7 @@ private:
     void fetch(const QString &name, const QString &address, bool ignoresCache,
                const Callback<> &done);
 
-    Order m_order;
+    RunRequest m_request;
     QString m_runFolder;
     InputCache m_inputs;
 };

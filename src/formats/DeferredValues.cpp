@@ -1,4 +1,4 @@
-#include "formats/Holes.h"
+#include "formats/DeferredValues.h"
 
 #include "core/Shell.h"
 #include "core/Text.h"
@@ -15,10 +15,10 @@ constexpr QChar parameterMark(0xFDD3);
 
 QString filled(const QString &text, const SecretSpelling &spell, QString (*escape)(QString))
 {
-    static const QRegularExpression hole(uR"(([\x{FDD0}\x{FDD1}])([^\x{FDD2}]*)\x{FDD2})"_s);
+    static const QRegularExpression deferredKey(uR"(([\x{FDD0}\x{FDD1}])([^\x{FDD2}]*)\x{FDD2})"_s);
     QString result;
     qsizetype done = 0;
-    for (const QRegularExpressionMatch &match : hole.globalMatch(text)) {
+    for (const QRegularExpressionMatch &match : deferredKey.globalMatch(text)) {
         result += escape(text.sliced(done, match.capturedStart() - done));
         result += match.captured(1) == shellMark ? match.captured(2) : spell(match.captured(2));
         done = match.capturedEnd();
@@ -28,36 +28,37 @@ QString filled(const QString &text, const SecretSpelling &spell, QString (*escap
 
 } // namespace
 
-QString shellHole(const QString &expansion)
+QString deferredExpansion(const QString &expansion)
 {
     return shellMark + expansion + endMark;
 }
 
-QString secretHole(const QString &key)
+QString deferredSecret(const QString &key)
 {
     return secretMark + key + endMark;
 }
 
-bool hasHoles(const QString &text)
+bool hasDeferredValues(const QString &text)
 {
     return text.contains(endMark);
 }
 
-QString wordWithHoles(const QString &text, const SecretSpelling &expansionOf)
+QString resolvedWord(const QString &text, const SecretSpelling &expansionOf)
 {
     const auto escape = [](QString literal) {
         static const QRegularExpression special(uR"(([$`"\\]))"_s);
         return literal.replace(special, uR"(\\1)"_s);
     };
-    return hasHoles(text) ? u'"' + filled(text, expansionOf, escape) + u'"' : shellWord(text);
+    return hasDeferredValues(text) ? u'"' + filled(text, expansionOf, escape) + u'"'
+                                   : shellWord(text);
 }
 
-QString scriptWithHoles(const QString &script, const SecretSpelling &textOf)
+QString resolvedScript(const QString &script, const SecretSpelling &textOf)
 {
     return filled(script, textOf, [](QString literal) { return literal; });
 }
 
-QString parameterHole(const QString &name)
+QString deferredParameter(const QString &name)
 {
     return parameterMark + QString::fromLatin1(name.toUtf8().toHex()) + parameterMark;
 }

@@ -1,4 +1,4 @@
-#include "targets/Lookout.h"
+#include "targets/RunMonitor.h"
 
 namespace jobsmith {
 
@@ -19,7 +19,7 @@ QList<LogRef> logsWorthKeeping(const Run &run)
 
 } // namespace
 
-Lookout::Lookout(Workspace &workspace, QObject *parent)
+RunMonitor::RunMonitor(Workspace &workspace, QObject *parent)
     : QObject(parent)
     , m_workspace(workspace)
     , m_tracker(workspace.runs(),
@@ -30,16 +30,16 @@ Lookout::Lookout(Workspace &workspace, QObject *parent)
                 })
     , m_logs(workspace, logsWorthKeeping)
 {
-    connect(&m_tracker, &RunTracker::runsChanged, this, &Lookout::takeNews);
+    connect(&m_tracker, &RunTracker::runsChanged, this, &RunMonitor::takeNews);
     QTimer::singleShot(0, &m_tracker, &RunTracker::poll);
 
     auto *asking = new QTimer(this);
-    connect(asking, &QTimer::timeout, this, &Lookout::askClusters);
+    connect(asking, &QTimer::timeout, this, &RunMonitor::askClusters);
     asking->start(15s);
-    QTimer::singleShot(1s, this, &Lookout::askClusters);
+    QTimer::singleShot(1s, this, &RunMonitor::askClusters);
 }
 
-void Lookout::askClusters()
+void RunMonitor::askClusters()
 {
     for (Cluster *cluster : m_workspace.clusters()) {
         cluster->keepLogs();
@@ -57,7 +57,7 @@ void Lookout::askClusters()
     }
 }
 
-void Lookout::takeNews()
+void RunMonitor::takeNews()
 {
     const bool isFirstLook = !std::exchange(m_hasLooked, true);
     QList<Run> news;
@@ -66,7 +66,7 @@ void Lookout::takeNews()
         const bool isOld =
             run.isFinished() ? run.finished < m_since : isFirstLook && run.submitted < m_since;
         (isOld ? oldNews : news).append(run);
-        if (run.isFinished() && !run.remoteId.isEmpty() && m_workspace.runs().source(run.id))
+        if (run.isFinished() && run.site() == Site::Cluster && m_workspace.runs().source(run.id))
             m_logs.add(run.id);
     }
     if (!oldNews.isEmpty())

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "runs/RunTracker.h"
-#include "targets/LogRounds.h"
+#include "targets/LogFetchQueue.h"
 
 namespace jobsmith {
 
 /// What goes on while the window is open, whichever page it shows: it hears of the user's runs on
 /// all targets, saves their logs before a cluster drops them, and finds what is news.
-class Lookout : public QObject
+class RunMonitor : public QObject
 {
     Q_OBJECT
 
 public:
-    Lookout(Workspace &workspace, QObject *parent);
+    RunMonitor(Workspace &workspace, QObject *parent);
 
     RunTracker &tracker() { return m_tracker; }
     /// Asks each cluster on which the user has unfinished runs for one list.
@@ -29,7 +29,7 @@ private:
 
     Workspace &m_workspace;
     RunTracker m_tracker;
-    LogRounds m_logs;
+    LogFetchQueue m_logs;
     QDateTime m_since = QDateTime::currentDateTimeUtc();
     bool m_hasLooked = false;
     QSet<const Cluster *> m_beingAsked;

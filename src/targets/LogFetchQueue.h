@@ -14,12 +14,12 @@ bool isSettled(const RunStore &store, const Run &run, const RunWatcher::LogChoic
 
 /// Keeps the stored logs of many cluster jobs up to date, by visiting them in turn at a pace that
 /// does not grow with their number. A run is dropped once it has ended and its logs are whole.
-class LogRounds : public QObject
+class LogFetchQueue : public QObject
 {
     Q_OBJECT
 
 public:
-    LogRounds(Workspace &workspace, RunWatcher::LogChoice choose, QObject *parent = nullptr);
+    LogFetchQueue(Workspace &workspace, RunWatcher::LogChoice choose, QObject *parent = nullptr);
 
     void add(const QString &runId);
     void clear();

@@ -1,4 +1,4 @@
-#include "targets/LogRounds.h"
+#include "targets/LogFetchQueue.h"
 
 #include "core/Steps.h"
 #include "logs/LogMirror.h"
@@ -35,16 +35,16 @@ bool isSettled(const RunStore &store, const Run &run, const RunWatcher::LogChoic
     return run.isFinished() && !run.isSummary && std::ranges::all_of(choose(run), isWhole);
 }
 
-LogRounds::LogRounds(Workspace &workspace, RunWatcher::LogChoice choose, QObject *parent)
+LogFetchQueue::LogFetchQueue(Workspace &workspace, RunWatcher::LogChoice choose, QObject *parent)
     : QObject(parent)
     , m_workspace(workspace)
     , m_choose(std::move(choose))
 {
     m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &LogRounds::visitNext);
+    connect(&m_timer, &QTimer::timeout, this, &LogFetchQueue::visitNext);
 }
 
-void LogRounds::add(const QString &runId)
+void LogFetchQueue::add(const QString &runId)
 {
     if (m_line.contains(runId))
         return;
@@ -53,7 +53,7 @@ void LogRounds::add(const QString &runId)
         m_timer.start(200ms); // This spares the runs that an arrow key passes over.
 }
 
-void LogRounds::clear()
+void LogFetchQueue::clear()
 {
     m_visit.reset();
     m_timer.stop();
@@ -61,12 +61,12 @@ void LogRounds::clear()
     m_failures.clear();
 }
 
-void LogRounds::visitNext()
+void LogFetchQueue::visitNext()
 {
     if (m_line.isEmpty())
         return;
     const Run run = m_workspace.runs().find(m_line.first()).value_or(Run());
-    if (run.remoteId.isEmpty() || isSettled(m_workspace.runs(), run, m_choose)) {
+    if (run.site() == Site::ThisComputer || isSettled(m_workspace.runs(), run, m_choose)) {
         m_line.removeFirst();
         return m_timer.start(0ms);
     }

@@ -1,6 +1,5 @@
-#include "cli/Questions.h"
+#include "cli/GivenValues.h"
 
-#include "cli/Terminal.h"
 #include "core/Tr.h"
 #include "targets/Overrides.h"
 
@@ -21,8 +20,7 @@ Result<QMap<QString, QStringList>> assignmentsOf(const Session &session, const Q
 
 } // namespace
 
-Result<Submission> withGivenValues(const Session &session, const Target &target,
-                                   Submission submission)
+Result<Submission> withGivenValues(const Session &session, Submission submission)
 {
     const auto parameters = assignmentsOf(session, u"--param"_s);
     const auto inputs = assignmentsOf(session, u"--input"_s);
@@ -37,17 +35,6 @@ Result<Submission> withGivenValues(const Session &session, const Target &target,
     for (const QString &name : inputs->keys())
         result = result.and_then(
             [&](const Submission &last) { return withInput(last, name, inputs->value(name)); });
-    for (const JobInput &input :
-         result &&isInteractive() ? target.missingInputs(*result) : QList<JobInput>()) {
-        const QString answer = ask(oneLine(Tr::tr("The input %1 (%2):")
-                                               .arg(input.name, input.description.isEmpty()
-                                                                    ? Tr::tr("an address or a file")
-                                                                    : input.description)))
-                                   .trimmed();
-        if (!answer.isEmpty())
-            result = result.and_then(
-                [&](const Submission &last) { return withInput(last, input.name, {answer}); });
-    }
     return result;
 }
 

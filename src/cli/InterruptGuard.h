@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/Operation.h"
+
+namespace jobsmith::cli {
+
+/// Until `operation` has ended, Ctrl+C, SIGTERM and SIGHUP cancel it. The program then ends by that
+/// signal once the operation has cleaned up or, past its point of no return, has finished. The same
+/// signal a second time ends it at once.
+void guardAgainstInterrupts(Operation &operation);
+
+} // namespace jobsmith::cli

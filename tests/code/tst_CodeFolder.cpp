@@ -1,0 +1,73 @@
+#include "code/Archive.h"
+#include "support/Checks.h"
+#include "support/Cli.h"
+#include "support/Suite.h"
+
+using namespace jobsmith;
+
+class TestCodeFolder : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void itListsWhatGitWould_data()
+    {
+        QTest::addColumn<QByteArray>("setUp");
+        const auto row = [](const char *name, const char *script) {
+            QTest::newRow(name) << QByteArray(script);
+        };
+        row("patterns", "printf '*.json\\n!keep.json\\n/top\\nb/\\n' > .gitignore");
+        row("a tracked file that is ignored", "git add a/b/c; echo a > .gitignore");
+        row("an exception within an ignored folder", "printf 'a/\\n!a/top\\n' > .gitignore");
+        row("all but some", "printf '*\\n!*/\\n!*.json\\n' > .gitignore");
+        row("an exception in a deeper file",
+            "echo '*.json' > .gitignore; echo '!keep.json' > a/.gitignore");
+        row("an exception to the repository's own file",
+            "echo '*.json' > .git/info/exclude; echo '!/a/keep.json' > .gitignore");
+        row("all but one", "printf '*\\n!top\\n' > .gitignore");
+        row("Windows line ends", "printf '*.json\\r\\n' > .gitignore");
+        row("the repository's own file", "echo top > .git/info/exclude");
+    }
+
+    void itListsWhatGitWould()
+    {
+        QFETCH(const QByteArray, setUp);
+        const test::Cli cli;
+        const QByteArray byGit =
+            cli.runShell("mkdir -p code/a/b; cd code; git init -q; touch top x.json keep.json "
+                         "a/top a/keep.json a/b/c\n"
+                         + setUp
+                         + "\ngit ls-files -co --exclude-standard | grep -v '^\\.' | LC_ALL=C sort")
+                .out;
+        QVERIFY(!byGit.isEmpty());
+        QCOMPARE(CodeFolder::read(cli.path(u"code"_s), {}).value().files.join(u'\n').toUtf8()
+                     + '\n',
+                 byGit);
+    }
+
+    void aCopyAndAnArchiveKeepModesLinksAndNames()
+    {
+        const test::Cli cli;
+        cli.runShell("mkdir -p code/bin unpacked; cd code; echo 1 > bin/run; chmod 750 bin/run; ln "
+                     "-s bin/run link; "
+                     "echo 2 > 'é '$(printf %0120d 0); echo '*.log' > .gitignore; touch a.log");
+        const CodeFolder code = CodeFolder::read(cli.path(u"code"_s), {}).value();
+        QCOMPARE(code.files.size(), 3);
+        VERIFY_OK(code.copyTo(cli.path(u"copy"_s)));
+        const Package package{code, u"job.yaml"_s, "text"};
+        const Result<QByteArray> hash = writeArchive(package, cli.path(u"a.tgz"_s), neverCancelled);
+        VERIFY_OK(hash);
+        QCOMPARE(cli.runShell("sha256sum a.tgz | head -c 64; touch -d yesterday code/bin/run").out,
+                 *hash);
+        QCOMPARE(writeArchive(package, cli.path(u"b.tgz"_s), neverCancelled), hash);
+        QCOMPARE(
+            cli.runShell(
+                   "tar xpf a.tgz -C unpacked; cat unpacked/job.yaml; for d in copy unpacked; do "
+                   "stat -c %a $d/bin/run; readlink $d/link; cat $d/é*; done")
+                .out,
+            "text750\nbin/run\n2\n750\nbin/run\n2\n");
+    }
+};
+
+JOBSMITH_TEST(TestCodeFolder)
+#include "tst_CodeFolder.moc"

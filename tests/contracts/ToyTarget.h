@@ -1,0 +1,10 @@
+#pragma once
+
+#include "targets/ClusterKinds.h"
+
+namespace jobsmith::test {
+
+/// A cluster in memory that takes toy scripts, and runs each until it is stopped.
+ClusterKind toyClusterKind();
+
+} // namespace jobsmith::test
