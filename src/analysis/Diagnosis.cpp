@@ -98,7 +98,8 @@ QList<ShownLine> lastLinesOf(const LogSpan &span)
     return lines;
 }
 
-/// What a program printed before the exception that ended it has not ended it.
+/// Searches from the end, and stops at the traceback of the exception that ended the program:
+/// earlier lines did not cause its end.
 Diagnosis searchBack(const Rulebook &book, const QList<ShownLine> &lines)
 {
     bool isInOwnError = false;

@@ -14,14 +14,14 @@ class MetricFeed : public QObject
 public:
     MetricFeed(Workspace &workspace, QObject *parent);
 
-    /// What has been read of a run that stays is kept.
+    /// Runs that were set before keep the metrics that have been read of them.
     void setRuns(const QList<Run> &runs);
     /// While it is not, it reads and fetches nothing.
     void setActive(bool isActive);
 
     /// Valid until the next change.
     const Metrics &metricsOf(const QString &runId) const;
-    /// Those of all runs.
+    /// The names of the metrics of all runs.
     QStringList names() const;
     /// Whether some stored log has not been read to its end yet.
     bool isBehind() const { return m_isBehind; }

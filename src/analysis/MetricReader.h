@@ -19,7 +19,8 @@ public:
     }
 
     const LogSpan &log() const { return m_log; }
-    /// Those of the next part. A last line without a break waits, unless the log `isWhole`.
+    /// Reads the metrics in the next part of the log. A last line without a break waits, unless the
+    /// log `isWhole`.
     Metrics read(bool isWhole);
     /// Whether the last read has stopped short of the end.
     bool isBehind() const { return m_isBehind; }
@@ -33,7 +34,7 @@ private:
     qint64 m_offset;
     qint64 m_count = 0;
     bool m_isBehind = false;
-    std::vector<Reading> m_overwritten; ///< Those of the state of a bar before this one.
+    std::vector<Reading> m_overwritten; ///< From a progress bar's previous state.
 };
 
 /// The tasks in which to look for a run's metrics: the first of each role.

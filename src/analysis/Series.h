@@ -18,7 +18,7 @@ public:
         double low = std::numeric_limits<double>::infinity();
         double high = -std::numeric_limits<double>::infinity();
         double sum = 0;
-        qsizetype count = 0; ///< Of the finite ones, of which the above tell.
+        qsizetype count = 0; ///< Of the finite values, which the above sum up.
         bool hasNonFinite = false;
 
         double mean() const { return std::clamp(sum / double(count), low, high); }
@@ -71,7 +71,7 @@ int rankAsStep(const QString &name);
 QString mainMetricOf(const QStringList &names);
 /// A guess from its name.
 bool isLowerBetter(const QString &metric);
-/// As short as keeps its value, or `digits` of it.
+/// The shortest text that keeps the number's value, or `digits` digits of it.
 QString numberText(double value, int digits = 0);
 
 } // namespace jobsmith

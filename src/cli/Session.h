@@ -43,7 +43,7 @@ public:
     bool hasConsent(const QString &question) const;
     /// Puts the question that an account has, if any, and has it remember a yes.
     bool agrees(Account &account);
-    /// For what a script may do unasked: only a user at a terminal can object.
+    /// Asks on a terminal, unless --yes was given. Without a terminal nobody declines.
     bool userDeclines(const QString &question) const;
 
     /// Results go to stdout, and messages to stderr. If stdout takes no more, the command goes on.
@@ -67,7 +67,7 @@ private:
     bool m_isFinished = false;
 };
 
-/// That of JOBSMITH_TOKEN; empty if there is none.
+/// The value of JOBSMITH_TOKEN; empty if it is unset.
 QString givenToken();
 
 /// RUN, --target and --yes, followed by `own`.

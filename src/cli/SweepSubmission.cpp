@@ -142,7 +142,10 @@ void awaitSweep(Session &session, const QString &sweepId,
                          awaitSweep(session, sweepId, ending);
                      });
     QObject::connect(watcher, &RunWatcher::failed, &session, [&session](const Error &error) {
-        isTransient(error) ? Session::warn(error.message) : session.finish(fail(error));
+        if (isTransient(error))
+            Session::warn(error.message);
+        else
+            session.finish(fail(error));
     });
     watcher->start();
 }

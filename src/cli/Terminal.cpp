@@ -27,6 +27,23 @@ void leaveWithEcho(int signal)
     ::raise(signal);
 }
 
+/// Ctrl+C at a question ends the program at once, whoever else was waiting for that signal.
+QString readAnswer(const QString &question, void (*onInterrupt)(int))
+{
+    struct sigaction usual = {};
+    ::sigaction(SIGINT, nullptr, &usual);
+    if (usual.sa_handler != SIG_IGN)
+        ::signal(SIGINT, onInterrupt);
+    if (isInteractive())
+        std::cerr << oneLine(question).toStdString() << ' ';
+    std::string line;
+    std::getline(std::cin, line);
+    ::sigaction(SIGINT, &usual, nullptr);
+    if (line.ends_with('\r'))
+        line.pop_back();
+    return toQString(line);
+}
+
 } // namespace
 
 bool isInteractive()
@@ -36,22 +53,14 @@ bool isInteractive()
 
 QString ask(const QString &question)
 {
-    if (isInteractive())
-        std::cerr << oneLine(question).toStdString() << ' ';
-    std::string line;
-    std::getline(std::cin, line);
-    if (line.ends_with('\r'))
-        line.pop_back();
-    return toQString(line);
+    return readAnswer(question, SIG_DFL);
 }
 
 QString askSecretly(const QString &question)
 {
-    const auto usual = ::signal(SIGINT, leaveWithEcho);
     setEcho(false);
-    QString answer = ask(question);
+    QString answer = readAnswer(question, leaveWithEcho);
     setEcho(true);
-    ::signal(SIGINT, usual);
     return answer;
 }
 

@@ -11,7 +11,7 @@ bool isInteractive();
 
 /// A line of stdin, without its line break. The question is shown only on a terminal.
 QString ask(const QString &question);
-/// Likewise, but a terminal does not show what is typed.
+/// Like ask(), but a terminal does not show what is typed.
 QString askSecretly(const QString &question);
 /// False without a terminal.
 bool askYesOrNo(const QString &question);

@@ -37,7 +37,6 @@ QSet<QString> trackedPathsIn(const QString &folder)
 
 struct FolderWalk
 {
-    IgnoreRules gitRules;
     IgnoreRules ownRules;
     QSet<QString> tracked;
     QStringList privateFolders;
@@ -46,9 +45,11 @@ struct FolderWalk
     bool isOverLimit() const { return code.files.size() > mostFiles || code.bytes > mostBytes; }
 
     /// `folder` is relative, and ends with a slash unless it is the top.
-    void visit(const QString &folder, bool isIgnored)
+    void visit(const QString &folder, const IgnoreRules &outerRules, bool isIgnored)
     {
         const QDir directory(code.path + u'/' + folder);
+        const IgnoreRules gitRules =
+            outerRules.with(directory.filePath(u".gitignore"_s), directory.path());
         const bool skipsHidden = folder.isEmpty() || directory.exists(u".git"_s);
         for (const QFileInfo &entry : directory.entryInfoList(
                  QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot,
@@ -57,12 +58,13 @@ struct FolderWalk
                 return;
             const bool isFolder = entry.isDir() && !entry.isSymLink();
             const QString path = folder + entry.fileName() + (isFolder ? "/"_L1 : ""_L1);
-            const bool isCovered = isIgnored || gitRules.cover(path);
-            if ((skipsHidden && entry.fileName().startsWith(u'.')) || ownRules.cover(path)
+            const QString absolute = code.path + u'/' + path;
+            const bool isCovered = isIgnored || gitRules.cover(absolute);
+            if ((skipsHidden && entry.fileName().startsWith(u'.')) || ownRules.cover(absolute)
                 || (isCovered && !tracked.contains(path)))
                 continue;
             if (isFolder && !privateFolders.contains(entry.canonicalFilePath())) {
-                visit(path, isCovered);
+                visit(path, gitRules, isCovered);
             } else if (entry.isSymLink() || entry.isFile()) {
                 code.files << path;
                 code.bytes += entry.isSymLink() ? 0 : entry.size();
@@ -80,18 +82,15 @@ Result<CodeFolder> CodeFolder::read(const QString &path, const QStringList &priv
     if (!QFileInfo(path).isDir())
         return fail("read"_L1, Tr::tr("%1 is gone.").arg(path));
     const QString folder = QFileInfo(path).canonicalFilePath();
-    QFile ownRules(folder + "/.vhignore"_L1);
-    if (ownRules.exists() && !ownRules.open(QIODevice::ReadOnly))
-        return fail("read"_L1, Tr::tr("%1 cannot be read.").arg(ownRules.fileName()));
+    const QFileInfo ownRules(folder + "/.vhignore"_L1);
+    if (ownRules.exists() && !ownRules.isReadable())
+        return fail("read"_L1, Tr::tr("%1 cannot be read.").arg(ownRules.filePath()));
 
-    FolderWalk walk{IgnoreRules::ofFolder(folder),
-                    IgnoreRules::fromText(ownRules.isOpen() ? ownRules.readAll() : QByteArray()),
-                    trackedPathsIn(folder),
-                    {},
-                    {folder}};
+    FolderWalk walk{
+        IgnoreRules().with(ownRules.filePath(), folder), trackedPathsIn(folder), {}, {folder}};
     for (const QString &own : privateFolders)
         walk.privateFolders << QFileInfo(own).canonicalFilePath();
-    walk.visit({}, false);
+    walk.visit({}, IgnoreRules::above(folder), false);
     if (walk.isOverLimit())
         return fail("limit-folder"_L1, Tr::tr("%1 has more than the limit of %2 files or %3 MiB. "
                                               "Name what is not code in a .vhignore file.")

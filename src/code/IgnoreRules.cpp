@@ -5,88 +5,88 @@
 #include "core/Text.h"
 
 #include <QDir>
+#include <QStandardPaths>
 
 #include <git2/sys/repository.h>
 
 namespace jobsmith {
 namespace {
 
-std::shared_ptr<git_repository> repositoryInMemory()
+std::shared_ptr<git_repository> matcherOf(const char *firstPattern, const QByteArray &patterns)
 {
     git::initialize();
-    std::shared_ptr<git_repository> repository = git::make(git_repository_new, git_repository_free);
-    Q_CHECK_PTR(repository.get());
-    return repository;
+    std::shared_ptr<git_repository> matcher = git::make(git_repository_new, git_repository_free);
+    Q_CHECK_PTR(matcher.get());
+    git_ignore_add_rule(matcher.get(), firstPattern);
+    git_ignore_add_rule(matcher.get(), patterns.constData());
+    return matcher;
 }
 
-/// `fallback` decides what `patterns` leave open, so the user's own ignore file does not.
-std::shared_ptr<git_repository> rulesOver(const char *fallback, const QByteArray &patterns)
-{
-    std::shared_ptr<git_repository> repository = repositoryInMemory();
-    git_ignore_add_rule(repository.get(), fallback);
-    git_ignore_add_rule(repository.get(), patterns.constData());
-    return repository;
-}
-
-bool isIgnoredIn(const std::shared_ptr<git_repository> &repository, const QString &path)
+bool isIgnoredBy(const std::shared_ptr<git_repository> &matcher, const QString &path)
 {
     int isIgnored = 0;
-    git_ignore_path_is_ignored(&isIgnored, repository.get(), QFile::encodeName(path).constData());
+    git_ignore_path_is_ignored(&isIgnored, matcher.get(), QFile::encodeName(path).constData());
     return isIgnored != 0;
+}
+
+/// `repository` may be null.
+QString usersIgnoreFile(git_repository *repository)
+{
+    const auto config = repository ? git::make(git_repository_config, git_config_free, repository)
+                                   : git::make(git_config_open_default, git_config_free);
+    git_buf named = {};
+    if (!config || git_config_get_path(&named, config.get(), "core.excludesFile") != 0)
+        return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation)
+               + "/git/ignore"_L1;
+    QString path = QFile::decodeName(named.ptr);
+    git_buf_dispose(&named);
+    return path;
 }
 
 } // namespace
 
-IgnoreRules IgnoreRules::ofFolder(const QString &folder)
+IgnoreRules IgnoreRules::above(const QString &folder)
 {
-    IgnoreRules rules;
-    if (const QString top = repositoryOf(folder); !top.isEmpty()) {
-        rules.m_repository = git::open(top);
-        if (top != folder)
-            rules.m_prefix = QDir(top).relativeFilePath(folder) + u'/';
+    const QString top = repositoryOf(folder);
+    const auto repository = git::open(top.isEmpty() ? folder : top);
+    const QString usersFile = usersIgnoreFile(repository.get());
+    if (top.isEmpty())
+        return IgnoreRules().with(usersFile, folder);
+
+    const QString gitFolder = repository
+                                  ? QFile::decodeName(git_repository_commondir(repository.get()))
+                                  : top + "/.git"_L1;
+    IgnoreRules rules =
+        IgnoreRules().with(usersFile, top).with(gitFolder + "/info/exclude"_L1, top);
+    QString reached = top;
+    for (const QString &name : folder.sliced(top.size()).split(u'/', Qt::SkipEmptyParts)) {
+        rules = rules.with(reached + "/.gitignore"_L1, reached);
+        reached = QDir::cleanPath(reached + u'/' + name);
+        if (rules.cover(reached + u'/'))
+            return IgnoreRules().with(usersFile, folder);
     }
-    if (rules.m_repository && (rules.m_prefix.isEmpty() || !rules.cover({})))
-        return rules;
-    rules.m_repository = repositoryInMemory();
-    rules.m_prefix.clear();
-    git_repository_set_workdir(rules.m_repository.get(), QFile::encodeName(folder).constData(), 0);
     return rules;
 }
 
-IgnoreRules IgnoreRules::fromText(const QByteArray &patterns)
+IgnoreRules IgnoreRules::with(const QString &path, const QString &folder) const
 {
-    IgnoreRules rules;
-    rules.m_repository = rulesOver("!**", patterns);
-    return rules;
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return *this;
+    const QByteArray patterns = file.readAll();
+    IgnoreRules more = *this;
+    more.m_files.prepend({folder.endsWith(u'/') ? folder : folder + u'/',
+                          matcherOf("!**", patterns), matcherOf("**", patterns)});
+    return more;
 }
 
 bool IgnoreRules::cover(const QString &path) const
 {
-    return isIgnoredIn(m_repository, m_prefix + path) && !isExcepted(m_prefix + path);
-}
-
-/// libgit2 1.5 drops a `!` pattern that undoes a pattern of another file. As in git, the nearest
-/// file that names the path decides.
-bool IgnoreRules::isExcepted(const QString &path) const
-{
-    const char *top = git_repository_workdir(m_repository.get());
-    for (qsizetype end = path.size() - 1; top && end > 0;) {
-        const QString folder = path.first(path.lastIndexOf(u'/', end - 1) + 1);
-        if (!m_ownRules.contains(folder)) {
-            auto &[overNone, overAll] = m_ownRules[folder];
-            if (QFile file(QFile::decodeName(top) + folder + ".gitignore"_L1);
-                file.open(QIODevice::ReadOnly)) {
-                const QByteArray patterns = file.readAll();
-                overNone = rulesOver("!**", patterns);
-                overAll = rulesOver("**", patterns);
-            }
-        }
-        const auto &[overNone, overAll] = m_ownRules[folder];
-        if (overNone && isIgnoredIn(overNone, path.sliced(folder.size())))
-            return false;
-        if (overAll && !isIgnoredIn(overAll, path.sliced(folder.size())))
-            return true;
-        end = folder.size() - 1;
+    for (const IgnoreFile &file : m_files) {
+        const QString relative = path.sliced(file.folder.size());
+        if (const bool isIgnored = isIgnoredBy(file.overNone, relative);
+            isIgnored == isIgnoredBy(file.overAll, relative))
+            return isIgnored;
     }
     return false;
 }

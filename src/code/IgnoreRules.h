@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QHash>
-#include <QString>
+#include <QList>
 
 #include <memory>
 
@@ -9,29 +8,35 @@ struct git_repository;
 
 namespace jobsmith {
 
-/// Patterns in the syntax of .gitignore. Paths are relative, and a folder's ends with a slash.
+/// Ignore files in the syntax of .gitignore, of which the last that names a path decides.
+///
+/// libgit2 only matches the patterns. Its own layering drops a `!` pattern that undoes a pattern of
+/// another file, and needs a repository that it can open.
 class IgnoreRules
 {
 public:
-    /// All that git applies in `folder`. Outside git, or in a folder that its repository ignores,
-    /// those are the ignore files within it and the user's own.
-    static IgnoreRules ofFolder(const QString &folder);
-    /// These patterns, and no others.
-    static IgnoreRules fromText(const QByteArray &patterns);
+    /// Those that git applies to `folder` from outside it: the user's, the repository's, and those
+    /// of the folders above. A folder that its repository ignores has only the user's.
+    static IgnoreRules above(const QString &folder);
 
-    /// For a walk from the top, which does not enter a folder that is covered.
+    /// Adds the ignore file at `path`, if there is one, for what lies in `folder`.
+    IgnoreRules with(const QString &path, const QString &folder) const;
+
+    /// For a walk from the top, which does not ask about what lies in a covered folder. `path` is
+    /// absolute, and a folder's ends with a slash.
     bool cover(const QString &path) const;
 
 private:
-    using Repository = std::shared_ptr<git_repository>;
+    struct IgnoreFile
+    {
+        QString folder; ///< With a slash at its end.
+        /// Its patterns after one that ignores nothing, and after one that ignores all. Where the
+        /// two agree, the file has decided.
+        std::shared_ptr<git_repository> overNone;
+        std::shared_ptr<git_repository> overAll;
+    };
 
-    bool isExcepted(const QString &path) const;
-
-    Repository m_repository;
-    /// For each folder, its .gitignore alone: over no files ignored, and over all. Null if it has
-    /// none.
-    mutable QHash<QString, std::pair<Repository, Repository>> m_ownRules;
-    QString m_prefix; ///< From the top of the work tree to the folder.
+    QList<IgnoreFile> m_files; ///< The last one first.
 };
 
 } // namespace jobsmith

@@ -9,7 +9,8 @@ namespace jobsmith {
 QThreadPool &backgroundPool()
 {
     static QThreadPool pool;
-    // As for Qt's own pool: work may use what goes with the application, such as SQL drivers.
+    // The pool is drained before the application ends, since its work may use SQL drivers and the
+    // like.
     static std::once_flag once;
     std::call_once(once, qAddPostRoutine, [] { pool.waitForDone(); });
     return pool;

@@ -17,7 +17,7 @@ inline bool neverCancelled()
     return false;
 }
 
-/// Not the global one: Qt paints with that, and would wait for a search to end.
+/// A pool apart from Qt's global one: Qt paints with that, and would wait for a search to end.
 QThreadPool &backgroundPool();
 
 /// Runs `work(IsCancelled)` on another thread, where it may touch only its own copies, and gives

@@ -46,7 +46,7 @@ public:
 
     // The rest is for the work.
 
-    /// Of all its requests and callbacks. Cancelling destroys it.
+    /// The context for all of the work's requests and callbacks. Cancelling destroys it.
     QObject *context() const { return m_context; }
     void setProgress(const QString &text);
     /// Clean-ups run only after cancel(), the latest first.

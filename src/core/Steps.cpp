@@ -25,7 +25,10 @@ void proceed(const std::shared_ptr<Sequence> &sequence)
             return sequence->done({});
         sequence->isInStep = true;
         sequence->steps.at(sequence->next++)([sequence](const Result<> &result) {
-            result ? proceed(sequence) : sequence->done(result);
+            if (result)
+                proceed(sequence);
+            else
+                sequence->done(result);
         });
         sequence->isInStep = false;
     } while (std::exchange(sequence->hasEndedAtOnce, false));

@@ -14,7 +14,7 @@ public:
     void add(QObject *context, Callback<> done) { m_all.append({context, std::move(done)}); }
     bool isEmpty() const { return m_all.isEmpty(); }
 
-    /// Those whose context is gone are passed over. A callback may add another.
+    /// Calls each waiter whose context still exists. A callback may add another waiter.
     void tell(const Result<> &outcome)
     {
         const Result<> own = outcome; // NOLINT(performance-unnecessary-copy-initialization): a

@@ -40,7 +40,7 @@ Result<std::unique_ptr<JobDocument>> JobDocument::open(const QString &path)
 QList<Secret> JobDocument::knownSecrets() const
 {
     QList<Secret> latest = m_lastReadable.secrets();
-    // Such a name is a place, at which the saved text may have another secret.
+    // An undeclared secret is named after its place, where the saved text may have another secret.
     for (Secret &secret : latest) {
         if (secret.place != Secret::Place::Declared)
             secret.name.clear();

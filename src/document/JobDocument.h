@@ -27,7 +27,7 @@ public:
     const JobFile &lastReadable() const { return m_lastReadable; }
     /// The text as it was opened or last saved.
     const JobFile &saved() const { return m_saved; }
-    /// Those of the text and of its earlier versions, whose values it may still hold.
+    /// The secrets of the text and of its earlier versions, whose values the text may still hold.
     QList<Secret> knownSecrets() const;
     Encoding encoding() const { return m_encoding; }
     const QString &path() const { return m_path; }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr qsizetype mostProposals = 200;
 
-/// Those that start with `typed`, and then those that hold it elsewhere.
+/// The choices that start with `typed`, and then those that hold it elsewhere.
 Proposals narrowed(std::string_view text, TextRange range, const QString &typed,
                    QList<Choice> choices)
 {
@@ -17,7 +17,7 @@ Proposals narrowed(std::string_view text, TextRange range, const QString &typed,
     std::ranges::stable_partition(choices, [&](const Choice &choice) {
         return choice.value.startsWith(typed, Qt::CaseInsensitive);
     });
-    // What is typed out in full needs no list in the way of the Return key.
+    // A word that is already complete gets no list, which would take the Return key.
     if (std::ranges::count(choices, toQString(slice(text, range)), &Choice::value) > 0)
         choices.clear();
     return {range, choices.mid(0, mostProposals)};

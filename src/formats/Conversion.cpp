@@ -10,7 +10,7 @@
 namespace jobsmith {
 namespace {
 
-/// Each task's variables name every other task.
+/// A limit is needed, since each task's variables name every other task.
 constexpr qint64 mostConvertedTasks = 1000;
 constexpr qint64 mostConvertedPorts = 10'000;
 

@@ -29,13 +29,13 @@ struct Original
 /// Fails, with the reason, where the job cannot work in that format.
 [[nodiscard]] Result<Conversion> convert(const Original &original, const Format &format);
 
-/// The same for a job that is to run as it comes out, and so must lack nothing.
+/// Like convert(), for a job that is to run as it comes out: missing secrets are an error too.
 [[nodiscard]] Result<Conversion> convertWhole(const Original &original, const Format &format);
 
 // The rest is for the formats that write.
 
 tl::unexpected<Error> refuseConversion(const QString &reason);
-/// For what the other format has no counterpart of.
+/// Notes the features that the new format has no counterpart of.
 void noteLeftOut(Notes &notes, const QList<Loss> &features);
 
 /// One launch for each role, in the surroundings that `contextOf` gives for it.

@@ -87,7 +87,7 @@ public:
 
     /// Whether a valid job is one of this format as it stands.
     virtual bool isNative(const Original &original) const;
-    /// For one that is not. Use convert(), which checks both ends.
+    /// Writes a job of another format in this one. Use convert(), which checks both ends.
     [[nodiscard]] virtual Result<Conversion> write(const Original &original) const = 0;
 };
 

@@ -11,7 +11,7 @@ Error fileTooLarge();
 
 /// A secret whose value starts with this is kept in the keychain, under the name that follows.
 constexpr QLatin1StringView keychainPrefix("keychain:");
-/// That name; empty if `value` is a secret itself.
+/// The keychain entry that `value` names; empty if `value` is a secret itself.
 QString keychainEntryOf(const QString &value);
 
 /// A text and all that was read from it: an immutable value, cheap to copy.
@@ -35,7 +35,7 @@ public:
     const QList<Job> &jobs() const { return m_jobs; }
 
     const QList<Diagnostic> &diagnostics() const { return m_diagnostics; }
-    /// Null in a file without errors. Those that lie outside its jobs do not count.
+    /// The first error that keeps the file's jobs from running; null if there is none.
     const Diagnostic *firstError() const;
 
     // These ask the format, and yield nothing for a field or text that it cannot be asked about.
@@ -47,13 +47,13 @@ public:
     QList<Placeholder> placeholders(qsizetype job, qsizetype role) const;
     std::optional<QuickFix> quickFix(const Diagnostic &problem) const;
 
-    /// Those whose values are in the text, declared or not.
+    /// The secrets whose values are in the text, declared or not.
     QList<Secret> secrets() const;
     /// Whether it has any outside its comments, which a task may therefore get.
     bool givesSecrets() const;
     /// The spellings in which they may reach a task, and so its log.
     QByteArrayList secretSpellings() const;
-    /// Those that only name an entry of the keychain.
+    /// The secrets that only name an entry of the keychain.
     QList<Secret> keptSecrets() const;
 
     /// The file after the smallest change of its text that makes `edit`.

@@ -67,7 +67,7 @@ public:
     /// Need not know those for which it is enough to write what was meant.
     virtual std::optional<QuickFix> quickFix(const Diagnostic & /*problem*/) const { return {}; }
 
-    /// Those that stand where the format keeps secrets.
+    /// The secrets that stand where the format declares them.
     virtual QList<Secret> secrets() const = 0;
     /// These two are searched for secrets elsewhere. Both are in the order of the text.
     virtual QList<TextRange> comments() const = 0;

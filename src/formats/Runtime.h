@@ -96,7 +96,7 @@ struct Launch
     QMap<QString, quint16> fixedPorts = {}; ///< Those that it says it listens on, by label.
     Notes notes = {};                       ///< Where this departs from the format's own cluster.
 
-    /// Those of its files and its scratch folders, each before those within it.
+    /// The folders of its files, and its scratch folders, each before those within it.
     QStringList folders() const;
 };
 
@@ -134,10 +134,11 @@ public:
     /// The names by which other tasks find one, its host name first. Without any, tasks share
     /// their machine's address and are given free ports.
     virtual QStringList hostNames(const Job &job, const TaskAddress &task) const;
-    /// Those that the tasks of a role will get. A large job has those of its first tasks only.
+    /// The variables that the tasks of a role will get. A large job has those of its first tasks
+    /// only.
     virtual QList<Variable> variables(const Job &job, qsizetype role,
                                       const QString &user) const = 0;
-    /// What the names of most of them start with, before a `_`.
+    /// The prefix of most of the variables' names, as in "PAI".
     virtual QString variablePrefix() const = 0;
     /// The variable that holds the starting folder, which only a running task knows; may be empty.
     virtual QString workFolderVariable() const = 0;

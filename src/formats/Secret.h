@@ -7,7 +7,7 @@ namespace jobsmith {
 
 /// What stands in for a secret value wherever one is left out.
 constexpr std::string_view secretMask = "******";
-/// The same within other text, where it must not be taken for a decoration or a YAML alias.
+/// The mask within other text, where it must not be taken for a decoration or a YAML alias.
 constexpr std::string_view inlineSecretMask = "secret-******";
 
 /// A value of a job file that must not be stored or logged.

@@ -62,7 +62,7 @@ struct Capacity
     QMap<QString, QList<Choice>> settingChoices =
         {}; ///< What settings of its profile can be, by name. Not stored.
 
-    /// Those that a job can name.
+    /// The names of the queues that a job can choose.
     QStringList queueNames() const;
     /// Null if the user has none of that name.
     const Queue *queueOf(const Job &job) const;

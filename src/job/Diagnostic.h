@@ -11,7 +11,7 @@ namespace jobsmith {
 /// An error is refused by the server. A warning is accepted, and then fails or surprises.
 enum class Severity { Error, Warning };
 
-/// Of a value outside its own range or choices.
+/// The code for a value outside its own range or choices.
 constexpr QLatin1StringView unsuitableValueCode("unsuitable-value");
 
 /// A problem of a job file. Its message never repeats a value, which might be a secret.

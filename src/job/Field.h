@@ -91,7 +91,7 @@ constexpr bool hasEntries(Field field)
            || field == Field::Variable || field == Field::Volume;
 }
 
-/// The same, but for the details of an entry.
+/// Whether a field is one of several entries, not counting the details of an entry.
 constexpr bool isEntry(Field field)
 {
     return hasEntries(field)

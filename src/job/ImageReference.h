@@ -8,7 +8,7 @@ namespace jobsmith {
 struct ImageReference
 {
     static constexpr QLatin1StringView dockerHub{"docker.io"};
-    /// What logins call it.
+    /// The name of Docker Hub in stored logins.
     static constexpr QLatin1StringView dockerHubLogin{"https://index.docker.io/v1/"};
 
     QString name; ///< Host and path as the user spelt them.

@@ -64,7 +64,7 @@ struct Role
     qint64 taskCount() const { return instances.value_or(1); }
     /// OpenPAI's default, unless the role says otherwise.
     qint64 grantedShmMB() const { return shmMB > 0 ? std::min<qint64>(*shmMB, 1 << 30) : 512; }
-    /// Its thresholds, in plain words.
+    /// Says in plain words when a role's failures or successes end the job.
     QString describeCompletion() const;
 };
 

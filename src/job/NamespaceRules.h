@@ -14,7 +14,7 @@ struct Quota
     QString name;
     Amounts hard;
     Amounts used;
-    /// It counts a pod if all of them hold. Their keys are scopes, such as `PriorityClass`.
+    /// The quota counts a pod if all of these hold. Their keys are scopes, such as `PriorityClass`.
     QList<LabelRule> scopes = {};
 
     bool counts(const Placement &pod) const;

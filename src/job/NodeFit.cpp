@@ -129,7 +129,7 @@ Fit NodeJudge::verdict()
     return fit ? *fit : verdictOnRoom();
 }
 
-/// For when nothing that the user can see stands in the way.
+/// The verdict once no limit that the user can see stands in the way.
 Fit NodeJudge::verdictOnRoom() const
 {
     if (!m_capacity.blindSpot.isEmpty() || m_capacity.nodes->isEmpty())

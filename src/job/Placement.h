@@ -90,7 +90,7 @@ struct Placement
     bool dependsOnOtherTasks = false; ///< Through rules that are not judged here.
 
     bool selects(const ClusterNode &node) const;
-    /// Null if it tolerates all of the node's.
+    /// The first taint of the node that the pod does not tolerate; null if there is none.
     const Taint *obstacleOn(const ClusterNode &node) const;
 };
 

@@ -40,7 +40,7 @@ public:
     /// The bytes to show for a line. One that was ended early loses its half of a progress bar.
     QByteArray lineAt(qint64 start);
     QByteArray read(qint64 from, qint64 to);
-    /// The same, without a new allocation each time.
+    /// Reads into a buffer of the caller's, to spare an allocation each time.
     void read(qint64 from, qint64 to, QByteArray &buffer);
 
     /// Writes all of it, as it is stored, or nothing.

@@ -168,8 +168,14 @@ std::optional<qint64> findMatchingLine(const LogSpan &log, const LogQuery &query
         while (!found && at > limit && !isCancelled())
             at = finder.searchBefore(at, [&](qint64 line) { found = line; });
     };
-    goesBack ? searchBack(from, begin) : searchOn(from, end);
-    goesBack ? searchBack(end, from) : searchOn(begin, from);
+    if (goesBack)
+        searchBack(from, begin);
+    else
+        searchOn(from, end);
+    if (goesBack)
+        searchBack(end, from);
+    else
+        searchOn(begin, from);
     return found;
 }
 

@@ -34,7 +34,10 @@ void splitAtEscapes(std::string_view text, auto onText, auto onEscape)
         const bool isEscape = text.front() == escapeByte;
         const std::string_view part =
             text.substr(0, isEscape ? escapeSize(text) : text.find(escapeByte));
-        isEscape ? onEscape(part) : onText(part);
+        if (isEscape)
+            onEscape(part);
+        else
+            onText(part);
         text.remove_prefix(part.size());
     }
 }

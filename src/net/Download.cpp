@@ -22,7 +22,7 @@ void downloadFrom(HttpClient &http, Request request, const QString &path, int re
     };
     if (!QDir().mkpath(QFileInfo(path).path()) || !file->open(QIODevice::WriteOnly))
         return done(cannotWrite());
-    // Or Qt would unpack an archive that the server calls encoded.
+    // Without this header, Qt would unpack an archive that the server calls encoded.
     request.headers.insert("Accept-Encoding", "identity");
     if (!request.url.userName().isEmpty())
         request.headers.insert(

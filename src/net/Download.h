@@ -4,7 +4,7 @@
 
 namespace jobsmith::net {
 
-/// Of an answer that says that the file is not to be had.
+/// The code for an answer that the file is missing or forbidden.
 constexpr auto downloadRefusedCode = "download"_L1;
 
 /// Writes what is at an http or https address to `path`, whole or not at all. It follows redirects,

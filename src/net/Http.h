@@ -29,7 +29,8 @@ struct Request
     QByteArray body = {};
     QString bodyFile = {}; ///< Sent after `body`, and then `bodyEnd`. It may take any time.
     QByteArray bodyEnd = {};
-    /// Of the body file if there is one, and else of a stream. The total is negative if unknown.
+    /// Progress of the body file if there is one, and else of a stream. The total is negative if
+    /// unknown.
     std::function<void(qint64 bytes, qint64 total)> onProgress = {};
 };
 

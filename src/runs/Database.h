@@ -52,7 +52,7 @@ private:
     QString m_connection;
     bool m_isOpen = false;
     bool m_isDamaged = false;
-    /// Of the file that is open, by which to see that another has taken its place.
+    /// When the open file was created, which shows when another has taken its place.
     QDateTime m_birth;
 };
 

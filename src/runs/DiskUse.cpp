@@ -27,7 +27,7 @@ qint64 &partOf(DiskUse &use, const QByteArray &path)
     return path.endsWith(".log") || path.endsWith(".log.zst") ? use.logBytes : use.otherBytes;
 }
 
-/// Not with Qt's classes, which pass over a file whose name is not UTF-8.
+/// Uses std::filesystem, since Qt's classes pass over a file whose name is not UTF-8.
 void addFilesIn(const QString &folder, DiskUse &use, const IsCancelled &isCancelled)
 {
     namespace fs = std::filesystem;

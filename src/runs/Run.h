@@ -42,7 +42,7 @@ QString failureOf(const TaskStatus &task, int exitCode);
 
 /// Where a run is, which decides who writes its state and its logs.
 enum class Site {
-    ThisComputer, ///< Its supervisor does, and all attempts of a task share one log.
+    ThisComputer, ///< Its supervisor writes them, and all attempts of a task share one log.
     Cluster,      ///< Whoever asks the cluster stores a copy of what it says.
 };
 
@@ -104,7 +104,8 @@ struct LogRef
     int jobAttempt = 0;
     int taskAttempt = 0;
 
-    /// Of the task's latest attempt. On this computer all attempts and streams share one log.
+    /// The log of the task's latest attempt. On this computer all attempts and streams share one
+    /// log.
     static LogRef of(const Run &run, const TaskStatus &task, LogStream stream = LogStream::Both);
 
     bool operator==(const LogRef &) const = default;

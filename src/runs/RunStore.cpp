@@ -167,7 +167,7 @@ Result<Run> RunStore::insertFromCluster(Run seen)
             u"DELETE FROM pending_sends WHERE target = ? AND server = ? AND remote_id = ? RETURNING *"_s,
             {seen.target, seen.server, seen.remoteId}, takeUp)
         .and_then([&] { return insert(seen); })
-        // What someone else's job did before it was first seen is no news.
+        // A job from elsewhere counts as announced, so its past raises no notification.
         .and_then([&] { return sent ? writeSource(seen.id, *sent) : markAnnounced(seen.id); })
         .map([&] { return seen; });
 }

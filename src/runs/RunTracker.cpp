@@ -58,8 +58,10 @@ void RunTracker::readOlderRuns()
             return RunStore(folder).changesSince(0);
         },
         [this](const Result<RunStore::Changes> &all) {
-            all ? reportOlderRuns(all->runs, all->runs.size())
-                : emit problemChanged(all.error().message);
+            if (all)
+                reportOlderRuns(all->runs, all->runs.size());
+            else
+                emit problemChanged(all.error().message);
         });
 }
 

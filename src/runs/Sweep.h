@@ -27,9 +27,9 @@ struct Sweep
     bool isStopped = false;
 
     qsizetype size() const;
-    /// What the name of each of its runs has before the run's number.
+    /// The part of each run's name that identifies the sweep, before the run's number.
     QString mark() const { return u'-' + id.left(5) + u'-'; }
-    /// One for each axis. The last axis changes fastest.
+    /// The values of one combination, one for each axis. The last axis changes fastest.
     QStringList valuesAt(qsizetype position) const;
     /// As in "rate=0.1 batch=16".
     QString describe(qsizetype position) const;

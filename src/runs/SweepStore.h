@@ -25,11 +25,11 @@ public:
     [[nodiscard]] Result<Sweep> find(const QString &sweepId);
     /// The latest first.
     [[nodiscard]] Result<QList<Sweep>> all();
-    /// Those that have trials to send, and have not been stopped.
+    /// The sweeps that have trials to send, and have not been stopped.
     [[nodiscard]] Result<QList<Sweep>> incomplete();
-    /// Those that have nothing to send, and whose text the keychain may still have.
+    /// The sweeps that have nothing to send, and whose text the keychain may still have.
     [[nodiscard]] Result<QList<Sweep>> idleWithTextInKeychain(const QString &target);
-    /// Those with a trial that may have arrived, or not.
+    /// The sweeps with a trial that was sent and is not confirmed.
     [[nodiscard]] Result<QList<Sweep>> inDoubt();
     /// The ids of those that have not sent a run.
     [[nodiscard]] Result<QStringList> withoutRuns();

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] Result<QJsonObject> read() const;
     /// Reads, changes and writes under a lock. What cannot be read is left as it is.
     [[nodiscard]] Result<> update(const Change &change) const;
-    /// For what can be made again, and may be overwritten whatever its state.
+    /// Overwrites the file whatever its state, which suits a cache.
     [[nodiscard]] Result<> replace(QJsonObject content) const;
 
 private:

@@ -14,7 +14,7 @@ struct SweepPlan
     Sweep sweep;
     Submission base;                          ///< With its secrets, which the sweep lacks.
     double gpus = 0;                          ///< Of all runs together.
-    std::optional<double> dollarsAnHour = {}; ///< Likewise. Unset unless each has a price.
+    std::optional<double> dollarsAnHour = {}; ///< Of all runs, if each has a price.
 
     /// Whether runs may be alike in all that their tasks can see.
     enum class Repeats { Refused, Meant };

@@ -28,7 +28,7 @@ Result<SweepProgress> SweepProgress::of(RunStore &runs, const QString &sweepId)
     const Result<Sweep> sweep = SweepStore(runs).find(sweepId);
     const Result<QList<Trial>> trials =
         sweep.and_then([&](const Sweep &) { return SweepStore(runs).trialsOf(sweepId); });
-    // These come last, so that each trial that is sent has its run.
+    // Runs are read after trials, so that each trial that is sent has its run.
     return trials.and_then([&](const QList<Trial> &) { return runs.ofSweep(sweepId); })
         .map([&](const QList<Run> &own) {
             QHash<QString, std::optional<Run>> byId;

@@ -12,7 +12,7 @@ struct SweepProgress
         Trial trial;
         std::optional<Run> run; ///< Its latest, once that has been sent.
 
-        /// That of its run, or "unsent" or "refused"; never translated.
+        /// The state of its run, or "unsent" or "refused"; never translated.
         QString stateName() const;
         bool isUnsent() const;
         /// Also if it was refused, or is lost.

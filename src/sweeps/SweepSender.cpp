@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr auto pauseAfterRefusal = 500ms;
-/// Then the cause is hardly in the values of one run.
+/// After this many, the cause is unlikely to be the values of one run, so the sweep halts.
 constexpr int mostFailuresInARow = 3;
 
 QString senderLockOf(const RunStore &runs, const QString &sweepId)
@@ -126,7 +126,7 @@ void SweepSender::conclude(Trial trial, const QString &runId)
     m_pauses.reset();
     emit sent(runId);
 
-    // Whoever has stopped the sweep meanwhile did not know of this run.
+    // If the sweep was stopped while this run was on its way, the stop has missed it.
     const Result<Run> run = m_workspace.runs().find(runId);
     if (run && m_store.find(m_sweep.id).value_or(m_sweep).isStopped)
         return m_workspace.stop(*run, this, std::bind_front(&SweepSender::finish, this));

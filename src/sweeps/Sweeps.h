@@ -21,14 +21,14 @@ public:
     void start(const SweepPlan &plan, const Plan &previewed, const Callback<> &done);
     /// Sends what has not been sent, after an interruption or a stop.
     void resume(const QString &sweepId, const Callback<> &done);
-    /// The same, and each failed run once more.
+    /// Sends the unsent runs, and each failed run once more.
     void resubmitFailed(const QString &sweepId, const Callback<> &done);
 
     /// Sends no more, and asks each unfinished run to stop. Yields the last failure.
     void stop(const QString &sweepId, const Callback<> &done);
 
     bool isSendingAny() const;
-    /// Those that have runs left to send, and that no process is sending.
+    /// The sweeps that have runs left to send, and that no process is sending.
     QList<Sweep> interrupted() const;
 
 signals:

@@ -36,7 +36,7 @@ public:
     /// What to tell the user before credentials are sent; empty if that is safe.
     virtual QString transportWarning() const = 0;
     virtual bool isSignedIn() const = 0;
-    /// Whoever was signed in last.
+    /// The name of the user who was signed in last.
     virtual QString user() const = 0;
     /// Who is signed in, and where the credentials are.
     virtual QString describe() const = 0;

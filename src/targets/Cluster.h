@@ -97,9 +97,10 @@ public:
     bool needsNewNames() const override { return true; }
     std::chrono::milliseconds pauseBetweenSubmits() const override;
     virtual Traits traits() const = 0;
-    /// The same for every address of one cluster, as far as can be told without asking it.
+    /// Identifies the cluster: alike for all of its addresses, as far as can be told without asking
+    /// it.
     virtual QString server() const = 0;
-    /// Not if the run is on another server, or of a kind that only a newer release knows.
+    /// False for a run on another server, or of a kind that only a newer release knows.
     virtual bool canFollow(const Run &run) const { return run.server == server(); }
 
     void refreshCapacity(QObject *context, const Callback<> &done) override;
@@ -124,7 +125,7 @@ public:
     virtual void keepLogs() {}
 
     virtual void fetchStorages(QObject *context, const Callback<QList<Storage>> &done);
-    /// Those that its users share, if it has a service for that.
+    /// The templates that its users share, if it has a service for that.
     virtual void fetchTemplates(QObject *context, const Callback<QList<Template>> &done);
 
     /// `error`, followed by when the cluster last told of its jobs.
@@ -132,11 +133,11 @@ public:
     void forgetCache();
 
 signals:
-    /// It has told of a change unasked, so a new list is worth having.
+    /// The cluster has pushed a change, so the list of runs is worth reading again.
     void runsChanged();
 
 protected:
-    /// What that job is sent as.
+    /// The format that this submission is sent in.
     virtual const Format &formatFor(const Submission &submission) const = 0;
     void forecastValidJob(const Submission &submission, QObject *context,
                           const std::function<void(const Forecast &)> &done) override;

@@ -101,7 +101,7 @@ void Cluster::completeSend(const QString & /*remoteId*/, const Submission & /*su
     done({});
 }
 
-/// One that cannot be settled now is left for the next time.
+/// A send that cannot be settled now is left for the next list.
 void Cluster::settleInterruptedSends(QObject *context, const std::function<void()> &then)
 {
     const QStringList marked = SendMarker::idsIn(runs().dataFolder());

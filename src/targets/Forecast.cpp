@@ -6,7 +6,7 @@
 namespace jobsmith {
 namespace {
 
-/// One that has no place in the text gets line 0.
+/// A problem that has no place in the text gets line 0.
 Diagnostic located(const JobFile &file, Diagnostic problem, std::optional<TextRange> range)
 {
     if (!range && problem.field)

@@ -21,7 +21,7 @@ public:
 signals:
     /// Runs have started or ended. Of all open windows, one hears of each, once.
     void newsArrived(const QList<jobsmith::Run> &runs);
-    /// The same, for what had happened before this was made.
+    /// News of what had happened before this monitor was made.
     void oldNewsArrived(const QList<jobsmith::Run> &runs);
 
 private:

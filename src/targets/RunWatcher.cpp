@@ -24,7 +24,10 @@ RunWatcher::RunWatcher(Workspace &workspace, Run run, LogChoice chooseLogs, QObj
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, [this] {
         m_workspace.refresh(m_run, this, [this](const Result<Run> &fresh) {
-            fresh ? fetchLogs(*fresh) : retry(fresh.error());
+            if (fresh)
+                fetchLogs(*fresh);
+            else
+                retry(fresh.error());
         });
     });
     if (const Result<Cluster *> cluster = workspace.cluster(m_run.target)) {

@@ -28,13 +28,13 @@ struct Submission
     QByteArray withoutValues = {}; ///< The text before values for this run went in, if any did.
     std::optional<SweepTicket> ticket = {};
 
-    /// That of its file; empty if it has none.
+    /// The folder of the job's file; empty if it has no file.
     QString folder() const;
     /// For the history: as it was written, and without secret values.
     RunSource source() const;
     static Submission from(const JobFile &file, const Origin &origin);
     const Job &job() const { return file.jobs().at(jobIndex); }
-    /// The same, with the files that were chosen for its inputs.
+    /// The job, with the files that were chosen for its inputs.
     Job jobWithLocalInputs() const;
 };
 

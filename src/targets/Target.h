@@ -83,7 +83,7 @@ public:
     /// The least time between the runs of a sweep.
     virtual std::chrono::milliseconds pauseBetweenSubmits() const { return {}; }
 
-    /// As last heard.
+    /// The capacity as the target last reported it.
     const Capacity &capacity() const { return m_capacity; }
     /// A failure also shows in the capacity, whose figures stay.
     virtual void refreshCapacity(QObject *context, const Callback<> &done) = 0;
@@ -93,7 +93,7 @@ public:
     virtual InputReach inputReach() const { return InputReach::Http; }
     /// Whether a job must say how many cores and how much memory each task has.
     virtual bool needsTaskSizes() const { return false; }
-    /// Those that the job needs, and that have no address which this target can use.
+    /// The inputs that the job needs, and that have no address which this target can use.
     QList<JobInput> missingInputs(const Submission &submission) const;
 
     /// For a job that is being typed. One with errors has none.

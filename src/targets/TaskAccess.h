@@ -13,7 +13,8 @@ namespace jobsmith {
 /// It names the user's own key if the job has the public half of one.
 QString sshCommand(const Job &job, const TaskStatus &task, const QList<SshKey> &ownKeys);
 
-/// That of the plugin, or else that of a task with a port which is labelled tensorboard.
+/// TensorBoard's address: that of the plugin, or else of a task's port that is labelled
+/// tensorboard.
 QUrl tensorBoardAddress(const Job &job, const Run &run);
 
 } // namespace jobsmith

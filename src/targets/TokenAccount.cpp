@@ -128,7 +128,8 @@ void TokenAccount::signOut(QObject *context, const Callback<> &done)
         forgetToken(context, onSuccess(done, [=, this] {
                         if (stored.token.isEmpty() || stored.method == Method::Token)
                             return done({});
-                        // It must be possible to leave a cluster that is gone.
+                        // A failure to revoke is ignored, so that the user can sign out of a
+                        // cluster that is gone.
                         revoke(stored, context, [done](const Result<> &) { done({}); });
                     }));
     });

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] Result<Target *> targetOf(const Run &run) const;
     [[nodiscard]] Result<Cluster *> clusterOf(const Run &run) const;
 
-    /// Those of its cluster, or else plain ones.
+    /// The traits of the run's cluster, or else the defaults.
     Cluster::Traits traitsOf(const Run &run) const;
 
     /// Takes up what other processes have changed.

@@ -25,7 +25,7 @@ struct Template
     QString path = {};   ///< Of one that the user has saved.
 
     bool matches(const QString &query) const;
-    /// Its tasks, and the resources of them all.
+    /// Says how many tasks it has, and the resources of them all.
     QString needs() const;
     QStringList images() const;
     QList<Parameter> parameters() const;

@@ -70,6 +70,8 @@ QByteArray emitDocument(const Value &root, const Writer &writer)
     for (size_t i = 0; i < root.items.size(); ++i) {
         YAML::Emitter out;
         out.SetNullFormat(YAML::LowerNull);
+        if (writer.isCautious())
+            out.SetOutputCharset(YAML::EscapeNonAscii);
         emitValue(out,
                   root.keys.empty() ? Value::list({root.items[i]})
                                     : Value::map({{root.keys[i], root.items[i]}}),

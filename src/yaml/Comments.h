@@ -5,7 +5,7 @@
 
 namespace jobsmith::yaml {
 
-/// Each from its # to the end of its line, in the order of the text.
+/// The comments, each from its # to the end of its line, in the order of the text.
 QList<TextRange> commentsOf(const Tree &tree);
 
 /// The text after `splices`, with each comment that they would delete kept on a line of its own.

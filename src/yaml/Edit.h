@@ -24,7 +24,7 @@ struct Edit
     static Edit insert(Path list, qsizetype index, std::vector<Value> items);
     /// Removes a key, or `count` items from the one that `path` names. Their comments stay.
     static Edit remove(Path path, qsizetype count = 1);
-    /// The same for a block, such as a role, whose comments mean nothing without it.
+    /// Removes a block, such as a role, with its comments, which mean nothing without it.
     static Edit removeWithComments(Path path);
     /// Moves the items of a list, each with its comments.
     static Edit reorder(Path list, std::vector<qsizetype> order);

@@ -233,7 +233,7 @@ Result<Tree> applyAll(const Tree &tree, const std::vector<Edit> &edits)
     for (const Edit &edit : edits) {
         result = apply(*result, edit);
         if (!result) {
-            // Its range would refer to a text that the caller never sees.
+            // The error's range would refer to a text that the caller never sees.
             const Result<Tree> alone = apply(tree, edit);
             return fail(alone ? Error{result.error().code, result.error().message} : alone.error());
         }

@@ -39,7 +39,7 @@ struct Value
     static Value stringMap(std::initializer_list<std::pair<std::string, QString>> pairs);
     /// The value of `node`, which must outlive it. Nothing is copied until it is needed.
     static Value borrow(const Node &node);
-    /// The same for a new member of the collection that holds `node`. It is written as `node` is.
+    /// A copy of `node` for a new member of its collection, written as `node` is.
     static Value duplicate(const Tree &tree, const Node &node);
 
     /// Appends a pair to a map.

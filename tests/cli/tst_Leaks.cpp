@@ -17,13 +17,14 @@ private slots:
     void noEncodingOfASecretReachesTheLog()
     {
         const test::Cli cli;
-        const QByteArray id = cli.submit(test::job(
-            test::role("main",
-                       {"S='<% $secrets.k %>'", "printf %s $S | base64",
-                        "printf u:%s $S | base64 -w 12", "echo $S | grep --color=always 773",
-                        "python3 -c 'import sys, json, urllib.parse as u; s = sys.argv[1]; "
-                        "print(u.quote(s), json.dumps(s), s.encode())' $S"}),
-            "secrets: {k: CANARY+é@7731zq}\n"));
+        const QByteArray inPython =
+            "python3 -c 'import sys, json, urllib.parse as u; s = sys.argv[1]; "
+            "print(u.quote(s), json.dumps(s), s.encode())' $S";
+        const QByteArray id = cli.submit(
+            test::job(test::role("main", {"S='<% $secrets.k %>'", "printf %s $S | base64",
+                                          "printf u:%s $S | base64 -w 12",
+                                          "echo $S | grep --color=always 773", inPython}),
+                      "secrets: {k: CANARY+é@7731zq}\n"));
         cli.wait(id);
         QCOMPARE(cli.log(id), "******\ndTp******\n******\n****** \"******\" b'******'\n");
     }

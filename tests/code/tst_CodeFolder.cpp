@@ -25,6 +25,10 @@ private slots:
         row("an exception to the repository's own file",
             "echo '*.json' > .git/info/exclude; echo '!/a/keep.json' > .gitignore");
         row("all but one", "printf '*\\n!top\\n' > .gitignore");
+        row("a folder that a deeper file takes back",
+            "echo b/ > .gitignore; echo '!b/' > a/.gitignore");
+        row("a repository that libgit2 cannot open",
+            "rm -rf .git; git init -q --object-format=sha256; echo top > .git/info/exclude");
         row("Windows line ends", "printf '*.json\\r\\n' > .gitignore");
         row("the repository's own file", "echo top > .git/info/exclude");
     }
@@ -43,6 +47,16 @@ private slots:
         QCOMPARE(CodeFolder::read(cli.path(u"code"_s), {}).value().files.join(u'\n').toUtf8()
                      + '\n',
                  byGit);
+    }
+
+    void theRulesAboveAFolderHoldInAnyRepository()
+    {
+        const test::Cli cli;
+        cli.runShell("git init -q --object-format=sha256 top; cd top; mkdir job; touch "
+                     "job/{a.py,key.pem,token}; "
+                     "echo '*.pem' > .gitignore; echo /job/token > .git/info/exclude");
+        QCOMPARE(CodeFolder::read(cli.path(u"top/job"_s), {}).value().files,
+                 QStringList{u"a.py"_s});
     }
 
     void aCopyAndAnArchiveKeepModesLinksAndNames()

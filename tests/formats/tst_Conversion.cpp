@@ -354,6 +354,14 @@ private slots:
                 ->file.text(),
             "memoryMB: 2048\n");
     }
+
+    void oddCharactersSurviveAConversion()
+    {
+        const Result<Conversion> made = converted(
+            volcanoJob(volcanoTask("a", 1, "true", "env: [{name: A, value: \"a \\u2028 \\x7f\"}]")),
+            "kubernetes");
+        QCOMPARE(specOf(made, u"template.spec.containers.0.env.0.value"_s), u"a \u2028 \x7f"_s);
+    }
 };
 
 JOBSMITH_TEST(TestConversion)

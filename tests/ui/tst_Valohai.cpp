@@ -87,8 +87,11 @@ private slots:
         VERIFY_CONTAINS(ui.textOf("What will be sent"), u"# job.yaml"_s);
         ui.click("Upload and submit");
         QTRY_COMPARE(server.received("POST", "/import-package/").size(), 1);
-        ui.click("Cancel");
-        QVERIFY(ui.get("Submit").isEnabled());
+        TargetProfile edited = ui.workspace().clusters().first()->profile();
+        edited.settings.insert(u"project"_s, u"demo-project"_s);
+        VERIFY_OK(ui.workspace().saveCluster(edited));
+        ui.click("Cancel"); // So the upload has outlived the edit of its target.
+        QTRY_VERIFY(ui.get("Submit").isEnabled());
         QCOMPARE(server.received("POST", "/executions/").size(), 0);
     }
 };

@@ -59,7 +59,7 @@ int depthOf(const LineShape &shape)
     return std::min(2 * shape.indent + (shape.dashes.empty() ? 0 : 1), 1000);
 }
 
-/// That of the first line after `offset` that holds more than a comment.
+/// The indentation of the first line after `offset` that holds more than a comment.
 int nextDepth(std::string_view text, qsizetype offset, int blockOwner)
 {
     constexpr int mostEmptyLines = 200;

@@ -64,8 +64,10 @@ void Banner::paintEvent(QPaintEvent * /*event*/)
 
 void Banner::tellOfSaving(const Result<QString> &path)
 {
-    path ? say(Tone::Success, tr("Saved as %1").arg(*path))
-         : say(Tone::Error, path.error().message);
+    if (path)
+        say(Tone::Success, tr("Saved as %1").arg(*path));
+    else
+        say(Tone::Error, path.error().message);
 }
 
 } // namespace jobsmith

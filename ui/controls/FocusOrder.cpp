@@ -24,7 +24,7 @@ QWidgetList widgetsIn(QLayoutItem *item)
     return widgets;
 }
 
-/// Those outside its layout, such as the parts of a splitter, come last and in reading order.
+/// Children outside the layout, such as the parts of a splitter, come last and in reading order.
 QWidgetList childrenInOrder(const QWidget &parent)
 {
     const QWidgetList laidOut = widgetsIn(parent.layout());

@@ -6,7 +6,7 @@ namespace jobsmith {
 
 /// A text field with the margins that all of them share.
 QLineEdit *lineEdit(const QString &accessibleName, const QString &placeholder = {});
-/// One with a magnifier, and a button that clears it.
+/// A field with a magnifier, and a button that clears it.
 QLineEdit *searchField(const QString &accessibleName);
 
 } // namespace jobsmith

@@ -95,7 +95,7 @@ DocumentView::DocumentView(std::unique_ptr<JobDocument> document, Workspace &wor
 
 DocumentView::~DocumentView()
 {
-    // These refer to its members, also when they lose the focus on their way out.
+    // The child widgets use this view's members, even as they lose the focus on being destroyed.
     m_binder.disconnect();
     for (FieldEditor *editor : findChildren<FieldEditor *>())
         disconnect(editor, &FieldEditor::visibilityChanged, nullptr, nullptr);
@@ -113,7 +113,8 @@ void DocumentView::buildForm()
     delete std::exchange(m_form, nullptr);
     m_splitter->insertWidget(0, m_form = new JobForm(m_binder));
     m_body->addWidget(m_sidebar = new Sidebar(m_binder));
-    // Or the window could never become narrow enough for the panel to give way.
+    // Without a small minimum, the window could never become narrow enough for the panel to give
+    // way.
     m_splitter->setMinimumWidth(m_form->minimumWidth());
     if (sizes.size() == m_splitter->count()) {
         m_splitter->setSizes(sizes);
@@ -208,7 +209,7 @@ DocumentView::Mode DocumentView::mode() const
     return Mode(m_modes->checkedId());
 }
 
-/// Then whichever of the split view and the panel was asked for last gets the room.
+/// In a crowded window, whichever of the split view and the panel was asked for last gets the room.
 bool DocumentView::isCrowded() const
 {
     return mode() == Mode::Split && m_sidebar->isOpen() && isVisible()
@@ -258,7 +259,10 @@ void DocumentView::showProblem(const Diagnostic &diagnostic)
     if (diagnostic.field && !field
         && (mode() == Mode::Form || diagnostic.field->field == Field::Secret))
         field = m_sidebar->reveal(*diagnostic.field);
-    field ? field->setFocus() : showInText(diagnostic.range);
+    if (field)
+        field->setFocus();
+    else
+        showInText(diagnostic.range);
 }
 
 void DocumentView::offerFixes()

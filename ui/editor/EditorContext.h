@@ -29,10 +29,10 @@ public:
     /// Which of the file's jobs is shown and submitted.
     qsizetype jobIndex() const;
     void setJobIndex(qsizetype index);
-    /// That one, in the latest text that could be read.
+    /// The chosen job, in the latest text that could be read.
     Job job() const { return document.lastReadable().jobs().value(jobIndex()); }
 
-    /// That of the target for the text of a moment ago.
+    /// The target's forecast, for the text of a moment ago.
     const Forecast &forecast() const { return m_forecast; }
     /// The file's own, and then those of the forecast.
     QList<Diagnostic> problemsOf(const JobFile &file) const;

@@ -23,7 +23,7 @@ class FitBar : public QWidget
 public:
     explicit FitBar(EditorContext &context);
 
-    /// It needs one before it is shown.
+    /// Must be called before the bar is shown.
     void setTarget(Target &target);
 
 signals:

@@ -10,7 +10,7 @@ class Banner;
 /// `origin` is what the user gave, as in "mnist.json".
 void announceImport(Banner &banner, const QString &origin, const Importer &importer,
                     const Import &import);
-/// Likewise for a job that has been written in another format.
+/// Shows the notes on a job that has been converted to another format.
 void announceConversion(Banner &banner, const QString &origin, const QStringList &notes);
 
 } // namespace jobsmith

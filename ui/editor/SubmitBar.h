@@ -24,7 +24,7 @@ class SubmitBar : public QWidget
 public:
     explicit SubmitBar(EditorContext &context);
 
-    /// It needs one before it is shown.
+    /// Must be called before the bar is shown.
     void setTarget(Target &target);
     /// Makes Submit wait, and says what for. An empty reason lifts that.
     void setWaitingFor(const QString &reason);

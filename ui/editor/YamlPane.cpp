@@ -171,7 +171,7 @@ void YamlPane::offerFixesAt(qsizetype offset)
     }
     if (menu->isEmpty())
         menu->addAction(tr("There is no problem on this line"))->setEnabled(false);
-    // Its fixes are of this very text.
+    // The menu's fixes apply to this very text, so it closes when that changes.
     connect(&m_document, &JobDocument::textChanged, menu, &QWidget::close);
     menu->setActiveAction(menu->actions().first());
     menu->popup(m_editor->viewport()->mapToGlobal(m_editor->rectOf(offset).bottomLeft()));

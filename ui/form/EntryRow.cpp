@@ -105,7 +105,10 @@ void EntryRow::rename()
     const Result<> renamed = m_binder.context().document.apply(
         RenameEntry{m_binder.refOf(m_value->field()), m_index, m_key->input().text()});
     m_unrenamed = renamed ? std::nullopt : std::optional(ref());
-    renamed ? m_key->clearProblem() : m_key->showProblem(Severity::Error, renamed.error().message);
+    if (renamed)
+        m_key->clearProblem();
+    else
+        m_key->showProblem(Severity::Error, renamed.error().message);
 }
 
 } // namespace jobsmith

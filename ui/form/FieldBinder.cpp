@@ -156,7 +156,10 @@ void FieldBinder::showValue(const FieldEditor &editor, bool isAnew) const
     if (editor.spec().type == FieldSpec::Type::Text)
         choices.removeAll(Choice{text});
     editor.input().setChoices(m_offers.value(editor.field()) + choices);
-    isAnew ? editor.input().resetText(text) : editor.input().showText(text);
+    if (isAnew)
+        editor.input().resetText(text);
+    else
+        editor.input().showText(text);
 }
 
 void FieldBinder::applyTyped(FieldEditor &editor)

@@ -44,7 +44,7 @@ public:
 
     /// Brings all editors up to date, but the one that is being typed in.
     void follow();
-    /// As an undo step of its own. A refusal is told through editRefused().
+    /// Applies an edit as an undo step of its own. A refusal is told through editRefused().
     bool applyStep(const JobEdit &edit);
 
     /// Shows what a target has said of a field, until the text changes.

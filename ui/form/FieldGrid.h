@@ -18,7 +18,7 @@ public:
     /// Hides its other fields, and closes the gaps.
     void showOnly(const QList<QWidget *> &fields);
 
-    /// That of one column, or it could never become narrow enough to change.
+    /// The width of one column, or the grid could never become narrow enough to rearrange itself.
     QSize minimumSizeHint() const override;
 
 protected:

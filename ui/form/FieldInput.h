@@ -15,7 +15,7 @@ class FieldInput : public QObject
 public:
     static FieldInput *make(const FieldSpec &spec);
 
-    /// What is laid out. The focus goes to its proxy, if it has one.
+    /// The widget to lay out. The focus goes to its proxy, if it has one.
     QWidget &widget() const { return *static_cast<QWidget *>(parent()); }
     QWidget &control() const { return widget().focusProxy() ? *widget().focusProxy() : widget(); }
 

@@ -214,7 +214,7 @@ QWidget *JobForm::reveal(const FieldRef &field)
     return shown;
 }
 
-/// What has only just been shown has no place until each layout above it has had its turn.
+/// A widget that has just been shown has no place until each layout above it has run.
 void JobForm::afterLayout(const std::function<void()> &act)
 {
     constexpr int layoutLevels = 6;

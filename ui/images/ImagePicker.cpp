@@ -69,10 +69,13 @@ void ImagePicker::addSources()
         tabs->addTab(caption);
         pages->addWidget(source);
         connect(source, &ImageSource::pointedAt, m_image, &QLineEdit::setText);
-        // What Docker Hub finds has no tag yet.
+        // A result from Docker Hub has no tag yet, so choosing it leads on to the tags.
         connect(source, &ImageSource::chosen, this, [this, tabs](const QString &chosen) {
             m_image->setText(chosen);
-            tabs->currentIndex() == 1 ? tabs->setCurrentIndex(2) : use();
+            if (tabs->currentIndex() == 1)
+                tabs->setCurrentIndex(2);
+            else
+                use();
         });
     };
     add(tr("Catalogue"), new CatalogueSource(catalogue));

@@ -74,7 +74,10 @@ void LogView::showLog(const LogSpan &span, bool isGrowing)
         setFollowing(true);
     }
     catchUp();
-    isGrowing ? m_timer.start() : m_timer.stop();
+    if (isGrowing)
+        m_timer.start();
+    else
+        m_timer.stop();
 }
 
 void LogView::setPlaceholder(const QString &text)

@@ -122,7 +122,7 @@ void ComparePane::showRuns(const QList<Run> &runs)
         m_searchTimer.start(0ms);
 }
 
-/// One at a time, since each is a parse or a request.
+/// Texts are found one at a time, since each takes a parse or a request.
 void ComparePane::findTexts()
 {
     const auto run =

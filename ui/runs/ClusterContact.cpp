@@ -95,7 +95,7 @@ void ClusterContact::showProblems()
                             m_said.clear();
                         }});
     }
-    // What has been dismissed stays so, until there is something else to say.
+    // A message that was dismissed stays hidden, until there is another.
     const QString before = std::exchange(m_said, lines.join(u'\n'));
     if (m_said != before && !lines.isEmpty())
         m_banner->say(Tone::Warning, m_said, choices);

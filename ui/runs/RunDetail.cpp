@@ -325,17 +325,25 @@ void RunDetail::watch()
     m_watcher->start(200ms); // This spares the runs that an arrow key passes over.
 }
 
+/// Another run may have been selected while the answer was on its way.
+void RunDetail::reportFailure(const Run &run, const Error &error)
+{
+    m_message->say(Tone::Error,
+                   run.id == m_run.id ? error.message : tr("%1: %2").arg(run.name, error.message));
+}
+
 void RunDetail::stop()
 {
     const auto carryOut = [this, run = m_run] {
-        m_workspace.stop(run, this, [this](const Result<> &asked) {
+        m_workspace.stop(run, this, [this, run](const Result<> &asked) {
             if (!asked)
-                m_message->say(Tone::Error, asked.error().message);
+                reportFailure(run, asked.error());
         });
     };
     if (m_run.site() == Site::ThisComputer)
         return carryOut();
-    // Its place in the queue is lost, and an administrator can stop anyone's job.
+    // A cluster job takes a confirmation: its place in the queue is lost, and it may be someone
+    // else's.
     m_prompts.confirm(this, tr("Stop the job %1? It cannot be resumed.").arg(placeOf(m_run)),
                       tr("Stop"), carryOut);
 }
@@ -347,13 +355,18 @@ void RunDetail::deleteJob()
             .arg(placeOf(m_run));
     m_prompts.confirm(this, question, tr("Delete"), [this, run = m_run] {
         const Callback<> report = [this, run](const Result<> &deleted) {
-            m_message->say(deleted ? Tone::Success : Tone::Error,
-                           deleted ? tr("%1 and its pods have been deleted.").arg(run.name)
-                                   : deleted.error().message);
+            if (deleted)
+                m_message->say(Tone::Success,
+                               tr("%1 and its pods have been deleted.").arg(run.name));
+            else
+                reportFailure(run, deleted.error());
         };
         m_message->say(Tone::Accent, tr("Saving its logs, and deleting it…"));
         const Result<Cluster *> cluster = m_workspace.clusterOf(run);
-        cluster ? (*cluster)->deleteJob(run, this, report) : report(fail(cluster.error()));
+        if (cluster)
+            (*cluster)->deleteJob(run, this, report);
+        else
+            report(fail(cluster.error()));
     });
 }
 

@@ -55,6 +55,7 @@ private:
     void showSource();
     void showAccess();
     void watch();
+    void reportFailure(const Run &run, const Error &error);
     void stop();
     void deleteJob();
     void clone();
@@ -64,7 +65,7 @@ private:
     Run m_run;
     RunWatcher *m_watcher = nullptr;
     QString m_sourceShown; ///< The id of the run whose text is there, or on its way.
-    QString m_jobAsked;    ///< Likewise for `m_job`.
+    QString m_jobAsked;    ///< The run that `m_job` is of.
     Job m_job;
     Diagnosis m_diagnosis;
     IconLabel *m_stateIcon;

@@ -6,7 +6,7 @@
 namespace jobsmith {
 namespace {
 
-/// So that run-9 comes before run-10.
+/// Pads numbers, so that run-9 sorts before run-10.
 QString sortableName(const QString &name)
 {
     qsizetype digits = 0;

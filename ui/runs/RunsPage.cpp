@@ -58,7 +58,10 @@ RunsPage::RunsPage(const Services &services, const Actions &actions)
 
     connect(&services.tracker, &RunTracker::problemChanged, problem,
             [problem](const QString &message) {
-                message.isEmpty() ? problem->hide() : problem->say(Tone::Error, message);
+                if (message.isEmpty())
+                    problem->hide();
+                else
+                    problem->say(Tone::Error, message);
             });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &RunsPage::showChoice);
@@ -144,8 +147,10 @@ void RunsPage::follow(const QString &runId)
 
 void RunsPage::startSearch()
 {
-    m_detail && m_detail->isAncestorOf(QApplication::focusWidget()) ? m_detail->searchLog()
-                                                                    : m_filterBar->focusSearch();
+    if (m_detail && m_detail->isAncestorOf(QApplication::focusWidget()))
+        m_detail->searchLog();
+    else
+        m_filterBar->focusSearch();
 }
 
 void RunsPage::merge(const QList<Run> &runs, bool areOlder)
@@ -218,7 +223,10 @@ void RunsPage::showList()
     m_panes->setHidden(m_model->rowCount() == 0);
     m_more->setText(tr("Load older (%1)").arg(m_contact->remaining()));
     m_more->setHidden(m_contact->remaining() == 0);
-    m_table->currentIndex().isValid() ? showChoice() : m_table->choose(m_model->index(0, 0));
+    if (m_table->currentIndex().isValid())
+        showChoice();
+    else
+        m_table->choose(m_model->index(0, 0));
 }
 
 void RunsPage::showChoice()

@@ -41,7 +41,7 @@ public:
 
     RunsPage(const Services &services, const Actions &actions);
 
-    /// Or a sweep.
+    /// Selects a run, or a sweep.
     void select(const QString &runId);
     /// Selects it and shows its log, whichever view the last run had.
     void follow(const QString &runId);

@@ -153,7 +153,10 @@ void TaskPane::showFailure(std::optional<qint64> line)
         emit choiceChanged();
     }
     showChoice();
-    line ? m_log->markLine(*line, Tone::Error) : m_log->setFollowing(true);
+    if (line)
+        m_log->markLine(*line, Tone::Error);
+    else
+        m_log->setFollowing(true);
 }
 
 void TaskPane::searchLog()
@@ -188,10 +191,10 @@ void TaskPane::showChoice()
     m_ssh->setCommand(sshCommand(m_job, task, m_keys));
 
     const QList<AttemptLog> attempts = attemptsIn(m_run);
-    while (m_attempt->count() != attempts.size())
-        m_attempt->count() < attempts.size()
-            ? m_attempt->addItem(tr("Attempt %1").arg(m_attempt->count() + 1))
-            : m_attempt->removeItem(m_attempt->count() - 1);
+    while (m_attempt->count() < attempts.size())
+        m_attempt->addItem(tr("Attempt %1").arg(m_attempt->count() + 1));
+    while (m_attempt->count() > attempts.size())
+        m_attempt->removeItem(m_attempt->count() - 1);
     m_attempt->setCurrentIndex(m_earlierAttempt.value_or(m_attempt->count() - 1));
     m_attempt->setVisible(attempts.size() > 1);
 

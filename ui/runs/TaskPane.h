@@ -27,7 +27,7 @@ public:
 
     /// For news of the same run, the chosen task and the log's position stay.
     void showRun(const Run &run);
-    /// What the run is of, which says whether its tasks can be logged in to.
+    /// The run's job, which says whether its tasks can be logged in to.
     void setJob(const Job &job);
     /// The log that is in view, as `run` has it.
     QList<LogRef> chosenLog(const Run &run) const;

@@ -31,7 +31,7 @@ private:
 
     void sendNext();
 
-    /// They go one at a time, since replacing a notice takes the id that the service gave it.
+    /// Notices are sent one at a time, since replacing one takes the id that the service gave it.
     QList<Notice> m_unanswered;
     QList<Shown> m_shown; ///< The latest ones.
     bool m_isListening = false;

@@ -166,7 +166,10 @@ void MainWindow::connectRuns()
     connect(m_editor, &EditorPage::sweepAgreed, this,
             [this](const SweepPlan &plan, const Plan &first) {
                 m_sweeps->start(plan, first, [this, id = plan.sweep.id](const Result<> &started) {
-                    started ? showRun(id) : m_banner->say(Tone::Error, started.error().message);
+                    if (started)
+                        showRun(id);
+                    else
+                        m_banner->say(Tone::Error, started.error().message);
                 });
             });
     connect(m_runs, &RunsPage::cloned, m_editor, &EditorPage::openClone);
@@ -237,8 +240,10 @@ void MainWindow::connectDocumentActions()
     connectToDocument(m_actions.undo, [](DocumentView &view) { view.document().undo(); });
     connectToDocument(m_actions.redo, [](DocumentView &view) { view.document().redo(); });
     connect(m_actions.find, &QAction::triggered, this, [this] {
-        m_pages->currentWidget() == m_runs ? m_runs->startSearch()
-                                           : m_editor->currentView()->showYaml().find(Find);
+        if (m_pages->currentWidget() == m_runs)
+            m_runs->startSearch();
+        else
+            m_editor->currentView()->showYaml().find(Find);
     });
     connectToDocument(m_actions.replace, [](DocumentView &view) { view.showYaml().find(Replace); });
     connectToDocument(m_actions.quickFix, [](DocumentView &view) { view.offerFixes(); });

@@ -17,7 +17,7 @@ public:
     NewsBanner(RunMonitor &monitor, Sweeps &sweeps, Preferences &preferences);
 
 signals:
-    /// Or a sweep.
+    /// The user has chosen a run, or a sweep.
     void runChosen(const QString &runId);
 
 private:

@@ -26,7 +26,7 @@ public:
     /// `verb` is the caption of the button that agrees.
     void confirm(QWidget *parent, const QString &question, const QString &verb,
                  const std::function<void()> &then);
-    /// Likewise, but `then` also hears of a refusal.
+    /// Like confirm(), but `then` also hears of a refusal.
     virtual void ask(QWidget *parent, const QString &question, const QString &verb,
                      const Then<bool> &then);
     /// False if no browser could be started.

@@ -86,7 +86,7 @@ void WindowInteraction::review(const Plan &plan, QObject *context, const Callbac
             [done](bool agrees) { done(agrees ? Result<>() : declined()); });
 }
 
-/// That a job must wait is said beside Submit already.
+/// Only a job that never fits is asked about: the line above Submit already tells of a wait.
 void WindowInteraction::warnOfFit(const Fit &fit, QObject *context, const Answer &goOn)
 {
     if (fit.verdict != Verdict::NeverFits)

@@ -11,7 +11,7 @@ namespace {
 
 constexpr qsizetype mostStorageRows = 100;
 
-/// One that the job lists has a field for its path.
+/// A storage that the job lists has a field for its path, so the path is left out here.
 QString factsOf(const Storage &storage, bool isListed)
 {
     QStringList facts;

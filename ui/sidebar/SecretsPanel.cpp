@@ -38,7 +38,10 @@ private:
         if (m_value->text().isEmpty())
             return report(Tone::Error, SecretsPanel::tr("Enter the secret."));
         keepSecret(m_vault, m_entry, m_value->text(), this, [this](const Result<> &kept) {
-            kept ? accept() : report(Tone::Error, kept.error().message);
+            if (kept)
+                accept();
+            else
+                report(Tone::Error, kept.error().message);
         });
     }
 

@@ -103,8 +103,12 @@ void SweepPane::showSweep(const SweepProgress &progress)
             problem = tr("With %1: %2")
                           .arg(m_sweep.describe(member.trial.position), member.trial.problem);
     }
-    if (std::exchange(m_said, problem) != problem)
-        problem.isEmpty() ? m_message->hide() : m_message->say(Tone::Warning, problem);
+    if (std::exchange(m_said, problem) != problem) {
+        if (problem.isEmpty())
+            m_message->hide();
+        else
+            m_message->say(Tone::Warning, problem);
+    }
     m_comparison->showRuns(progress.runs());
 }
 

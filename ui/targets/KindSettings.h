@@ -15,7 +15,7 @@ class KindSettings : public QObject
     Q_OBJECT
 
 public:
-    /// They are hidden at first.
+    /// The rows are hidden at first.
     KindSettings(const ClusterKind &kind, const TargetProfile &profile, QFormLayout &form,
                  Prompts &prompts, QWidget *dialog);
 

@@ -28,7 +28,10 @@ void SkuDialog::confirm()
     if (m_name->isEnabled() && findSku(m_workspace.ownSkus(), sku.name))
         return report(Tone::Error, tr("You have a SKU of that name already. Choose another."));
     const Result<> saved = m_workspace.saveSku(sku);
-    saved ? accept() : report(Tone::Error, saved.error().message);
+    if (saved)
+        accept();
+    else
+        report(Tone::Error, saved.error().message);
 }
 
 } // namespace jobsmith

@@ -55,7 +55,10 @@ TargetCard::TargetCard(Target &target, Cluster *cluster)
         addButton(tr("Edit"), [this] { emit editWanted(); });
         addButton(tr("Remove"), [this] { emit removalWanted(); });
         connect(&m_cluster->account(), &Account::changed, this, [this] {
-            m_cluster->account().isSignedIn() && m_problem && !m_isTesting ? test() : showState();
+            if (m_cluster->account().isSignedIn() && m_problem && !m_isTesting)
+                test();
+            else
+                showState();
         });
     }
     connect(&target, &Target::capacityChanged, this, &TargetCard::showState);

@@ -16,7 +16,7 @@ class TemplateDetail : public Card
 public:
     TemplateDetail();
 
-    /// What was typed for the same template stays.
+    /// Showing the same template again keeps the values that were typed.
     void showTemplate(const Template &shown);
     void open();
 

@@ -17,7 +17,7 @@ Command convertCommand();
 Command templateCommand();
 Command imageCommand();
 Command secretCommand();
-/// It takes the options of all kinds of target.
+/// `submit` has a flag for each option of each kind of target.
 Command submitCommand(const Workspace &workspace);
 Command listCommand();
 Command statusCommand();

@@ -5,7 +5,7 @@
 
 namespace jobsmith::kubernetes {
 
-/// What the schema, Volcano's webhook or nobody at all would say of a job.
+/// Reports what the API server or Volcano's webhook would refuse, and what would fail later.
 void checkJob(const Manifest &manifest, Report &report);
 void checkBatchJob(const Manifest &manifest, Report &report);
 /// The documents that are no jobs need only say what they are.

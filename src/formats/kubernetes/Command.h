@@ -8,7 +8,7 @@ namespace jobsmith::kubernetes {
 
 // A container's `command` and `args`, which people think of as one script.
 
-/// Both lists as one.
+/// A container's `command` followed by its `args`.
 QStringList wordsOf(const yaml::Node &container);
 /// Whether `words` only have a shell run their last one.
 bool isShellCall(const QStringList &words);

@@ -5,11 +5,11 @@
 
 namespace jobsmith::kubernetes {
 
-/// Of one job. The checks of its pods are those that can be made without a server.
+/// Describes one job. Its pods get only the checks that can be made without a server.
 const schema::Rule &jobDescription(const WorkloadKind &kind);
 schema::Rule volcanoSpec();
 schema::Rule batchSpec();
-/// Of any document, by its `apiVersion`.
+/// Describes any document, by its `apiVersion`.
 const schema::Rule &documentDescription();
 
 QList<Choice> policyEvents();

@@ -9,7 +9,7 @@ namespace jobsmith::kubernetes {
 // The fields that are tables in the form: variables, ports, volumes, policies and plugins.
 
 QStringList entryKeys(const Manifest &manifest, const FieldRef &field);
-/// Of the entry's whole item. For a key that is not there, where it would be added.
+/// The path of the entry's whole item. For a key that is not there, where it would be added.
 yaml::Path entryPath(const Manifest &manifest, const FieldRef &field);
 QString entryText(const Manifest &manifest, const FieldRef &field);
 /// Values for an entry or, for the field without a key, keys for a new one.

@@ -42,7 +42,7 @@ public:
     qsizetype taskCount() const;
     Task task(qsizetype index) const;
     std::vector<Task> tasks() const;
-    /// These two are as the cluster completes them.
+    /// A task's name and count, with the cluster's defaults filled in.
     QString nameOf(const Task &task) const;
     qint64 replicasOf(const Task &task) const;
     qint64 podCount() const;
@@ -71,7 +71,7 @@ private:
 };
 
 QStringList textsOf(const yaml::Node &list);
-/// Those of `event` and of `events`.
+/// A policy's `event` and `events` as one list.
 QStringList eventsOf(const yaml::Node &policy);
 
 } // namespace jobsmith::kubernetes

@@ -35,7 +35,7 @@ constexpr QLatin1StringView stoppedAfter("jobsmith/stopped-after");
 
 /// Lower-case letters, digits and inner dashes, within `longestLabel`.
 bool isLabel(std::string_view text);
-/// Such labels with dots between them.
+/// Whether it is DNS labels with dots between them.
 bool isSubdomain(std::string_view text);
 
 /// The nearest label that starts with a letter and has at most `longest` characters. A longer name

@@ -116,7 +116,8 @@ Environment LaunchMaker::keptVariables()
     static const QRegularExpression reference(uR"(\$\(([A-Z_][A-Z0-9_]*)\))"_s);
     const Node &container = m_task.container();
     Environment known;
-    // What envFrom brings is not known, and the kubelet leaves a name that is not among it.
+    // The variables of envFrom are not known here, and the kubelet leaves a reference to an unset
+    // one as it is.
     for (const QRegularExpressionMatch &match : reference.globalMatch(
              container["envFrom"].hasValue() ? wordsOf(container).join(u' ') : QString()))
         known.insert(match.captured(1),

@@ -205,7 +205,8 @@ QString acceleratorOf(const Node &container)
 
 const Node &volumeOf(const Task &task, const Node &mount)
 {
-    return mount.exists() ? itemWith(task.pod()["volumes"], "name", mount["name"].text) : mount;
+    return mount.exists() ? itemWith(task.pod()["volumes"], "name", mount["name"].text)
+                          : Node::absent();
 }
 
 const Node &mountAt(const Task &task, std::string_view path)

@@ -24,7 +24,7 @@ QList<Secret> findSecrets(const yaml::Tree &tree)
                      toBytes(trimmed(value.isScalar() ? value.text : tree.source(value))),
                      value.range});
         };
-        // What is written rather than what is read, so that a repeated key hides nothing.
+        // The keys as written are searched, so that a repeated key hides no secret.
         for (const std::string_view section : {"data", "stringData"}) {
             const Node &map = (*document)[section];
             for (size_t i = 0; map.isMap() && i < map.children.size(); i += 2)

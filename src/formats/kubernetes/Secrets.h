@@ -6,7 +6,7 @@ namespace jobsmith::kubernetes {
 
 /// The values of the file's Secrets, named `SECRET.KEY`.
 QList<Secret> findSecrets(const yaml::Tree &tree);
-/// Likewise by the look of each line, in text that is not valid YAML.
+/// Finds secrets by the look of each line, in text that is not valid YAML.
 QList<Secret> guessSecrets(std::string_view text);
 
 /// The keys of a Secret or ConfigMap, with their values decoded.

@@ -289,7 +289,7 @@ public:
             const Node asPlain{.scalar = m_tree.dialect()(viewOf(secret.value)),
                                .text = viewOf(secret.value)};
             spellings << secret.value << htmlEscaped(secret.value);
-            // That is how a value with special characters gets past the escaping.
+            // People store a secret in base64 to get it past OpenPAI's HTML escaping.
             if (const auto decoded = QByteArray::fromBase64Encoding(
                     secret.value, QByteArray::AbortOnBase64DecodingErrors);
                 decoded && (*decoded).trimmed().size() >= shortestDecodedSecret

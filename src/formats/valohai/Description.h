@@ -4,7 +4,7 @@
 
 namespace jobsmith::valohai {
 
-/// Of the whole file, which is a list.
+/// Describes the whole file, which is a list.
 const schema::Rule &description();
 
 } // namespace jobsmith::valohai

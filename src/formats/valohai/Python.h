@@ -12,9 +12,9 @@ namespace jobsmith::valohai {
 constexpr auto malformedCode = "malformed-template"_L1;
 
 bool isFloat(const yaml::Node &value);
-/// As str() gives what PyYAML has read.
+/// The text that Python's str() makes of the value that PyYAML reads.
 QString printed(const yaml::Node &value);
-/// As str() gives a list of them.
+/// The text that Python's str() makes of a list of such values.
 QString printed(const QList<const yaml::Node *> &values);
 /// As shlex.quote() does.
 QString quotedWord(const QString &word);

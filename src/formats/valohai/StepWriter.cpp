@@ -83,7 +83,7 @@ QStringList writeCommand(const Original &original, const Launch &launch, Value &
     const QString prefix = original.runtime().variablePrefix();
     Environment computed;
     for (const auto &[name, value] : launch.environment.asKeyValueRange()) {
-        // Those that tell of a cluster which is not there are kept only where a command needs them.
+        // Variables about the original cluster are kept only where a command needs them.
         if (!script.contains(name)
             && (name.startsWith(prefix) || name.startsWith("FC_"_L1)
                 || name.startsWith("NVIDIA_"_L1)))

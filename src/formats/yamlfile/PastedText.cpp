@@ -111,7 +111,7 @@ std::optional<QuickFix> fixOfNonBreakingSpaces(const QByteArray &text, yaml::Dia
 
 void warnOfPastedText(const yaml::Tree &tree, const ParsedFile &file, Report &report)
 {
-    // Each of them starts with one of these bytes.
+    // In UTF-8, each character that is looked for starts with one of these bytes.
     if (!tree.text().contains('\xC2') && !tree.text().contains('\xE2'))
         return;
     for (const yaml::Node *document : tree.documents())

@@ -56,7 +56,7 @@ struct Rule
     const Key *key(std::string_view name) const;
     /// The innermost key at any depth that is the home of `field`; null if there is none.
     const Key *keyOf(Field field) const;
-    /// Its choices, or else its offers.
+    /// The values to propose: those that it must be one of, or else those that it suggests.
     QList<Choice> values(const yaml::Node &root) const;
 };
 

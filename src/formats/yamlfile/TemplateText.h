@@ -9,7 +9,7 @@ namespace jobsmith {
 /// was meant. `tree` is what came of reading it.
 std::optional<Error> findTemplateTag(const QByteArray &text, const Result<yaml::Tree> &tree);
 
-/// Likewise for a placeholder such as `"{{ name }}"` or `${NAME}` in a value that cannot have one.
+/// An error for a placeholder such as `"{{ name }}"` or `${NAME}` in a value that cannot have one.
 std::optional<Error> findPlaceholder(const yaml::Node &value);
 
 } // namespace jobsmith

@@ -82,7 +82,10 @@ void listFrom(const Api &api, const QString &path, const QString &token, const O
                                (*page)["metadata"_L1]["resourceVersion"_L1].toString()};
                 for (const QJsonValue item : (*page)["items"_L1].toArray())
                     all.items.append(item.toObject());
-                next.isEmpty() ? done(all) : listFrom(api, path, next, all, restartsLeft, done);
+                if (next.isEmpty())
+                    done(all);
+                else
+                    listFrom(api, path, next, all, restartsLeft, done);
             });
 }
 

@@ -50,7 +50,7 @@ struct Api
 
 /// `path` with one more parameter in its query.
 QString withParameter(const QString &path, QLatin1StringView name, const QString &value);
-/// Of the objects of one kind in a namespace, or in none.
+/// The path of the objects of one kind in a namespace, or in none.
 QString collectionPath(const QString &apiVersion, const QString &nameSpace, const QString &plural);
 QString nameOf(const QJsonObject &object);
 QString uidOf(const QJsonObject &object);

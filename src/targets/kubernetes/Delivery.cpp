@@ -32,7 +32,7 @@ bool holdsAllOf(const QJsonValue &stored, const QJsonValue &written)
                       holdsAllOf);
 }
 
-/// As the server would give it back.
+/// The object's content as the server would give it back.
 QJsonObject contentToCompare(QJsonObject object)
 {
     const QJsonObject texts = object.take("stringData"_L1).toObject();
@@ -84,8 +84,9 @@ private:
     void compareWithNamesake(qsizetype index, const Callback<> &done);
     void lookForOwned(qsizetype index, const Callback<> &done);
     Result<> checkKept(qsizetype index, const QJsonObject &accepted) const;
-    void make(qsizetype index, const Callback<> &done) { post(index, ArrivalCheck(), done); }
-    void post(qsizetype index, const ArrivalCheck &check, const Callback<> &done);
+    void make(qsizetype index, const Callback<> &done) { post(index, std::nullopt, done); }
+    /// `check` is unset until a reply has been lost.
+    void post(qsizetype index, const std::optional<ArrivalCheck> &check, const Callback<> &done);
     void lookFor(qsizetype index, const Error &cause, const ArrivalCheck &check,
                  const Callback<> &done);
     void noteMade(qsizetype index, const QJsonObject &made);
@@ -177,7 +178,7 @@ void Delivery::tryOut(qsizetype index, const Callback<> &done)
                });
 }
 
-/// What others may depend on is never overwritten.
+/// An existing object is never overwritten, since other jobs may depend on it.
 void Delivery::compareWithNamesake(qsizetype index, const Callback<> &done)
 {
     m_api.get(pathOf(index), [=, this](const Result<QJsonObject> &stored) {
@@ -221,7 +222,8 @@ QStringList Delivery::alreadyThere() const
     return labels;
 }
 
-void Delivery::post(qsizetype index, const ArrivalCheck &check, const Callback<> &done)
+void Delivery::post(qsizetype index, const std::optional<ArrivalCheck> &check,
+                    const Callback<> &done)
 {
     if (m_items[index].wasThere)
         return done({});
@@ -237,7 +239,7 @@ void Delivery::post(qsizetype index, const ArrivalCheck &check, const Callback<>
                        noteMade(index, *made);
                    if (made || (!isTransient(made.error()) && made.error().code != conflictCode))
                        return done(made ? Result<>() : refusal(index, made.error()));
-                   lookFor(index, made.error(), check, done);
+                   lookFor(index, made.error(), check.value_or(ArrivalCheck()), done);
                });
 }
 
@@ -271,9 +273,11 @@ void Delivery::lookFor(qsizetype index, const Error &cause, const ArrivalCheck &
             case Absent:
                 // A failure that the server has reported itself, as of a webhook, would only come
                 // again.
-                if (cause.code == "server"_L1 || !check.hasTimeLeft())
+                if (cause.code == "server"_L1)
                     return done(refusal(index, cause));
-                return post(index, check, done);
+                if (check.hasTimeLeft())
+                    return post(index, check, done);
+                [[fallthrough]]; // A request that got no answer may still arrive.
             case Unknown:
                 return done(
                     fail(entry.part == ManifestObject::Part::Job ? unconfirmedCode : cause.code,
@@ -373,8 +377,10 @@ void deliver(const Api &api, const Payload &payload, Operation &operation,
             if (made)
                 return done(delivery->job());
             // A job that may be there needs what was made for it.
-            made.error().code == unconfirmedCode ? done(fail(made.error()))
-                                                 : delivery->undo(made.error(), done);
+            if (made.error().code == unconfirmedCode)
+                done(fail(made.error()));
+            else
+                delivery->undo(made.error(), done);
         });
     }));
 }

@@ -12,7 +12,7 @@ struct JobId
     const WorkloadKind *kind = nullptr;
     QString nameSpace;
     QString name;
-    /// That of its submission, which is known before the cluster answers, or else its uid.
+    /// The id of its submission, which is known before the cluster answers, or else its uid.
     QString identity;
 
     static JobId of(const WorkloadKind &kind, const QJsonObject &job);
@@ -25,9 +25,9 @@ struct JobId
     /// The list of its pods, and of those that a namesake has left.
     QString podsPath() const;
     QString podPath(const QString &pod) const;
-    /// Those about the object of that name.
+    /// The path of the events about the object of that name.
     QString eventsPath(const QString &object) const;
-    /// As an owner or a command names it.
+    /// The job as an owner reference or a Volcano Command names it.
     QJsonObject reference(const QString &uid) const;
 
     bool operator==(const JobId &) const = default;

@@ -17,7 +17,7 @@ Run runOf(const WorkloadKind &kind, const QJsonObject &job, const QList<TaskPod>
 qsizetype conditionCountOf(const QJsonObject &job);
 /// Whether a Volcano job is live, and has not been aborted since its history had that length.
 bool awaitsAbort(const QJsonObject &job, qsizetype conditionCountAtStop);
-/// The same for the stop that the job's own note tells of, if any.
+/// Whether the stop that the job's own annotation tells of, if any, is still to take effect.
 bool awaitsAbort(const QJsonObject &job);
 
 /// While Volcano restarts a job, the pods are still those of the attempt before.

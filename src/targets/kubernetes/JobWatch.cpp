@@ -16,7 +16,7 @@ constexpr auto lifeUnasked = 2min;
 constexpr auto pauseForEvents = 30ms;
 constexpr auto evidenceLifetime = 4s;
 constexpr auto pauseBetweenAborts = 2s;
-/// Each has a connection of its own. Other logs are copied when they are asked for.
+/// Each followed log takes a connection. Other logs are copied when they are asked for.
 constexpr qsizetype mostFollowedLogs = 48;
 
 } // namespace
@@ -114,10 +114,11 @@ void JobWatch::whenCurrent(QObject *context, const Callback<> &asked)
 void JobWatch::evaluate()
 {
     for (ObjectWatch *watch : {m_jobs, m_pods}) {
-        // Whoever waits must hear of it if the watch does not come back.
+        // Waiters get the error if the watch does not come back.
         if (!watch->isCurrent() && !m_waiters.isEmpty())
             watch->whenCurrent(this, [this](const Result<> &current) {
-                current ? void() : m_waiters.tell(current);
+                if (!current)
+                    m_waiters.tell(current);
             });
         if (!watch->isCurrent())
             return;

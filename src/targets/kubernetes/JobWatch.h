@@ -40,7 +40,7 @@ public:
 
     void whenCurrent(QObject *context, const Callback<> &asked);
     void fetchLog(const LogRef &log, QObject *context, const Callback<> &asked);
-    /// Those of all tasks. It fails only if one that is there could not be stored.
+    /// Saves the logs of all tasks. It fails only if an existing log could not be stored.
     void saveLogs(QObject *context, const Callback<> &asked);
 
     /// The user is stopping the job, so a Volcano job is aborted again until that takes effect.
@@ -49,7 +49,7 @@ public:
     /// For a change that has just been asked for, of which no event need have come yet.
     void renew();
 
-    /// It is deleted once nobody has asked for it for a while.
+    /// The watch deletes itself two minutes after the last call of this.
     void keepAlive();
 
 private:

@@ -21,7 +21,7 @@ struct KubeContext
 class Kubeconfig
 {
 public:
-    /// Those that `KUBECONFIG` lists or else the one in the home folder, with absolute paths.
+    /// The files that `KUBECONFIG` lists, or else the one in the home folder, with absolute paths.
     static QStringList defaultFiles();
     /// Files that are missing are passed over, unless all are.
     [[nodiscard]] static Result<Kubeconfig> read(const QStringList &paths);

@@ -23,7 +23,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Each takes two connections, and one for each of its running tasks.
+/// Each such run takes two connections, and one for each of its running tasks.
 constexpr qsizetype mostRunsKeepingLogs = 10;
 
 } // namespace
@@ -39,7 +39,7 @@ KubernetesTarget::KubernetesTarget(const TargetProfile &profile, const ClusterSe
 
 KubernetesTarget::~KubernetesTarget()
 {
-    // They use the account, which would go before them.
+    // The watches use the account, which would be destroyed before them.
     qDeleteAll(m_lists);
     for (const QPointer<JobWatch> &watch : std::as_const(m_watches))
         delete watch;
@@ -301,7 +301,7 @@ void KubernetesTarget::completeSend(const QString &remoteId, const Submission &s
         }));
 }
 
-/// Its pods would hold their nodes, and wait for the missing objects for ever.
+/// Removes a job that lacks objects: its pods would hold their nodes, and wait for them for ever.
 void KubernetesTarget::withdraw(const JobId &jobId, const QJsonObject &job,
                                 const QStringList &missing, QObject *context,
                                 const Callback<> &done)

@@ -33,7 +33,7 @@ public:
 
     /// Once the copy has all that the task had printed when this was called, or is following it.
     void whenCaughtUp(QObject *context, const Callback<> &done);
-    /// Likewise, and then it waits some seconds for a container that is on its way out.
+    /// Like whenCaughtUp(), and then it waits some seconds for a container that is ending.
     void whenComplete(QObject *context, const Callback<> &done);
     bool isComplete() const { return m_isComplete; }
 

@@ -42,7 +42,7 @@ void ObjectWatch::renew()
     m_timer.start(0);
 }
 
-/// What is left of an earlier request is no longer heard.
+/// Late answers to an earlier request are dropped with its context.
 Api ObjectWatch::restart()
 {
     delete std::exchange(m_request, new QObject(this));
@@ -53,7 +53,10 @@ Api ObjectWatch::restart()
 
 void ObjectWatch::proceed()
 {
-    m_version.isEmpty() ? list() : watch();
+    if (m_version.isEmpty())
+        list();
+    else
+        watch();
 }
 
 void ObjectWatch::list()

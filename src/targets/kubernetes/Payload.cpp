@@ -62,7 +62,10 @@ void annotate(QJsonObject &object, QLatin1StringView key, const QString &value)
 {
     QJsonObject metadata = object["metadata"_L1].toObject();
     QJsonObject annotations = metadata["annotations"_L1].toObject();
-    value.isEmpty() ? annotations.remove(key) : void(annotations.insert(key, value));
+    if (value.isEmpty())
+        annotations.remove(key);
+    else
+        annotations.insert(key, value);
     metadata.insert("annotations"_L1, annotations);
     object.insert("metadata"_L1, metadata);
 }

@@ -51,7 +51,7 @@ Plan planOf(const Submission &submission, const Conversion &manifest,
     if (!others.isEmpty())
         plan.notes << Tr::tr("Made before the job, and left when it is deleted: %1.").arg(others);
 
-    // What a conversion has added is not the file's, and needs no consent.
+    // Objects that a conversion has added are not the file's, and need no consent.
     QStringList asked{others, plan.isConverted ? QString() : owned};
     asked.removeAll(QString());
     if (!asked.isEmpty()) {

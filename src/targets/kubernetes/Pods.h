@@ -14,7 +14,7 @@ struct TaskPod
 
     /// The status of the first container, whose log is the task's.
     QJsonObject container() const;
-    /// Of its end, or else of its last end; empty if it has had none.
+    /// The container's `terminated` state, or else its last one; empty if it has never ended.
     QJsonObject termination() const;
     bool hasStarted() const;
     /// The earliest start of the container that is still known; unset if it has had none.

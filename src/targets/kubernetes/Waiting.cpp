@@ -15,7 +15,7 @@ QString quoted(const QJsonValue &message)
     return message.toString().simplified().remove(preemption).replace(". "_L1, "; "_L1).left(400);
 }
 
-/// Empty unless the server's message is about one.
+/// Names the missing Secret or ConfigMap; empty unless the server's message is about one.
 QString missingObject(const QString &message)
 {
     static const QRegularExpression missing(uR"re((secret|configmap) "([^"]+)" not found)re"_s);

@@ -249,7 +249,7 @@ void Attempt::judge(qsizetype index, int exitCode, const TaskProcess &process)
         end(outcomeOfAll());
 }
 
-/// For when every task has ended without reaching a threshold.
+/// The outcome when every task has ended without reaching a threshold.
 Outcome Attempt::outcomeOfAll() const
 {
     QList<qint64> successes(job().roles.size());

@@ -15,7 +15,7 @@ public:
 
     /// Takes as many as are wanted, or none.
     bool tryToTake();
-    /// Those that it holds, or else the first ones, which another run may be using.
+    /// The GPUs that it holds, or else the first ones, which another run may be using.
     QStringList ids() const;
 
 private:

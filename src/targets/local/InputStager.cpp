@@ -18,7 +18,7 @@ QString codeSourceOf(const Submission &submission)
 {
     static const QRegularExpression paths(uR"((?<![\w./-])(?:\./)?(\w[\w./-]*))"_s);
     const QDir folder(submission.folder());
-    const QString repository = repositoryOf(submission.folder());
+    QString repository = repositoryOf(submission.folder());
     if (repository.isEmpty())
         return submission.folder();
     for (const QRegularExpressionMatch &word :

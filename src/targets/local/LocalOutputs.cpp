@@ -97,7 +97,7 @@ Result<QString> pathOfOutput(const QString &runFolder, const Output &output)
     if (const QByteArray name = toBytes(path.native()); name.isValidUtf8())
         return QString::fromUtf8(name);
 
-    const QString alias = runFolder + "/output-names/"_L1 + output.name;
+    QString alias = runFolder + "/output-names/"_L1 + output.name;
     const fs::path link = QFile::encodeName(alias).toStdString();
     std::error_code error;
     fs::create_directories(link.parent_path(), error);

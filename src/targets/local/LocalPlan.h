@@ -9,7 +9,7 @@ namespace jobsmith::local {
 
 constexpr auto targetId = "local"_L1;
 
-/// As near as it is known before addresses and ports are found.
+/// A task's launch, as far as it is known before addresses and ports are found.
 [[nodiscard]] Result<Launch> foreseenLaunch(const Submission &submission, qsizetype role);
 
 /// Refuses a job that is beyond one computer, or that no shell could be given.

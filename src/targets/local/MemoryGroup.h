@@ -25,7 +25,7 @@ private:
     QByteArray m_membersFile;
 };
 
-/// What makes a scope of systemd-run do the same.
+/// The arguments that make a scope of systemd-run limit memory in the same way.
 QStringList scopeArguments(qint64 megabytes);
 
 } // namespace jobsmith::local

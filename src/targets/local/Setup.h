@@ -11,7 +11,7 @@ constexpr auto workFolderOption = "workdir"_L1;
 enum class Network {
     Shared,     ///< This computer's.
     Own,        ///< The run's, with a way out.
-    Closed,     ///< The same without one.
+    Closed,     ///< The run's, with no way out.
     OnePerTask, ///< Each task is alone, where no network can be made for the run.
 };
 

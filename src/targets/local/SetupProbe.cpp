@@ -203,7 +203,10 @@ void chooseEngine(Setup setup, const QStringList &engines, const Job &job, QObje
         }
         chooseEngine(setup, engines.sliced(1), job, context, [=](const Setup &other) mutable {
             setup.passesGpus = false;
-            other.passesGpus ? done(other) : resolveImages(setup, images, context, done);
+            if (other.passesGpus)
+                done(other);
+            else
+                resolveImages(setup, images, context, done);
         });
     });
 }

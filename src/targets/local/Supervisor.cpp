@@ -114,7 +114,10 @@ void Supervisor::provide()
     connect(m_stager, &InputStager::warned, this, &Supervisor::warn);
     m_stager->start([this](const Result<> &provided) {
         std::exchange(m_stager, nullptr)->deleteLater();
-        provided ? startNetwork() : m_attempt->abandon(provided.error().message);
+        if (provided)
+            startNetwork();
+        else
+            m_attempt->abandon(provided.error().message);
     });
 }
 

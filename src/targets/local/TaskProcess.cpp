@@ -21,7 +21,7 @@ constexpr qsizetype tailSize = 16 << 10;
 constexpr auto launcherExitTimeout = 12s; // It takes twice its grace period at worst.
 constexpr int signalledExitBase = 128;
 
-/// As runc, crun and Docker say it.
+/// Recognises the words of runc, crun and Docker for a missing entry point.
 bool saysThatBashIsMissing(const QByteArray &line)
 {
     const QByteArray lower = line.toLower();
@@ -44,7 +44,7 @@ void prepareChild()
 {
     ::setsid();
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    // Whoever submitted may have been ignoring these, and that is inherited.
+    // A task would inherit it if the submitting process ignored these signals.
     for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE})
         ::signal(signal, SIG_DFL);
 }

@@ -66,7 +66,10 @@ void Connection::search(QObject *context, const Callback<Server> &done)
 
 void Connection::locate(QObject *context, const Callback<Server> &done)
 {
-    m_server ? done(*m_server) : search(context, done);
+    if (m_server)
+        done(*m_server);
+    else
+        search(context, done);
 }
 
 void Connection::tryCandidates(QList<QUrl> candidates, const std::optional<Error> &clue,

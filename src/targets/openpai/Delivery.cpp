@@ -107,7 +107,10 @@ void requireFreeName(const Api &api, const JobFile &file, const Callback<> &done
         if (!isTaken)
             return done(fail(isTaken.error().code,
                              Tr::tr("%1 The job was not sent.").arg(isTaken.error().message)));
-        *isTaken ? refuseTakenName(api, file, done) : done({});
+        if (*isTaken)
+            refuseTakenName(api, file, done);
+        else
+            done({});
     });
 }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr int stoppedByUser = -210;
 constexpr qint64 mostExpectedTasks = 1000;
 
-/// Its names are ours in capitals.
+/// OpenPAI's state names are Jobsmith's, in capitals.
 RunState toState(const QJsonValue &name)
 {
     return stateFromName(name.toString().toLower());

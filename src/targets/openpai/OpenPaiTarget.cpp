@@ -88,7 +88,10 @@ void OpenPaiTarget::findFreeName(const QString &name, QObject *context,
 {
     const Api asked = api(context, Initiative::User);
     isNameTaken(asked, name, onSuccess(done, [=](bool isTaken) {
-                    isTaken ? findNextName(asked, name, done) : done(name);
+                    if (isTaken)
+                        findNextName(asked, name, done);
+                    else
+                        done(name);
                 }));
 }
 

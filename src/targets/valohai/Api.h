@@ -18,7 +18,8 @@ struct Api
 
     QString name() const { return account.profile().name; }
 
-    /// It is sent again only after a 401 and a new sign-in, when nothing can have come of it.
+    /// A request is sent again only after a 401 and a new sign-in, when it cannot have had any
+    /// effect.
     void send(const net::Request &request, const Callback<QJsonObject> &done) const;
     void get(const QString &path, const Callback<QJsonObject> &done) const;
     void post(const QString &path, const QJsonObject &body,

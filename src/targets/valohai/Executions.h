@@ -9,7 +9,7 @@ namespace jobsmith::valohai {
 
 // What Valohai's replies mean. Any field may be missing or null.
 
-/// It has no target yet.
+/// The run of an execution, without its target.
 Run runOf(const QJsonObject &execution);
 /// Valohai's words for a state, for a filter.
 QStringList statusesOf(RunState state);

@@ -27,7 +27,7 @@ struct Planner
     QString target;
     QJsonObject project;
     Submission submission;
-    Submission native; ///< The same, or its conversion.
+    Submission native; ///< The submission as a step.
     QStringList notes;
 
     QJsonObject step() const { return stepIn(configOf(native.file), native.job().name); }

@@ -418,6 +418,29 @@ private slots:
         QTEST(kube.names().join(u' '), "left");
     }
 
+    void aJobThatArrivesAfterItsTimeoutGetsItsObjects()
+    {
+        test::Cli cli;
+        cli.setVariable("JOBSMITH_TIMEOUT", u"1"_s);
+        test::FakeKube kube;
+        kube.addTo(cli);
+        std::optional<Request> late;
+        kube.intercept([&](const Request &request) -> std::optional<Reply> {
+            if (!isCreation(request, "/jobs"_L1))
+                return std::nullopt;
+            late = request;
+            return Reply{.fault = Reply::Fault::Stall};
+        });
+        const QByteArray text = test::volcanoJob()
+                                + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: own, "
+                                  "annotations: {jobsmith/part-of: sample}}}\n";
+        VERIFY_CONTAINS(cli.run({"submit", "-", "--target", "kube", "--yes"}, text).err,
+                        "It is not known whether");
+        kube.answer(late.value());
+        QCOMPARE(cli.run({"list", "--target", "kube", "--json"}).json().array().size(), 1);
+        QCOMPARE(kube.names().join(u' '), u"configmaps/own jobs/sample"_s);
+    }
+
     void theWebhooksRefusalsPointAtTheirLines()
     {
         SKIP_WITHOUT_REFERENCE();

@@ -42,7 +42,7 @@ struct Blueprint
                       const yaml::Value &content);
 };
 
-/// Those that tie an exported Job to the one that it was exported from.
+/// Removes the labels that tie an exported Job to the one that it was exported from.
 void removeControllerLabels(yaml::Value &metadata);
 
 } // namespace jobsmith::kubernetes

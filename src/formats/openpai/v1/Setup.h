@@ -19,7 +19,7 @@ struct Setup
     QStringList oldRoles = {};
     QMap<QString, QString> oldNames = {}; ///< Of the roles that were renamed, by the new name.
 
-    /// They run before the role's own command, in the same shell.
+    /// The setup commands, which run before the role's own command, in the same shell.
     QStringList commandsFor(const QString &role) const;
 };
 
