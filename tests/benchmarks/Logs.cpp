@@ -9,6 +9,8 @@
 #include <QProcess>
 #include <QRandomGenerator>
 
+#include <filesystem>
+
 namespace jobsmith {
 namespace {
 
@@ -36,46 +38,56 @@ double idleStall()
     return longestStall([&] { return end.hasExpired(); });
 }
 
+void benchSearch(const QString &text, const QString &plainLog, const QString &compressedLog)
+{
+    qint64 expected = 0;
+    const auto grep = [&] {
+        QProcess process;
+        process.start(u"grep"_s, {u"-cF"_s, text, plainLog});
+        process.waitForFinished();
+        expected = process.readAll().trimmed().toLongLong();
+    };
+    const auto search = [&](const QString &log) {
+        if (countMatchingLines({log}, {text}, neverCancelled) != expected)
+            qFatal("The search and grep disagree.");
+    };
+    const QList<double> times =
+        measure(3, {grep, [&] { search(plainLog); }, [&] { search(compressedLog); }});
+    reportRatio(qPrintable(u"1 GB: search for \"%1\""_s.arg(text)), times[1], "grep -cF", times[0],
+                2);
+    reportLimit("1 GB: the same search, compressed", times[2], 2000, "ms", "grep -cF", times[0]);
+}
+
 void benchLargeLog()
 {
     const test::Cli cli;
-    const QString path = makeLog(cli, 1'000'000'000, INT_MAX);
+    const QString stored = makeLog(cli, 1'000'000'000, INT_MAX);
+    // The Jobs page compresses the log. A hard link keeps the plain text for the baselines.
+    const QString plain = cli.home() + "/plain.log"_L1;
+    std::filesystem::create_hard_link(stored.toStdString(), plain.toStdString());
     test::TestWindow ui(cli);
     ui.window().resize(1400, 900);
     idleStall();
     const double before = test::memoryMiB(QCoreApplication::applicationPid(), "VmRSS");
     const double shown = millisecondsOf([&] {
         ui.click("Jobs");
-        waitUntil([&] { return ui.textOf("Log").endsWith("Training finished\n"_L1); });
+        waitUntil([&] { return ui.textIfShown("Log").endsWith("Training finished\n"_L1); });
     });
     const double tail = millisecondsOf(
-        [&] { QProcess::execute(u"sh"_s, {u"-c"_s, u"tail \"$0\" >/dev/null"_s, path}); });
+        [&] { QProcess::execute(u"sh"_s, {u"-c"_s, u"tail \"$0\" >/dev/null"_s, plain}); });
     reportLimit("1 GB: its end is shown", shown, 200, "ms", "tail", tail);
 
     ui.fill("Search the log", "finished a batch");
-    waitUntil([&] { return ui.textOf("Matches").endsWith("lines"_L1); });
+    waitUntil([&] { return ui.textIfShown("Matches").endsWith("lines"_L1); });
     ui.click("Log");
     ui.press(Qt::Key_Home);
     idleStall();
     reportLimit("1 GB: memory, after a search",
                 test::memoryMiB(QCoreApplication::applicationPid(), "VmHWM") - before, 64, "MiB");
 
-    for (const QString &text : {u"out of memory"_s, u"WARNING"_s}) {
-        QByteArray counted;
-        qint64 found = 0;
-        const auto grep = [&] {
-            QProcess process;
-            process.start(u"grep"_s, {u"-cF"_s, text, path});
-            process.waitForFinished();
-            counted = process.readAll().trimmed();
-        };
-        const QList<double> times =
-            measure(3, {grep, [&] { found = countMatchingLines({path}, {text}, neverCancelled); }});
-        if (QByteArray::number(found) != counted)
-            qFatal("The search and grep disagree.");
-        reportRatio(qPrintable(u"1 GB: search for \"%1\""_s.arg(text)), times[1], "grep -cF",
-                    times[0], 2);
-    }
+    waitUntil([&] { return !QFile::exists(stored); });
+    for (const QString &text : {u"out of memory"_s, u"WARNING"_s})
+        benchSearch(text, plain, stored);
 }
 
 void benchFlood()
@@ -87,7 +99,7 @@ void benchFlood()
     const double idle = idleStall();
     cli.submit(test::job(test::role("main", {"for i in $(seq 1000); do seq -f 'step=%.0f loss=0.5' "
                                              "${i}0000 ${i}9999; sleep 0.08; done"})));
-    waitUntil([&] { return !ui.textOf("Log").isEmpty(); });
+    waitUntil([&] { return !ui.textIfShown("Log").isEmpty(); });
     const auto step = [&] {
         return ui.textOf("Log").section(u'=', 1, 1).section(u' ', 0, 0).toDouble();
     };

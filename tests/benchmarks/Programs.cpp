@@ -67,9 +67,9 @@ void benchSubmit()
         ui.fill("Commands", "echo " + word);
         times << millisecondsOf([&] {
             ui.click("Submit");
-            waitUntil([&] { return ui.textOf("Log").startsWith(QLatin1StringView(word)); });
+            waitUntil([&] { return ui.textIfShown("Log").startsWith(QLatin1StringView(word)); });
         });
-        waitUntil([&] { return ui.textOf("Run state").startsWith("Succeeded"_L1); });
+        waitUntil([&] { return ui.textIfShown("Run state").startsWith("Succeeded"_L1); });
     }
     const double bare = measure(9, {[&] { cli.run({"--version"}); }}).first();
     reportLimit("Submit to the first log line shown", medianOf(times), 200, "ms",

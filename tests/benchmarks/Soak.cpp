@@ -27,11 +27,11 @@ void churn(test::TestWindow &ui, int round)
     ui.fill("Job name", "churn");
     ui.click("Submit");
     waitUntil([&] {
-        return ui.textOf("Log").contains(QLatin1StringView(word))
-               && ui.textOf("Run state").startsWith("Succeeded"_L1);
+        return ui.textIfShown("Log").contains(QLatin1StringView(word))
+               && ui.textIfShown("Run state").startsWith("Succeeded"_L1);
     });
     ui.clickTab("Run views", 1);
-    waitUntil([&] { return ui.textOf("Latest value").endsWith(QString::number(round)); });
+    waitUntil([&] { return ui.textIfShown("Latest value").endsWith(QString::number(round)); });
     ui.clickTab("Run views", 0);
     ui.click("Editor");
     ui.press(Qt::CTRL | Qt::Key_W);
