@@ -12,6 +12,7 @@ jobsmith_add_layer(analysis
         MetricNames.cpp MetricNames.h
         MetricReader.cpp MetricReader.h
         MetricTable.cpp MetricTable.h
+        ParsedLines.cpp ParsedLines.h
         Remedy.cpp Remedy.h
         RunHealth.cpp RunHealth.h
         RunValues.cpp RunValues.h

@@ -32,7 +32,7 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> lowe
 }
 
 /// Takes a number off the front of `text`.
-std::optional<double> takeNumber(std::string_view &text)
+inline std::optional<double> takeNumber(std::string_view &text)
 {
     const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
     double value = 0;
@@ -43,35 +43,45 @@ std::optional<double> takeNumber(std::string_view &text)
     return value;
 }
 
-/// The same for one whose digits may be in groups of three, as in 1,234,567. Any other comma
-/// between digits is a decimal comma or makes a list, and so there is no telling the number.
-std::optional<double> takeGroupedNumber(std::string_view &text)
+/// Takes off digits in groups of three, as in 1,234,567. Any other comma between digits is a
+/// decimal comma or makes a list, and so there is no telling the number.
+std::optional<double> takeDigitGroups(std::string_view &text)
 {
-    const std::string_view whole = text;
-    const std::optional<double> lead = takeNumber(text);
-    if (!lead || text.size() < 2 || !isOneOf(text[0], ",_") || !isDigit(text[1]))
-        return lead;
-
     static const QRegularExpression grouped(
         uR"(\A[-+]?[1-9]\d{0,2}([,_]\d{3})++(\.\d++)?+(?![,_]?\d))"_s);
     constexpr size_t longestNumber = 64;
-    QString digits = grouped.match(toQString(whole.substr(0, longestNumber))).captured();
+    QString digits = grouped.match(toQString(text.substr(0, longestNumber))).captured();
     if (digits.isEmpty())
         return std::nullopt;
-    text = whole.substr(digits.size());
+    text.remove_prefix(digits.size());
     return digits.remove(u',').remove(u'_').toDouble();
 }
 
-/// Takes off what a library prints before a single number, as in `np.float64(0.5)`.
-void skipNumberType(std::string_view &text)
+/// Takes off a number whose digits may be in groups.
+inline std::optional<double> takeGroupedNumber(std::string_view &text)
 {
-    if (text.empty() || !isOneOf(text.front(), "<ntTaAjDfi"))
-        return;
+    const std::string_view whole = text;
+    std::optional<double> value = takeNumber(text);
+    if (value && text.size() >= 2 && (text[0] == ',' || text[0] == '_') && isDigit(text[1])) {
+        text = whole;
+        value = takeDigitGroups(text);
+    }
+    return value;
+}
+
+/// Of what a library prints before a single number, as in `np.float64(0.5)`.
+size_t sizeOfNumberType(std::string_view text)
+{
     static const QRegularExpression type(
         uR"(\A(?:(?:(?:np|numpy|jnp|tf|torch)\.)?(?:[Tt]ensor|[Aa]rray|DeviceArray|(?:float|u?int)\d+)\()"
         uR"((?:\[+(?=[^,\]\s]+\]))?|Decimal\('|<tf\.Tensor: shape=\(\), dtype=\w+, numpy=))"_s);
-    text.remove_prefix(
-        type.match(QString::fromLatin1(toBytes(text.substr(0, longestName)))).capturedLength());
+    return type.match(QString::fromLatin1(toBytes(text.substr(0, longestName)))).capturedLength();
+}
+
+inline void skipNumberType(std::string_view &text)
+{
+    if (!text.empty() && !isDigit(text.front()) && isOneOf(text.front(), "<ntTaAjDfi"))
+        text.remove_prefix(sizeOfNumberType(text));
 }
 
 /// Python's escapes for a byte and for a quote are turned into JSON's first.
@@ -88,12 +98,36 @@ void skipBlanksIn(std::string_view &text)
     text.remove_prefix(std::ranges::find_if_not(text, isBlank) - text.begin());
 }
 
-void note(std::vector<Reading> &readings, std::string name, double value)
+/// Those of one line, which it adds to the end of a longer list.
+class LineReadings
 {
-    if (!name.empty() && name.size() <= longestName && readings.size() < mostReadings
-        && std::ranges::count(readings, name, &Reading::name) == 0)
-        readings.push_back({std::move(name), value});
-}
+public:
+    explicit LineReadings(std::vector<Reading> &all)
+        : m_all(all)
+        , m_first(std::ssize(all))
+    {
+    }
+
+    bool has(std::string_view name) const
+    {
+        return std::ranges::count(m_all.begin() + m_first, m_all.end(), name, &Reading::name) > 0;
+    }
+
+    void add(std::string_view name, double value, bool isOnlyAxis = false)
+    {
+        if (name.empty() || name.size() > longestName || m_all.size() - m_first >= mostReadings
+            || has(name))
+            return;
+        Reading &reading = m_all.emplace_back();
+        reading.name += name;
+        reading.value = value;
+        reading.isOnlyAxis = isOnlyAxis;
+    }
+
+private:
+    std::vector<Reading> &m_all;
+    qsizetype m_first;
+};
 
 /// Takes a quoted string off the front of `text`, and yields what is between its quotes.
 std::string_view takeString(std::string_view &text)
@@ -110,7 +144,12 @@ std::string_view takeString(std::string_view &text)
 class ObjectReader
 {
 public:
-    std::vector<Reading> read(std::string_view rest)
+    explicit ObjectReader(LineReadings &readings)
+        : m_readings(readings)
+    {
+    }
+
+    void read(std::string_view rest)
     {
         while (!rest.empty()) {
             const char c = rest.front();
@@ -134,7 +173,6 @@ public:
             if (!isBlank(c))
                 m_key.clear();
         }
-        return std::move(m_readings);
     }
 
 private:
@@ -160,11 +198,11 @@ private:
     void noteValue(double value)
     {
         if (m_openLists == 0)
-            note(m_readings, m_prefixes.back() + m_key, value);
+            m_readings.add(m_prefixes.back() + m_key, value);
         m_key.clear();
     }
 
-    std::vector<Reading> m_readings;
+    LineReadings &m_readings;
     std::vector<std::string> m_prefixes{1};
     std::string m_key;
     int m_openLists = 0;
@@ -183,7 +221,7 @@ std::string_view nameAtEndOf(std::string_view text)
         || (start > 0 && isOneOf(text[start - 1], "?&$%\\")))
         return {};
     // "train loss" and "val loss" are two metrics.
-    if (start > 1 && text[start - 1] == ' ') {
+    if (start > 1 && text[start - 1] == ' ' && isLetter(text[start - 2])) {
         const size_t word = text.find_last_of(" \t,;:|[(", start - 2) + 1;
         if (isAmong(text.substr(word, start - 1 - word),
                     {"train", "training", "val", "valid", "validation", "test", "eval", "avg",
@@ -207,14 +245,14 @@ bool endsANumber(std::string_view rest, std::string_view name)
 }
 
 /// LightGBM repeats a name for each data set, as in "training's l2: 1  valid_1's l2: 2".
-std::string withOwner(const std::vector<Reading> &readings, std::string_view line,
-                      std::string_view name)
+std::string_view withOwner(const LineReadings &readings, std::string_view line,
+                           std::string_view name)
 {
     const std::string_view before = line.substr(0, name.empty() ? 0 : name.data() - line.data());
-    if (!before.ends_with("'s ") || std::ranges::count(readings, name, &Reading::name) == 0)
-        return std::string(name);
-    return std::string(before.substr(before.find_last_of(" \t", before.size() - 2) + 1))
-        .append(name);
+    if (!before.ends_with("'s ") || !readings.has(name))
+        return name;
+    return line.substr(0, before.size() + name.size())
+        .substr(before.find_last_of(" \t", before.size() - 2) + 1);
 }
 
 /// Without a sign, only names that are sure to be a metric's count. Prose is full of other numbers.
@@ -227,7 +265,7 @@ bool needsNoSign(std::string_view name)
 }
 
 /// Reads "loss 3.1", "loss is 3.1", "iter 10" and "Epoch [3/20]" at the digit that starts them.
-void noteUnsigned(std::vector<Reading> &readings, std::string_view line, size_t start)
+void addUnsigned(LineReadings &readings, std::string_view line, size_t start)
 {
     const size_t reach = std::min(start, 2 * longestName);
     std::string_view before = trimmed(line.substr(start - reach, reach));
@@ -247,32 +285,26 @@ void noteUnsigned(std::vector<Reading> &readings, std::string_view line, size_t 
         before.empty() && rest.starts_with("]\t") ? "iteration" : nameAtEndOf(before);
     if (!value)
         return;
-    if (isAmong(name, {"epoch", "step", "iter", "iteration", "global_step"})) {
-        if (std::ranges::count(readings, name, &Reading::name) == 0
-            && readings.size() < mostReadings)
-            readings.push_back({std::string(name), *value, true});
-    } else if (!isBracketed && needsNoSign(name) && endsANumber(rest, name)) {
-        note(readings, std::string(name), *value);
-    }
+    if (isAmong(name, {"epoch", "step", "iter", "iteration", "global_step"}))
+        readings.add(name, *value, true);
+    else if (!isBracketed && needsNoSign(name) && endsANumber(rest, name))
+        readings.add(name, *value);
 }
 
-bool startsANumber(std::string_view line, size_t at)
+inline bool startsANumber(std::string_view line, size_t at)
 {
-    if (at == 0 || !isOneOf(line[at - 1], " \t["))
+    if (at == 0 || !(isBlank(line[at - 1]) || line[at - 1] == '['))
         return false;
     return isDigit(line[at]) || line[at] == '-' || line.substr(at, 3) == "nan"
            || line.substr(at, 3) == "inf";
 }
 
-std::vector<Reading> pairsIn(std::string_view line)
+void addPairs(LineReadings &readings, std::string_view line)
 {
-    constexpr size_t usualCount = 8;
-    std::vector<Reading> readings;
-    readings.reserve(usualCount);
     for (size_t sign = 0; sign < line.size(); ++sign) {
         if (line[sign] != '=' && line[sign] != ':') {
             if (startsANumber(line, sign))
-                noteUnsigned(readings, line, sign);
+                addUnsigned(readings, line, sign);
             continue;
         }
         std::string_view rest = line.substr(sign + 1);
@@ -291,38 +323,38 @@ std::vector<Reading> pairsIn(std::string_view line)
         // As in "Train: 3 [50/1251]".
         const bool isCount = rest.starts_with(" [") && isAmong(name, {"train", "test", "val"});
         if (!isPlace && !isCount && endsANumber(rest, name))
-            note(readings, withOwner(readings, line, name), *value);
+            readings.add(withOwner(readings, line, name), *value);
         sign = rest.data() - line.data() - 1; // A type may hold a sign of its own.
     }
-    return readings;
 }
 
 /// As in "| loss | 7.9 |", which Stable-Baselines3 prints.
-std::vector<Reading> boxedPairIn(std::string_view line)
+void addBoxedPair(LineReadings &readings, std::string_view line)
 {
     const size_t middle = line.find('|', 1);
     std::string_view rest = trimmed(line.substr(middle + 1));
-    const std::optional<double> value = takeNumber(rest);
-    if (!value || trimmed(rest) != "|")
-        return pairsIn(line);
-    std::vector<Reading> readings;
-    note(readings, std::string(nameAtEndOf(line.substr(1, middle - 1))), *value);
-    return readings;
+    if (const std::optional<double> value = takeNumber(rest); value && trimmed(rest) == "|")
+        readings.add(nameAtEndOf(line.substr(1, middle - 1)), *value);
+    else
+        addPairs(readings, line);
 }
 
 } // namespace
 
-std::vector<Reading> readingsIn(std::string_view line)
+void appendReadingsIn(std::string_view line, std::vector<Reading> &readings)
 {
     line = trimmed(line);
     if (line.starts_with("[jobsmith] ") || line.starts_with("[valohai] "))
-        return {};
+        return;
+    LineReadings own(readings);
     // A logger or a bar may have put something in front of it.
     const size_t brace = line.ends_with('}') ? line.find('{') : nowhere;
     if (brace != nowhere && isOneOf(trimmed(line.substr(brace + 1)).front(), "\"'"))
-        return ObjectReader().read(line.substr(brace));
-    return line.starts_with('|') && std::ranges::count(line, '|') == 3 ? boxedPairIn(line)
-                                                                       : pairsIn(line);
+        ObjectReader(own).read(line.substr(brace));
+    else if (line.starts_with('|') && std::ranges::count(line, '|') == 3)
+        addBoxedPair(own, line);
+    else
+        addPairs(own, line);
 }
 
 bool isConfiguration(std::string_view line)

@@ -1,7 +1,9 @@
 #include "analysis/MetricReader.h"
 
 #include "analysis/EventFiles.h"
-#include "logs/TerminalText.h"
+#include "analysis/ParsedLines.h"
+#include "core/Lines.h"
+#include "core/Parallel.h"
 
 #include <cmath>
 
@@ -15,6 +17,24 @@ bool isSame(const Reading &one, const Reading &other)
 {
     return one.name == other.name
            && (one.value == other.value || (std::isnan(one.value) && std::isnan(other.value)));
+}
+
+/// Up to the end of the last line break. A final carriage return may be only the first half of one.
+qsizetype closedSizeOf(std::string_view text)
+{
+    text.remove_suffix(text.ends_with('\r') ? 1 : 0);
+    return qsizetype(text.find_last_of("\r\n") + 1);
+}
+
+/// Runs of whole lines, each long enough to be worth a thread.
+QList<TextRange> partsOf(std::string_view text)
+{
+    constexpr qsizetype partSize = 64 << 10;
+    QList<TextRange> parts;
+    for (qsizetype begin = 0; begin < std::ssize(text); begin = parts.last().end)
+        parts.append(
+            {begin, nextLineStart(text, std::min<qsizetype>(begin + partSize, std::ssize(text)))});
+    return parts;
 }
 
 } // namespace
@@ -38,21 +58,18 @@ void MetricReader::readInto(Metrics &metrics, bool isWhole)
     const QByteArray bytes = file.read(m_offset, end);
     m_isBehind = !bytes.isEmpty() && end < file.end();
 
-    std::string plain;
-    std::string_view rest = viewOf(bytes);
-    while (!rest.empty()) {
-        const size_t size = std::ranges::find_if(rest, isLineBreak) - rest.begin();
-        const std::string_view ending =
-            rest.substr(size, rest.substr(size).starts_with("\r\n") ? 2 : 1);
-        // A carriage return may be the first half of a line break.
-        const bool isOpen = ending.empty() || (ending == "\r" && size + 1 == rest.size());
-        if (isOpen && (m_isBehind ? std::ssize(rest) < bytesAtOnce : !isWhole))
-            break;
-        stripEscapes(lastStateOf(rest.substr(0, size)), plain);
-        take(plain, ending == "\r" && !isOpen, metrics);
-        rest.remove_prefix(size + ending.size());
-    }
-    m_offset += bytes.size() - std::ssize(rest);
+    std::string_view text = viewOf(bytes);
+    const qsizetype closed = closedSizeOf(text);
+    // A line that fills a whole read is cut, or it would wait for ever.
+    if (m_isBehind ? bytes.size() - closed < bytesAtOnce : !isWhole)
+        text = text.substr(0, closed);
+    const QList<TextRange> parts = partsOf(text);
+    const auto parse = [&](qsizetype index) { return ParsedLines(viewOf(bytes), parts[index]); };
+    makeInParallel(parts.size(), parse, [&](const ParsedLines &part) {
+        for (const ParsedLines::Line &line : part.lines())
+            take(line.text, line.isOverwritten, part.readingsOf(line), metrics);
+    });
+    m_offset += std::ssize(text);
 }
 
 const MetricReader::Name &MetricReader::nameOf(const Reading &reading)
@@ -67,18 +84,21 @@ const MetricReader::Name &MetricReader::nameOf(const Reading &reading)
     return known->second;
 }
 
-void MetricReader::take(std::string_view text, bool isOverwritten, Metrics &metrics)
+void MetricReader::take(std::string_view text, bool isOverwritten,
+                        std::span<const Reading> readings, Metrics &metrics)
 {
-    std::vector<Reading> readings = m_table.take(text);
+    const std::vector<Reading> cells = m_table.take(text);
     // These show running means, which are final only at the end of the line.
-    if (isOverwritten && (!readings.empty() || isKerasBar(text)))
+    if (isOverwritten && (!cells.empty() || isKerasBar(text)))
         return;
-    if (readings.empty())
-        readings = readingsIn(text);
+    if (!cells.empty())
+        readings = cells;
     // A bar is drawn more often than its figures change.
     const bool isRedrawn = std::ranges::equal(readings, m_overwritten, isSame);
-    if (!isOverwritten || !trimmed(text).empty())
-        m_overwritten = isOverwritten ? readings : std::vector<Reading>();
+    if (!isOverwritten)
+        m_overwritten.clear();
+    else if (!trimmed(text).empty())
+        m_overwritten.assign(readings.begin(), readings.end());
     if (isRedrawn || readings.empty())
         return;
 
@@ -105,7 +125,7 @@ void MetricReader::take(std::string_view text, bool isOverwritten, Metrics &metr
     record(readings, metrics);
 }
 
-void MetricReader::record(const std::vector<Reading> &readings, Metrics &metrics)
+void MetricReader::record(std::span<const Reading> readings, Metrics &metrics)
 {
     const size_t finest =
         std::ranges::max_element(m_namesOfLine, {}, &Name::rankAsStep) - m_namesOfLine.begin();
@@ -115,19 +135,20 @@ void MetricReader::record(const std::vector<Reading> &readings, Metrics &metrics
     const QString &stepName = counter.rankAsStep > 0 ? counter.text : m_epoch.first;
     const double step = counter.rankAsStep > 0 ? readings[finest].value : m_epoch.second;
     for (size_t index = 0; index < readings.size(); ++index) {
-        const Name &name = m_namesOfLine[index];
-        const qsizetype place =
-            std::ranges::find(std::as_const(metrics.series), name.text, &Series::name)
-            - metrics.series.cbegin();
-        if (readings[index].isOnlyAxis || name.kind == NameKind::Noise
-            || place == Metrics::mostSeries)
+        Name &name = m_namesOfLine[index];
+        if (readings[index].isOnlyAxis || name.kind == NameKind::Noise)
             continue;
-        if (place == metrics.series.size())
+        const QList<Series> &known = metrics.series;
+        if (name.place >= known.size() || known[name.place].name() != name.text)
+            name.place = std::ranges::find(known, name.text, &Series::name) - known.begin();
+        if (name.place == Metrics::mostSeries)
+            continue;
+        if (name.place == known.size())
             metrics.series.emplace_back(name.text);
         if (name.text == stepName)
-            metrics.series[place].append(readings[index].value);
+            metrics.series[name.place].append(readings[index].value);
         else
-            metrics.series[place].append(readings[index].value, stepName, step);
+            metrics.series[name.place].append(readings[index].value, stepName, step);
         ++m_count;
     }
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "analysis/MetricLine.h"
 #include "analysis/MetricTable.h"
 #include "analysis/Series.h"
 #include "runs/Attempts.h"
 
+#include <span>
 #include <unordered_map>
 
 namespace jobsmith {
@@ -39,11 +39,13 @@ private:
         QString text;
         NameKind kind = NameKind::Other;
         int rankAsStep = 0;
+        qsizetype place = 0; ///< Where its series was last found.
     };
 
     const Name &nameOf(const Reading &reading);
-    void take(std::string_view text, bool isOverwritten, Metrics &metrics);
-    void record(const std::vector<Reading> &readings, Metrics &metrics);
+    void take(std::string_view text, bool isOverwritten, std::span<const Reading> readings,
+              Metrics &metrics);
+    void record(std::span<const Reading> readings, Metrics &metrics);
 
     LogSpan m_log;
     qint64 m_offset;

@@ -52,7 +52,8 @@ std::vector<std::string> columnsIn(std::string_view line)
 
 std::vector<Reading> MetricTable::take(std::string_view line)
 {
-    line.remove_prefix(std::min(line.find_first_not_of(" \t|"), line.size()));
+    while (!line.empty() && isOneOf(line.front(), " \t|"))
+        line.remove_prefix(1);
     if (line.empty() || !isDigit(line.front())) {
         if (std::vector<std::string> columns = columnsIn(line); !columns.empty())
             m_columns = std::move(columns);

@@ -22,10 +22,16 @@ void add(Series::Sample &sample, const Series::Sample &other)
     sample.hasNonFinite = sample.hasNonFinite || other.hasNonFinite;
 }
 
-Series::Sample sampleOf(double value)
+void add(Series::Sample &sample, double value)
 {
-    return std::isfinite(value) ? Series::Sample{0, value, value, value, 1}
-                                : Series::Sample{.hasNonFinite = true};
+    if (std::isfinite(value)) {
+        sample.low = std::min(sample.low, value);
+        sample.high = std::max(sample.high, value);
+        sample.sum += value;
+        ++sample.count;
+    } else {
+        sample.hasNonFinite = true;
+    }
 }
 
 } // namespace
@@ -35,7 +41,7 @@ void Series::append(double value, const QString &stepName, double step)
     if (m_values.isEmpty())
         m_stepName = stepName;
     if (!m_stepName.isEmpty() && stepName == m_stepName && std::isfinite(step)
-        && (m_steps.isEmpty() || step > m_steps.last())) {
+        && (m_steps.isEmpty() || step > m_steps.constLast())) {
         m_steps.append(step);
     } else if (!m_stepName.isEmpty()) {
         m_stepName.clear();
@@ -43,7 +49,7 @@ void Series::append(double value, const QString &stepName, double step)
     }
     if (m_values.size() % valuesOfABlock == 0)
         m_blocks.emplace_back();
-    add(m_blocks.last(), sampleOf(value));
+    add(m_blocks.last(), value);
     m_values.append(value);
 }
 
@@ -75,8 +81,12 @@ QList<Series::Sample> Series::outline(qsizetype count, bool byStep,
     for (qsizetype first = begin / stride * stride; first < size; first += width) {
         const qsizetype end = std::min(first + width, size);
         Sample sample{xOf((first + end - 1) / 2)};
-        for (qsizetype index = first; index < end; index += stride)
-            add(sample, stride == 1 ? sampleOf(m_values[index]) : m_blocks[index / stride]);
+        for (qsizetype index = first; index < end; index += stride) {
+            if (stride == 1)
+                add(sample, m_values[index]);
+            else
+                add(sample, m_blocks[index / stride]);
+        }
         samples.append(sample);
     }
     return samples;

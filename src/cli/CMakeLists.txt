@@ -7,6 +7,7 @@ jobsmith_add_layer(cli
         InterruptGuard.cpp InterruptGuard.h
         Json.cpp Json.h
         Main.cpp Main.h
+        MetricJson.cpp MetricJson.h
         RunFollower.cpp RunFollower.h
         RunLogs.cpp RunLogs.h
         Sending.cpp Sending.h

@@ -3,9 +3,14 @@
 #include "core/Spelling.h"
 #include "core/Tr.h"
 
+// With -O2, GCC 12 sees an overflow in CLI11's moves of short strings that cannot happen.
+QT_WARNING_PUSH
+QT_WARNING_DISABLE_GCC("-Warray-bounds")
+QT_WARNING_DISABLE_GCC("-Wstringop-overflow")
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+QT_WARNING_POP
 
 #include <ranges>
 #include <span>

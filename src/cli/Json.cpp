@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace jobsmith::cli {
@@ -308,36 +307,6 @@ QByteArray toJson(const QList<MachineType> &types, double hours, qint64 runs)
                          {"usdPerHour", orNull(type.dollarsAnHour)},
                          {"usdEstimate", orNull(type.cost(hours, runs))}});
     return printed(array);
-}
-
-void writeJson(const Metrics &metrics, const std::function<void(const QByteArray &)> &write)
-{
-    constexpr qsizetype partSize = 1 << 20;
-    QByteArray json = "{";
-    std::array<char, 32> digits{};
-    for (const Series &series : metrics.series) {
-        json +=
-            (&series == metrics.series.constData() ? "" : ",")
-            + toBytes(fromText(series.name()).dump(-1, ' ', false, Json::error_handler_t::replace))
-            + ':';
-        char separator = '[';
-        for (const double value : series.values()) {
-            json += std::exchange(separator, ',');
-            const bool isWhole = std::trunc(value) == value && std::abs(value) < 0x1p53;
-            const char *end =
-                isWhole
-                    ? std::to_chars(digits.begin(), digits.end(), qint64(value)).ptr
-                    : std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general)
-                          .ptr;
-            // JSON has no NaN and no infinity.
-            json +=
-                std::isfinite(value) ? QByteArrayView(digits.data(), end) : QByteArrayView("null");
-            if (json.size() > partSize)
-                write(std::exchange(json, {}));
-        }
-        json += ']';
-    }
-    write(json + "}\n");
 }
 
 QByteArray toJson(const Diagnosis &diagnosis, const std::optional<TaskStatus> &task)

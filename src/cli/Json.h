@@ -38,8 +38,6 @@ QByteArray toJson(const QList<Prospect> &prospects);
 QByteArray toJson(const WatcherControl &watcher);
 QByteArray toJson(const QList<TargetProfile> &targets);
 QByteArray toJson(const Skus &skus);
-/// In parts, since there may be millions of values.
-void writeJson(const Metrics &metrics, const std::function<void(const QByteArray &)> &write);
 QByteArray toJson(const Diagnosis &diagnosis, const std::optional<TaskStatus> &task);
 QByteArray toJson(const QList<SweepProgress> &sweeps);
 /// `ranking` has the best first.

@@ -8,6 +8,7 @@ jobsmith_add_layer(core
         FileNames.h
         Lines.cpp Lines.h
         Operation.cpp Operation.h
+        Parallel.h
         Program.cpp Program.h
         Result.h
         Search.h

@@ -50,15 +50,15 @@ constexpr bool contains(std::string_view text, std::string_view part)
     return text.find(part) != nowhere;
 }
 
-constexpr bool containsAnyOf(std::string_view text, std::string_view characters)
-{
-    return text.find_first_of(characters) != nowhere;
-}
-
 constexpr bool isOneOf(char c, std::string_view characters)
 {
     // For a few characters, this is several times faster than find(), which calls memchr.
     return std::ranges::find(characters, c) != characters.end();
+}
+
+constexpr bool containsAnyOf(std::string_view text, std::string_view characters)
+{
+    return std::ranges::any_of(text, [characters](char c) { return isOneOf(c, characters); });
 }
 
 constexpr bool isBlank(char c)

@@ -1,7 +1,7 @@
 #include "analysis/EventRecords.h"
 #include "analysis/MetricCsv.h"
 #include "analysis/MetricReader.h"
-#include "cli/Json.h"
+#include "cli/MetricJson.h"
 #include "cli/RunLogs.h"
 #include "cli/commands/Commands.h"
 #include "core/Tr.h"
