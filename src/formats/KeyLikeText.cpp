@@ -2,30 +2,39 @@
 
 #include <QRegularExpression>
 
-#include <array>
+#include <bitset>
+#include <numeric>
 
 namespace jobsmith {
 namespace {
 
-/// Spares most commands the regular expression, which is slow: all that it finds has one of these.
+constexpr size_t trigramCount = 1 << 15;
+
+/// A trigram is the last five bits of three characters, which are the same in either case.
+constexpr size_t nextTrigram(size_t trigram, char c)
+{
+    return (trigram << 5 | (uchar(c) & 31U)) % trigramCount;
+}
+
+/// Spares most commands the regular expression, which is slow. All that it finds has an @, or one
+/// of the markers, which are parts of its words.
 bool mayHoldKey(std::string_view text)
 {
-    static constexpr std::array<bool, 256> wordBytes = [] {
-        std::array<bool, 256> bytes{};
-        for (size_t byte = 0; byte < bytes.size(); ++byte)
-            bytes.at(byte) = isWordCharacter(char(byte)) || isOneOf(char(byte), "-+/%!#^*");
-        return bytes;
+    static const std::bitset<trigramCount> markers = [] {
+        std::bitset<trigramCount> trigrams;
+        for (const std::string_view marker :
+             {"kia", "sia", "ghp", "gho", "ghu", "ghs", "ghr", "b_p", "glp", "xox", "iza",
+              "hf_", "sk-", "eyj", "key", "tok", "ssw", "ecr", "sig", "rer", "ndb"})
+            trigrams.set(std::accumulate(marker.begin(), marker.end(), size_t(0), nextTrigram));
+        return trigrams;
     }();
-    qsizetype length = 0;
-    bool hasDigit = false;
+    size_t trigram = 0;
     for (const char c : text) {
-        const bool isInWord = wordBytes.at(uchar(c));
-        length = isInWord ? length + 1 : 0;
-        hasDigit = isInWord && (hasDigit || isDigit(c));
-        if (c == '@' || (length >= 8 && hasDigit) || length >= 20)
+        trigram = nextTrigram(trigram, c);
+        if (markers[trigram])
             return true;
     }
-    return contains(text, "PRIVATE KEY");
+    return contains(text, "@");
 }
 
 } // namespace
@@ -40,7 +49,7 @@ QList<TextRange> findKeyLikeText(std::string_view text, std::string_view name)
         uR"(|(?i:token|passw(?:or)?d|secret|(?:api|access|account|secret)[_-]?key|[?&]sig|bearer)"
         uR"(|wandb login)["']?(?: ?[=:] ?| )["']?\K(?![/-])(?=[\w+/%!#^*-]*\d)(?=[\w+/%!#^*-]*[A-Za-z]))"
         uR"([\w+/%!#^*-]{8,}+(?![.(\[])[^\s"'&;|,)\]}<>`\\]*)"_s);
-    if (!mayHoldKey(text))
+    if (!mayHoldKey(text) && !mayHoldKey(name))
         return {};
     // Latin-1 keeps offsets in bytes.
     const QByteArray lead = toBytes(name) + '=';

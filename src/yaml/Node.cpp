@@ -89,10 +89,10 @@ std::optional<double> Node::number() const
 std::optional<qint64> Node::integer() const
 {
     constexpr double largestExact = 0x1p53;
-    const std::optional<double> value = number();
-    if (!value || std::trunc(*value) != *value)
+    if (!is(ScalarType::Number) || !std::isfinite(scalar.number)
+        || std::trunc(scalar.number) != scalar.number)
         return std::nullopt;
-    return qint64(std::clamp(*value, -largestExact, largestExact));
+    return qint64(std::clamp(scalar.number, -largestExact, largestExact));
 }
 
 bool sameMeaning(const Node &a, const Node &b)

@@ -10,6 +10,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace jobsmith::yaml {
@@ -51,11 +52,8 @@ class ByteOffsets
 public:
     explicit ByteOffsets(std::string_view text)
         : m_text(text)
+        , m_isAscii((std::reduce(text.begin(), text.end(), 0, std::bit_or()) & 0x80) == 0)
     {
-        unsigned char allBits = 0;
-        for (const char c : text)
-            allBits |= static_cast<unsigned char>(c);
-        m_isAscii = allBits < 0x80;
     }
 
     qsizetype of(const yaml_mark_t &mark)
@@ -77,7 +75,7 @@ public:
 
 private:
     std::string_view m_text;
-    bool m_isAscii = true;
+    bool m_isAscii;
     size_t m_characters = 0;
     size_t m_bytes = 0;
 };
@@ -124,8 +122,8 @@ private:
     void addAlias(const yaml_event_t &event);
     void open(Node &node, bool isFlow, std::string_view tag);
     void close(const yaml_event_t &event);
-    void attach(Node &node, Extent extent);
-    void count(const Node &node, Extent extent);
+    void attach(Node &node, const Extent &extent);
+    void count(const Node &node, const Extent &extent);
     void applyTag(Node &scalar, std::string_view tag);
     void collectEntries(Node &map);
     void addEntry(Entry entry, bool isMerged);
@@ -138,7 +136,7 @@ private:
     std::span<T> store(std::span<const T> values)
     {
         T *copy = std::pmr::polymorphic_allocator<T>(&m_tree.arena).allocate(values.size());
-        std::ranges::uninitialized_copy(values, std::span(copy, values.size()));
+        std::uninitialized_copy_n(values.data(), values.size(), copy);
         return {copy, values.size()};
     }
 
@@ -335,7 +333,7 @@ void TreeBuilder::close(const yaml_event_t &event)
                   m_total.bytes - collection.totalBefore.bytes, collection.depth});
 }
 
-void TreeBuilder::attach(Node &node, Extent extent)
+void TreeBuilder::attach(Node &node, const Extent &extent)
 {
     if (!node.anchor.empty()) {
         Anchor &anchor = m_anchors.at(node.anchor);
@@ -351,7 +349,7 @@ void TreeBuilder::attach(Node &node, Extent extent)
     m_children.push_back(&node);
 }
 
-void TreeBuilder::count(const Node &node, Extent extent)
+void TreeBuilder::count(const Node &node, const Extent &extent)
 {
     m_total.nodes += extent.nodes;
     m_total.bytes += extent.bytes;

@@ -114,7 +114,7 @@ const VariableNames::Meaning *VariableNames::find(QStringView name, const Role &
 bool VariableNames::matches(QStringView pattern, QStringView name, const Role &role) const
 {
     for (; !pattern.isEmpty() && pattern.front() < u'a'; pattern = pattern.sliced(1)) {
-        if (!name.startsWith(pattern.front()))
+        if (name.isEmpty() || name.front() != pattern.front())
             return false;
         name = name.sliced(1);
     }

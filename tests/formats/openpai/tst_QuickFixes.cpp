@@ -99,6 +99,15 @@ private slots:
         row("address", "curl ftp://me:", "letmein", "@host/");
         row("flag", "mount --password '", "Tr0ub4dor#3$x", "'");
         row("wandb", "wandb login ", QByteArray("0123456789abcdef").repeated(2));
+        for (const char *prefix :
+             {"gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "AIza", "sk-1"})
+            row(prefix, "use ", prefix + QByteArray(30, 'q'));
+        for (const char *name :
+             {"TOKEN=", "passwd: ", "Secret ", "api-key=", "x?sig=", "Bearer ", "account_key = "})
+            row(name, name, "q1q2q3q4");
+        row("temporary AWS", "use ", "ASIA" + QByteArray(16, 'Q'));
+        row("JWT", "use ", "eyJqqqqqqqqqq.eyJqqqqqqqqqq.q");
+        row("PEM", "use ", "-----BEGIN EC PRIVATE KEY-----");
         row("a variable", "export TOKEN=$OTHER_TOKEN_2");
         row("a tag", "curl https://me:<% $secrets.password1 %>@host/");
         row("a tokenizer", "train --tokenizer bert-base-2024 --max-tokens 10000000");
