@@ -15,6 +15,7 @@ ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const Q
     : m_rank(rank)
     , m_sentence(Label::paragraph({}, rank == Rank::Primary ? Tone::OnAccent : Tone::Muted))
 {
+    m_sentence->setTextInteractionFlags(Qt::NoTextInteraction); // Clicks are for the card.
     setText(title);
     setDescription(description);
     setAttribute(Qt::WA_Hover);
@@ -22,9 +23,8 @@ ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const Q
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     const bool isPrimary = rank == Rank::Primary;
-    Label *heading = Label::heading(title, isPrimary ? 1.35 : 1.05);
+    Label *heading = Label::heading(title, isPrimary ? Label::Level::Page : Label::Level::Section);
     heading->setTone(isPrimary ? Tone::OnAccent : Tone::Text);
-    m_sentence->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_sentence->setAlignment(Qt::AlignTop);
 
     auto *layout = new QGridLayout(this);

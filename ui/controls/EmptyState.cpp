@@ -29,7 +29,7 @@ EmptyState::EmptyState(QLatin1StringView iconName, const QString &title, const Q
     auto *layout = new QVBoxLayout(this);
     layout->addStretch(2);
     layout->addWidget(new IconLabel(icon(iconName, Tone::Accent), 3), 0, Qt::AlignHCenter);
-    layout->addWidget(Label::heading(title, 1.3), 0, Qt::AlignHCenter);
+    layout->addWidget(Label::heading(title, Label::Level::Page), 0, Qt::AlignHCenter);
     layout->addWidget(new Label(advice, Tone::Muted), 0, Qt::AlignHCenter);
     layout->addSpacing(spacing);
     layout->addLayout(buttons);

@@ -296,4 +296,13 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption *option, const QWidg
     return QProxyStyle::styleHint(hint, option, widget, data);
 }
 
+QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption *option,
+                              const QWidget *widget) const
+{
+    // Every menu bar asks for this one, and Qt's own would load all image plugins at the start.
+    if (which == SP_ToolBarHorizontalExtensionButton)
+        return icon("more"_L1);
+    return QProxyStyle::standardIcon(which, option, widget);
+}
+
 } // namespace jobsmith

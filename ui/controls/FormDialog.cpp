@@ -28,7 +28,7 @@ FormDialog::FormDialog(const QString &title, const QString &confirmCaption, QWid
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(3 * spacing, 2 * spacing, 3 * spacing, 2 * spacing);
     layout->setSpacing(spacing + spacing / 2);
-    layout->addWidget(Label::heading(title, 1.2));
+    layout->addWidget(Label::heading(title, Label::Level::Pane));
     layout->addLayout(m_form);
     layout->addWidget(m_outcome);
     layout->addStretch();

@@ -3,6 +3,8 @@
 #include <QEvent>
 #include <QPainter>
 
+#include <array>
+
 namespace jobsmith {
 
 Label::Label(const QString &text, Tone tone)
@@ -14,11 +16,12 @@ Label::Label(const QString &text, Tone tone)
     setTone(tone);
 }
 
-Label *Label::heading(const QString &text, qreal scale)
+Label *Label::heading(const QString &text, Level level)
 {
+    constexpr std::array scales{1.1, 1.2, 1.4};
     auto *label = new Label(text);
     QFont font = label->font();
-    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setPointSizeF(font.pointSizeF() * scales.at(size_t(level)));
     font.setWeight(QFont::DemiBold);
     label->setFont(font);
     return label;

@@ -11,10 +11,12 @@ namespace jobsmith {
 class Label : public QLabel
 {
 public:
+    /// What a heading stands over. Each size is a font to load, so there are few.
+    enum class Level { Section, Pane, Page };
+
     explicit Label(const QString &text = {}, Tone tone = Tone::Text);
 
-    /// Bold, and `scale` times the usual size.
-    static Label *heading(const QString &text, qreal scale = 1.1);
+    static Label *heading(const QString &text, Level level = Level::Section);
     /// Wraps, takes any width that it is given, and can be copied from.
     static Label *paragraph(const QString &text = {}, Tone tone = Tone::Muted);
 

@@ -31,7 +31,7 @@ enum DetailTab { TasksTab, MetricsTab, OutputsTab, TextTab, AttemptsTab, EventsT
 RunDetail::RunDetail(Workspace &workspace, Prompts &prompts)
     : m_workspace(workspace)
     , m_stateIcon(new IconLabel({}, 1.8))
-    , m_title(Label::heading({}, 1.2))
+    , m_title(Label::heading({}, Label::Level::Pane))
     , m_facts(Label::paragraph())
     , m_message(new Banner(tr("Run message")))
     , m_usage(new Banner(tr("What it used")))

@@ -50,7 +50,7 @@ HomePage::HomePage(Workspace &workspace, Preferences &preferences, const Actions
     column->setMaximumWidth(72 * fontMetrics().height());
     auto *layout = new QVBoxLayout(column);
     layout->setContentsMargins(spacing, spacing, spacing, 0);
-    layout->addWidget(Label::heading(tr("Jobsmith"), 2));
+    layout->addWidget(Label::heading(tr("Jobsmith"), Label::Level::Page));
     layout->addWidget(Label::paragraph(
         tr("Send your code to a cluster or run it here, follow it, and get its results back.")));
     layout->addSpacing(spacing);

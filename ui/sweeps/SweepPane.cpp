@@ -14,7 +14,7 @@ namespace jobsmith {
 
 SweepPane::SweepPane(Workspace &workspace, Sweeps &sweeps, Prompts &prompts)
     : m_workspace(workspace)
-    , m_title(Label::heading({}, 1.2))
+    , m_title(Label::heading({}, Label::Level::Pane))
     , m_facts(Label::paragraph())
     , m_bar(new QProgressBar)
     , m_resume(new QPushButton(tr("Resume")))

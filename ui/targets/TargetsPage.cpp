@@ -40,7 +40,7 @@ TargetsPage::TargetsPage(Workspace &workspace, Preferences &preferences, Prompts
     layout->setContentsMargins({});
     auto *header = new QHBoxLayout;
     layout->addLayout(header);
-    header->addWidget(Label::heading(tr("Targets"), 1.4));
+    header->addWidget(Label::heading(tr("Targets"), Label::Level::Page));
     header->addStretch();
     header->addWidget(add);
     layout->addWidget(m_problem);

@@ -53,7 +53,7 @@ QWidget *TemplateDetail::makeBody()
     auto *layout = new QVBoxLayout(body);
     layout->setContentsMargins(0, 0, spacing / 2, 0);
     layout->setSpacing(spacing / 4);
-    Label *title = Label::heading(m_template.title, 1.2);
+    Label *title = Label::heading(m_template.title, Label::Level::Pane);
     title->setWordWrap(true);
     title->setMinimumWidth(1);
     layout->addWidget(title);
@@ -70,7 +70,7 @@ QWidget *TemplateDetail::makeBody()
         m_template.parameters().mid(0, mostTemplateParameters);
     if (!parameters.isEmpty()) {
         layout->addSpacing(2 * spacing);
-        layout->addWidget(Label::heading(tr("Parameters"), 1));
+        layout->addWidget(Label::heading(tr("Parameters")));
     }
     for (const Template::Parameter &parameter : parameters) {
         QLineEdit *line = lineEdit(parameter.key);

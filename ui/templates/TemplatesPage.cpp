@@ -62,7 +62,7 @@ QLayout *TemplatesPage::makeHeader(Prompts &prompts)
     });
 
     auto *header = new QHBoxLayout;
-    header->addWidget(Label::heading(tr("Templates"), 1.4));
+    header->addWidget(Label::heading(tr("Templates"), Label::Level::Page));
     header->addSpacing(spacing);
     header->addWidget(m_search, 10);
     header->addWidget(m_group);
