@@ -9,10 +9,21 @@ find_package(yaml-cpp REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(libcrypto REQUIRED IMPORTED_TARGET libcrypto>=3)
-pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# The libraries of src/code/OnDemand.h. This target has their headers and names, and links none of them.
+add_library(jobsmith_on_demand INTERFACE)
+foreach(module libarchive libcrypto libgit2)
+    pkg_check_modules(${module} REQUIRED ${module})
+    list(GET ${module}_LINK_LIBRARIES 0 file)
+    execute_process(COMMAND ${CMAKE_READELF} --dynamic ${file} OUTPUT_VARIABLE tags COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCH "\\(SONAME\\)[^[]*\\[([^]]+)" soname "${tags}")
+    set(${module}_soname ${CMAKE_MATCH_1})
+    list(APPEND on_demand_sonames ${CMAKE_MATCH_1})
+    target_include_directories(jobsmith_on_demand SYSTEM INTERFACE ${${module}_INCLUDE_DIRS})
+endforeach()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/Sonames.h.in on-demand/Sonames.h)
+target_include_directories(jobsmith_on_demand INTERFACE ${PROJECT_BINARY_DIR}/on-demand)
 
 # QScintilla ships neither a CMake package nor a pkg-config file.
 get_target_property(qt_include_dirs Qt6::Core INTERFACE_INCLUDE_DIRECTORIES)

@@ -1,10 +1,9 @@
 #include "code/Archive.h"
 
+#include "code/LibArchive.h"
 #include "core/Operation.h"
 #include "core/Tr.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 

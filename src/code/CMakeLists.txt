@@ -5,11 +5,13 @@ jobsmith_add_layer(code
         Credentials.cpp Credentials.h
         Diff.cpp Diff.h
         IgnoreRules.cpp IgnoreRules.h
+        LibArchive.h
         LibGit.h
+        OnDemand.cpp OnDemand.h
         Repository.cpp Repository.h
         Sha256.cpp Sha256.h
         Snapshot.cpp Snapshot.h
         SnapshotDiff.cpp SnapshotDiff.h
         SnapshotStore.cpp SnapshotStore.h
     PUBLIC jobsmith_core
-    PRIVATE jobsmith_settings PkgConfig::libarchive PkgConfig::libcrypto PkgConfig::libgit2)
+    PRIVATE jobsmith_settings jobsmith_on_demand)

@@ -7,8 +7,6 @@
 #include <QDir>
 #include <QStandardPaths>
 
-#include <git2/sys/repository.h>
-
 namespace jobsmith {
 namespace {
 

@@ -1,11 +1,22 @@
 #include "code/Sha256.h"
 
+#include "code/OnDemand.h"
 #include "core/Tr.h"
+
+#include <QCryptographicHash>
 
 #include <fstream>
 #include <openssl/evp.h>
 
 namespace jobsmith {
+
+JOBSMITH_ON_DEMAND(libcrypto, EVP_DigestFinal_ex);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_DigestInit_ex);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_DigestUpdate);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_MD_CTX_free);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_MD_CTX_new);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_MD_get_size);
+JOBSMITH_ON_DEMAND(libcrypto, EVP_sha256);
 
 Sha256::Sha256()
     : m_state(EVP_MD_CTX_new(), EVP_MD_CTX_free)
@@ -43,9 +54,8 @@ Result<QByteArray> Sha256::ofFile(const fs::path &path, qint64 limit,
 
 QString shortDigest(const QString &text, qsizetype length)
 {
-    Sha256 hash;
-    hash.add(text.toUtf8());
-    return QString::fromLatin1(hash.hex().first(length));
+    const QByteArray digest = QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256);
+    return QString::fromLatin1(digest.toHex().first(length));
 }
 
 } // namespace jobsmith
