@@ -203,6 +203,7 @@ void HttpClient::setRoute(const Route &route)
 {
     if (std::exchange(m_route, route) == route)
         return;
+    m_blankRequest.reset();
     m_network = nullptr;
     m_streamers.clear();
     for (auto *old : findChildren<QNetworkAccessManager *>(Qt::FindDirectChildrenOnly)) {
@@ -240,9 +241,12 @@ bool addHeaderLine(Headers &headers, const QByteArray &name, const QByteArray &v
     return true;
 }
 
-QNetworkRequest HttpClient::toNative(const Request &request) const
+QNetworkRequest HttpClient::toNative(const Request &request)
 {
-    QNetworkRequest native(request.url);
+    if (!m_blankRequest)
+        m_blankRequest = std::make_shared<QNetworkRequest>(m_route.blankRequest());
+    QNetworkRequest native = *m_blankRequest;
+    native.setUrl(request.url);
     native.setAttribute(QNetworkRequest::RedirectPolicyAttribute,
                         QNetworkRequest::ManualRedirectPolicy);
     native.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
@@ -259,7 +263,6 @@ QNetworkRequest HttpClient::toNative(const Request &request) const
                              + request.bodyEnd.size());
         native.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
     }
-    m_route.applyTo(native);
     return native;
 }
 

@@ -71,11 +71,12 @@ public:
                 const Callback<Response> &done);
 
 private:
-    QNetworkRequest toNative(const Request &request) const;
+    QNetworkRequest toNative(const Request &request);
     QNetworkAccessManager *makeManager();
     QNetworkAccessManager &managerForStream();
 
     Route m_route;
+    std::shared_ptr<const QNetworkRequest> m_blankRequest; ///< Of the route, made on first use.
     QNetworkAccessManager *m_network = nullptr; ///< Made on first use, since it starts threads.
     QList<QNetworkAccessManager *> m_streamers;
 };

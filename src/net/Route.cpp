@@ -18,7 +18,7 @@ namespace {
 /// in OpenSSL's queue, which then breaks the next TLS socket of this thread.
 QSslKey keyOf(const Route &route)
 {
-    // Qt 6.4 leaks each publicKey(), so it is not asked again for each request.
+    // Qt 6.4 leaks each publicKey(), so it is asked once for each certificate.
     static QHash<QByteArray, QSsl::KeyAlgorithm> algorithms;
     const QByteArray &certificate = route.clientCertificate;
     if (!algorithms.contains(certificate))
@@ -54,10 +54,11 @@ Result<> Route::check() const
     return {};
 }
 
-void Route::applyTo(QNetworkRequest &request) const
+QNetworkRequest Route::blankRequest() const
 {
+    QNetworkRequest request;
     if (authorities.isEmpty() && clientKey.isEmpty() && serverName.isEmpty() && !skipsVerification)
-        return;
+        return request;
     const auto system = [] {
         static const QList<QSslCertificate> all = QSslConfiguration::systemCaCertificates();
         return all;
@@ -74,6 +75,7 @@ void Route::applyTo(QNetworkRequest &request) const
     }
     request.setSslConfiguration(tls);
     request.setPeerVerifyName(serverName);
+    return request;
 }
 
 void Route::applyTo(QNetworkAccessManager &manager) const

@@ -27,7 +27,8 @@ struct Route
 
     /// Says which part cannot be used.
     [[nodiscard]] Result<> check() const;
-    void applyTo(QNetworkRequest &request) const;
+    /// It has only the settings of TLS. Reading their keys takes a millisecond, so copy it.
+    QNetworkRequest blankRequest() const;
     void applyTo(QNetworkAccessManager &manager) const;
     /// A relay that it may need becomes a child of `owner`.
     QNetworkProxy nativeProxy(QObject *owner) const;

@@ -90,11 +90,11 @@ void PodStream::open(const net::Request &request)
 {
     QUrl url = request.url;
     url.setScheme(url.scheme() == "https"_L1 ? u"wss"_s : u"ws"_s);
-    QNetworkRequest native(url);
+    const net::Route route = m_account.http().route();
+    QNetworkRequest native = route.blankRequest();
+    native.setUrl(url);
     for (const auto &[name, value] : request.headers.asKeyValueRange())
         native.setRawHeader(name, value);
-    const net::Route route = m_account.http().route();
-    route.applyTo(native);
 
     m_socket = new QWebSocket(QString(), QWebSocketProtocol::VersionLatest, this);
     m_socket->setSslConfiguration(native.sslConfiguration());
