@@ -8,6 +8,7 @@ jobsmith_add_layer(runs
         News.cpp News.h
         Run.cpp Run.h
         RunColumns.cpp RunColumns.h
+        RunMirroring.cpp
         RunQuery.cpp RunQuery.h
         RunSource.cpp RunSource.h
         RunStore.cpp RunStore.h

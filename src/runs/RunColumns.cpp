@@ -97,6 +97,11 @@ QVariant toColumn(const QList<TaskStatus> &tasks)
     return jsonColumn(QJsonDocument(array));
 }
 
+QVariant toJsonList(const QJsonArray &values)
+{
+    return jsonColumn(QJsonDocument(values));
+}
+
 QVariant clusterFactsOf(const Run &run)
 {
     if (run.site() == Site::ThisComputer)

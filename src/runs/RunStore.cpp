@@ -16,40 +16,6 @@ using Access = Database::Access;
 /// How far a run has come: 1 once it has started, and 2 once it has ended.
 constexpr auto phase = "iif(finished_ms IS NOT NULL, 2, state IN ('running', 'stopping'))"_L1;
 
-/// A list tells less than a job's own page, and a fresh job has no tasks yet.
-Run withNews(const Run &stored, Run seen)
-{
-    // An end is undone only by a later attempt, as when Volcano resumes a job.
-    if (stored.isFinished() && !seen.isFinished() && stored.state != RunState::Unknown
-        && seen.retries <= stored.retries)
-        return stored;
-    seen.id = stored.id;
-    seen.sweep = stored.sweep;
-    seen.note = stored.note;
-    seen.isStarred = stored.isStarred;
-    if (stored.started.isValid() && !(seen.started.isValid() && seen.started < stored.started))
-        seen.started = stored.started;
-    if (seen.isSummary && seen.state == stored.state && seen.retries == stored.retries) {
-        seen.exitCode = stored.exitCode;
-        seen.message = stored.message;
-        seen.remedy = stored.remedy;
-        seen.isSummary = stored.isSummary;
-    }
-    if (seen.tasks.isEmpty())
-        seen.tasks = stored.tasks;
-    QStringList roles;
-    for (const TaskStatus &task : stored.tasks)
-        roles.append(task.role);
-    roles.removeDuplicates();
-    std::ranges::stable_sort(
-        seen.tasks, {}, [&](const TaskStatus &task) { return size_t(roles.indexOf(task.role)); });
-    for (TaskStatus &task : seen.tasks) {
-        if (seen.isFinished() && !seen.isSummary && task.state == RunState::Waiting)
-            task.state = RunState::Stopped;
-    }
-    return seen;
-}
-
 QString copyName(const LogRef &log)
 {
     return u"task-%1-%2.%3-%4.%5.log"_s.arg(
@@ -131,78 +97,6 @@ Result<> RunStore::update(const Run &run)
 {
     return m_database.transaction(Access::Write,
                                   [&] { return writeState(run, u"finished_ms IS NULL"_s); });
-}
-
-Result<QList<Run>> RunStore::mirror(const QList<Run> &seen, const std::optional<RunSource> &source)
-{
-    QList<Run> stored;
-    const auto mirrorAll = [&]() -> Result<> {
-        for (const Run &run : seen) {
-            Result<> written = mirrorOne(run).map([&](const Run &now) { stored.append(now); });
-            if (written && source) {
-                written = writeSource(stored.last().id, *source).and_then([&] {
-                    return m_database.execute(
-                        u"UPDATE runs SET announced = 0, reported = 0 WHERE id = ?"_s,
-                        {stored.last().id});
-                });
-            }
-            if (!written)
-                return written;
-        }
-        return {};
-    };
-    return m_database.transaction(Access::Write, mirrorAll).map([&] { return stored; });
-}
-
-Result<Run> RunStore::mirrorOne(Run seen)
-{
-    return select(u"target = ? AND server = ? AND remote_id = ?"_s,
-                  {seen.target, seen.server, seen.remoteId})
-        .and_then([&](const Changes &found) -> Result<Run> {
-            if (found.runs.isEmpty())
-                return insertFromCluster(seen);
-            // A user's name can change with each login.
-            seen.isForeign =
-                seen.isForeign && (found.runs.first().isForeign || !source(found.runs.first().id));
-            Run now = withNews(found.runs.first(), seen);
-            if (const Result<> reopened = found.runs.first().isFinished() && !now.isFinished()
-                                              ? reopen(now.id)
-                                              : Result<>();
-                !reopened)
-                return fail(reopened.error());
-            return now == found.runs.first() ? now : writeState(now).map([&] { return now; });
-        });
-}
-
-/// A run that goes on after an end has another end to report.
-Result<> RunStore::reopen(const QString &runId)
-{
-    Result<> reopened = m_database.execute(u"UPDATE runs SET reported = 1 WHERE id = ?"_s, {runId});
-    for (const QString &rows :
-         {u"run_values WHERE run_id"_s, u"events WHERE kind != 'started' AND subject"_s,
-          u"deliveries WHERE kind != 'started' AND subject"_s})
-        reopened = reopened.and_then(
-            [&] { return m_database.execute(u"DELETE FROM %1 = ?"_s.arg(rows), {runId}); });
-    return reopened;
-}
-
-Result<Run> RunStore::insertFromCluster(Run seen)
-{
-    std::optional<RunSource> sent;
-    seen.id = Run::newId();
-    const auto takeUp = [&](const QSqlQuery &row) {
-        sent = toSource(row);
-        seen.id = row.value(u"id"_s).toString();
-        seen.isForeign = false;
-    };
-    return m_database
-        .execute(
-            u"DELETE FROM pending_sends WHERE target = ? AND server = ? AND remote_id = ? RETURNING *"_s,
-            {seen.target, seen.server, seen.remoteId}, takeUp)
-        .and_then([&] { return insert(seen); })
-        // A job from elsewhere counts as announced, so its past raises no notification.
-        .and_then([&] { return sent ? writeSource(seen.id, *sent) : markAnnounced(seen.id); })
-        .map([&] { return seen; });
 }
 
 Result<> RunStore::putPending(const QList<PendingSend> &sends)
@@ -422,11 +316,12 @@ Result<RunStore::Changes> RunStore::read(const QString &condition, const QVarian
         .map([&] { return found; });
 }
 
-Result<QList<Run>> RunStore::unfinishedOn(const QString &target)
+Result<QList<Run>> RunStore::unfinishedOn(const QString &target, const QStringList &exceptIds)
 {
-    return read(u"target = ? AND finished_ms IS NULL"_s, {target}).map([](const Changes &found) {
-        return found.runs;
-    });
+    return read(
+               u"target = ? AND finished_ms IS NULL AND id NOT IN (SELECT value FROM json_each(?))"_s,
+               {target, toJsonList(QJsonArray::fromStringList(exceptIds))})
+        .map([](const Changes &found) { return found.runs; });
 }
 
 Result<QList<Run>> RunStore::unfinishedSentTo(const QString &target)

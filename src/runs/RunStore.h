@@ -83,7 +83,8 @@ public:
                                     const QString &user);
 
     [[nodiscard]] Result<Run> find(const QString &runId);
-    [[nodiscard]] Result<QList<Run>> unfinishedOn(const QString &target);
+    [[nodiscard]] Result<QList<Run>> unfinishedOn(const QString &target,
+                                                  const QStringList &exceptIds = {});
     /// Those of them that were submitted from here.
     [[nodiscard]] Result<QList<Run>> unfinishedSentTo(const QString &target);
     [[nodiscard]] Result<RunSource> source(const QString &runId);
@@ -114,13 +115,16 @@ public:
                                      const RunSource &source);
 
 private:
+    using RunsByRemoteKey = QHash<QStringList, Run>;
+
     Result<> updateWhere(const QString &change, const QString &condition,
                          const QVariantList &values);
     Result<Changes> read(const QString &condition, const QVariantList &values);
 
     // These are for use inside a transaction.
     Result<Changes> select(const QString &condition, const QVariantList &values);
-    Result<Run> mirrorOne(Run seen);
+    Result<RunsByRemoteKey> selectCounterparts(const QList<Run> &seen);
+    Result<Run> mirrorOne(Run seen, RunsByRemoteKey &known);
     Result<> reopen(const QString &runId);
     Result<Run> insertFromCluster(Run seen);
     Result<> insert(const Run &run);

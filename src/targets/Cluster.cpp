@@ -252,14 +252,14 @@ void Cluster::fetchTemplates(QObject * /*context*/, const Callback<QList<Templat
 QList<Run> Cluster::needingDetail(const RunQuery &query, const QList<Run> &listed)
 {
     QList<Run> wanted;
-    QSet<QString> listedIds;
+    QStringList listedIds;
     for (const Run &run : listed) {
-        listedIds.insert(run.id);
+        listedIds.append(run.id);
         if (run.state == RunState::Failed && run.isSummary)
             wanted.append(run);
     }
-    for (const Run &run : runs().unfinishedOn(id()).value_or(QList<Run>())) {
-        if (run.server == server() && query.matches(run) && !listedIds.contains(run.id))
+    for (const Run &run : runs().unfinishedOn(id(), listedIds).value_or(QList<Run>())) {
+        if (run.server == server() && query.matches(run))
             wanted.append(run);
     }
     std::ranges::stable_sort(wanted, {},

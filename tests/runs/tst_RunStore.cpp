@@ -1,5 +1,6 @@
 #include "core/Time.h"
 #include "runs/HistorySchema.h"
+#include "runs/RunQuery.h"
 #include "runs/RunStore.h"
 #include "runs/SweepStore.h"
 #include "support/Checks.h"
@@ -171,6 +172,32 @@ private slots:
         late.finished = {};
         QCOMPARE(store.mirror({row, late})->last(), stored.first());
         QCOMPARE(store.changesSince(0)->runs, stored);
+    }
+
+    void aJobThatIsListedTwiceKeepsItsEnd()
+    {
+        const QTemporaryDir folder;
+        RunStore store(folder.path());
+        Run running = sampleRun();
+        running.remoteId = u"\"odd\" \\ é"_s;
+        running.server = u"pai.test"_s;
+        running.state = RunState::Running;
+        Run ended = running;
+        ended.state = RunState::Succeeded;
+        ended.finished = ended.submitted;
+        VERIFY_OK(store.mirror({running}));
+        QCOMPARE(store.mirror({ended, running})->last().state, RunState::Succeeded);
+        QCOMPARE(store.changesSince(0)->runs.size(), 1);
+    }
+
+    void aSearchIgnoresCaseOnlyOnThisComputer()
+    {
+        Run run{.name = u"ResNet-Ärger"_s};
+        QVERIFY(RunQuery{.text = u"sNET-äR"_s}.matches(run));
+        QVERIFY(!RunQuery{.text = u"snet-ar"_s}.matches(run));
+        run.remoteId = u"j"_s;
+        QVERIFY(!RunQuery{.text = u"sNET-äR"_s}.matches(run));
+        QVERIFY(RunQuery{.text = u"sNet-Är"_s}.matches(run));
     }
 
     void aHistoryOfVersionThreeGetsItsOwnRunsBack()

@@ -34,6 +34,7 @@ jobsmith_add_layer(target_kubernetes
         ProjectPods.cpp ProjectPods.h
         Rights.cpp Rights.h
         Roles.cpp Roles.h
+        ServedKinds.cpp ServedKinds.h
         StorageDetails.cpp StorageDetails.h
         StoragePlanning.cpp StoragePlanning.h
         Surroundings.cpp Surroundings.h

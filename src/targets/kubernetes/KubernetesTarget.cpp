@@ -13,6 +13,7 @@
 #include "targets/kubernetes/Kueue.h"
 #include "targets/kubernetes/ProfileSettings.h"
 #include "targets/kubernetes/Rights.h"
+#include "targets/kubernetes/ServedKinds.h"
 #include "targets/kubernetes/Surroundings.h"
 #include "templates/Templates.h"
 
@@ -110,34 +111,11 @@ void KubernetesTarget::prepare(Initiative initiative, QObject *context, const Ca
 
 void KubernetesTarget::discoverKinds(const Api &asked, const Callback<> &done)
 {
-    const auto served = std::make_shared<QMap<QString, QJsonArray>>(); // By their version.
-    QList<Step> steps;
-    for (const WorkloadKind *kind : workloadKinds()) {
-        if (kind->isBuiltIn || served->contains(kind->apiVersion))
-            continue;
-        served->insert(kind->apiVersion, {});
-        steps.append([=](const Callback<> &next) {
-            asked.get(
-                collectionPath(kind->apiVersion, {}, {}), [=](const Result<QJsonObject> &group) {
-                    served->insert(kind->apiVersion,
-                                   group.value_or(QJsonObject()).value("resources"_L1).toArray());
-                    next(group || isDenial(group.error()) ? Result<>() : fail(group.error()));
-                });
-        });
-    }
-    inParallel(steps, int(steps.size()), onSuccess(done, [=, this] {
-                   m_kinds = workloadKinds();
-                   m_kinds.removeIf([&](const WorkloadKind *kind) {
-                       const QJsonArray resources = served->value(kind->apiVersion);
-                       return !kind->isBuiltIn
-                              && std::none_of(resources.begin(), resources.end(),
-                                              [&](const QJsonValue &resource) {
-                                                  return resource["name"_L1] == kind->plural;
-                                              });
-                   });
-                   m_discoveryLife.setRemainingTime(10min);
-                   done({});
-               }));
+    findServedKinds(asked, onSuccess(done, [=, this](const QList<const WorkloadKind *> &kinds) {
+                        m_kinds = kinds;
+                        m_discoveryLife.setRemainingTime(10min);
+                        done({});
+                    }));
 }
 
 /// Until the cluster has answered, its last capacity tells.
