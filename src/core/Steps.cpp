@@ -43,8 +43,6 @@ void inSequence(const QList<Step> &steps, const Callback<> &done)
 
 void inParallel(const QList<Step> &steps, int width, const Callback<> &done)
 {
-    if (steps.isEmpty())
-        return done({});
     struct Shared
     {
         QList<Step> waiting;

@@ -29,6 +29,9 @@ struct ObjectList
 /// the credentials are read anew and the request is sent once more.
 struct Api
 {
+    /// Each takes a connection, whose handshake costs as much as several requests.
+    static constexpr int requestsAtOnce = 2;
+
     KubeAccount &account;
     Initiative initiative;
     QObject *context;

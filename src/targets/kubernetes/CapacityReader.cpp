@@ -222,12 +222,14 @@ void askForCapacity(const Api &api, bool usesVolcano, const Callback<Capacity> &
                     next({});
                 });
     };
-    QList<Step> steps{readNodes, readPods, findAutoscaler,
-                      std::bind_front(readRules, api, QString(), capacity)};
+    const Step readMachines = [=](const Callback<> &next) {
+        inSequence({readNodes, readPods, findAutoscaler}, next);
+    };
+    QList<Step> steps{readMachines, std::bind_front(readRules, api, QString(), capacity)};
     if (usesVolcano)
         steps.append(std::bind_front(listing, queuesPath(), QString(),
                                      [=](const QList<QJsonObject> &all) { *queues = all; }));
-    inSequence(steps, onSuccess(done, [=] {
+    inParallel(steps, Api::requestsAtOnce, onSuccess(done, [=] {
                    sumUp(*capacity, *queues);
                    done(*capacity);
                }));

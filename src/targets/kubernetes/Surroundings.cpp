@@ -80,7 +80,7 @@ void readSurroundings(const Api &api, const Callback<Surroundings> &done)
                           });
         });
     }
-    inParallel(steps, int(steps.size()), onSuccess(done, [=] { done(*found); }));
+    inParallel(steps, Api::requestsAtOnce, onSuccess(done, [=] { done(*found); }));
 }
 
 } // namespace jobsmith::kubernetes

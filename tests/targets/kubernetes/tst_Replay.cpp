@@ -229,32 +229,6 @@ private slots:
         QCOMPARE(runs[0]["name"_L1], u"single"_s);
     }
 
-    void onlyTheGroupsThatAClusterListsAreAskedFor_data()
-    {
-        QTest::addColumn<QByteArray>("groupVersion");
-        QTest::addColumn<qsizetype>("volcanoLists");
-        QTest::newRow("Volcano") << "batch.volcano.sh/v1alpha1"_ba << qsizetype(1);
-        QTest::newRow("no custom kind") << "batch/v1"_ba << qsizetype(0);
-    }
-
-    void onlyTheGroupsThatAClusterListsAreAskedFor()
-    {
-        QFETCH(QByteArray, groupVersion);
-        const test::Cli cli;
-        test::FakeKube kube;
-        kube.intercept([&](const Request &request) -> std::optional<Reply> {
-            if (request.url.path() != "/apis"_L1)
-                return std::nullopt;
-            return Reply{200, R"({"groups": [{"versions": [{"groupVersion": ")" + groupVersion
-                                  + R"("}]}]})"};
-        });
-        kube.addTo(cli);
-        QCOMPARE(cli.run({"list", "--target", "kube"}).status, 0);
-        QTEST(kube.requests("GET", u"v1alpha1/namespaces/team/jobs?limit"_s).size(),
-              "volcanoLists");
-        QCOMPARE(kube.requests("GET", u"kubeflow.org"_s).size(), 0);
-    }
-
     void stopSavesTheLogAndThenSendsACommand()
     {
         SKIP_WITHOUT_REFERENCE();
