@@ -10,7 +10,6 @@
 namespace jobsmith::kubernetes {
 namespace {
 
-constexpr int pageSize = 500;
 constexpr qsizetype longestMessage = 2000;
 
 Error errorOf(const Api &api, const net::Response &response)
@@ -90,8 +89,7 @@ void exchange(const Api &api, const QByteArray &method, net::Request request,
 void listFrom(const Api &api, const QString &path, const QString &token, const ObjectList &earlier,
               int restartsLeft, const Callback<ObjectList> &done)
 {
-    const QString first = withParameter(path, "limit"_L1, QString::number(pageSize));
-    api.get(token.isEmpty() ? first : withParameter(first, "continue"_L1, token),
+    api.get(token.isEmpty() ? path : withParameter(path, "continue"_L1, token),
             [=](const Result<QJsonObject> &page) {
                 if (!page && page.error().code == expiredCode && restartsLeft > 0)
                     return listFrom(api, path, {}, {}, restartsLeft - 1, done);
@@ -156,14 +154,15 @@ void Api::remove(const QString &path, const QString &uid, const Callback<> &done
          });
 }
 
-void Api::list(const QString &path, const Callback<ObjectList> &done) const
+void Api::list(const QString &path, const Callback<ObjectList> &done, int pageSize) const
 {
-    listFrom(*this, path, {}, {}, 2, done);
+    listFrom(*this, withParameter(path, "limit"_L1, QString::number(pageSize)), {}, {}, 2, done);
 }
 
 void Api::listNames(const QString &path, const Callback<QStringList> &done) const
 {
-    net::Request request = requestFor(withParameter(path, "limit"_L1, QString::number(pageSize)));
+    net::Request request =
+        requestFor(withParameter(path, "limit"_L1, QString::number(usualPageSize)));
     request.headers["Accept"] += ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
     exchange(*this, "GET", request, {}, {}, onSuccess(done, [done](const QJsonObject &list) {
         QStringList names;

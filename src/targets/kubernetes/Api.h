@@ -31,6 +31,7 @@ struct Api
 {
     /// Each takes a connection, whose handshake costs as much as several requests.
     static constexpr int requestsAtOnce = 2;
+    static constexpr int usualPageSize = 500;
 
     KubeAccount &account;
     Initiative initiative;
@@ -48,7 +49,8 @@ struct Api
     /// Deletes the object of that uid and no namesake, with all that it owns. Repeating is safe.
     void remove(const QString &path, const QString &uid, const Callback<> &done) const;
     /// All pages.
-    void list(const QString &path, const Callback<ObjectList> &done) const;
+    void list(const QString &path, const Callback<ObjectList> &done,
+              int pageSize = usualPageSize) const;
     /// The names in the first page of a list. The server leaves out all else, such as a Secret's
     /// data.
     void listNames(const QString &path, const Callback<QStringList> &done) const;

@@ -61,7 +61,9 @@ void ObjectWatch::proceed()
 
 void ObjectWatch::list()
 {
-    restart().list(m_path, [this](const Result<ObjectList> &listed) {
+    // The user waits for this list, and each page of it is a round trip.
+    constexpr int pageSize = 2 * Api::usualPageSize;
+    const auto takeAll = [this](const Result<ObjectList> &listed) {
         if (!listed) {
             m_isCurrent = false;
             m_timer.start(m_pauses.next());
@@ -73,7 +75,8 @@ void ObjectWatch::list()
         m_version = listed->version;
         m_timer.start(m_version.isEmpty() ? pauseBetweenLists : 0s);
         becomeCurrent();
-    });
+    };
+    restart().list(m_path, takeAll, pageSize);
 }
 
 void ObjectWatch::watch()
