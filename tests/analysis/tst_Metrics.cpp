@@ -140,6 +140,23 @@ private slots:
         QTEST(textOf(metrics), "metrics");
     }
 
+    void aLogThatIsReadInPartsLosesAndRepeatsNothing()
+    {
+        // The heading and each bar's last state must carry over from one part to the next.
+        QByteArray log = "Epoch  loss\n";
+        QByteArrayList values;
+        while (log.size() < MetricReader::bytesAtOnce * 5 / 4) {
+            values << QByteArray::number(values.size()) + ".5";
+            if (values.size() % 2 == 0)
+                log += QByteArray("loss=" + values.last() + '\r').repeated(3) + " \r\n";
+            else
+                log += "\x1b[1m1 " + values.last() + "\x1b[0m\r\n";
+        }
+        const QByteArray json = test::Cli().run({"metrics", "--log", logOf(log).path.toUtf8()}).out;
+        QCOMPARE_GT(values.size(), 50'000);
+        QVERIFY(json == "{\"loss\":[" + values.join(',') + "]}\n");
+    }
+
     void stepsAreUsedOnlyWhileTheyRise()
     {
         const Metrics metrics =
