@@ -2,27 +2,38 @@
 
 #include <QThread>
 
-#include <deque>
+#include <atomic>
 #include <future>
+#include <vector>
 
 namespace jobsmith {
 
-/// Calls `take(make(index))` for each index below `count`, in order and on this thread. Meanwhile,
-/// other threads make the next few values, so `make` must change nothing that is shared.
+/// Calls `take(make(index))` for each index below `count`, on several threads, and waits for them.
+/// `make` runs on all at once. `take` runs on one at a time and in order, on the thread whose cache
+/// has the value.
 template <typename Make, typename Take>
 void makeInParallel(qsizetype count, const Make &make, const Take &take)
 {
-    constexpr int mostThreads = 4;
-    const qsizetype lead = 2 * qsizetype(std::min(QThread::idealThreadCount(), mostThreads));
-    // With both flags, a value is made here if the user may start no more threads.
-    const auto policy =
-        count > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
-    std::deque<std::future<std::invoke_result_t<Make, qsizetype>>> pending;
-    for (qsizetype next = 0; next < count || !pending.empty(); pending.pop_front()) {
-        while (next < count && std::ssize(pending) < lead)
-            pending.push_back(std::async(policy, std::cref(make), next++));
-        take(pending.front().get());
-    }
+    constexpr qsizetype mostThreads = 4;
+    std::atomic<qsizetype> nextToMake = 0;
+    std::atomic<qsizetype> nextToTake = 0;
+    const auto work = [&]() noexcept {
+        for (qsizetype index = nextToMake++; index < count; index = nextToMake++) {
+            const auto value = make(index);
+            for (qsizetype turn = nextToTake; turn != index; turn = nextToTake)
+                nextToTake.wait(turn);
+            take(value);
+            ++nextToTake;
+            nextToTake.notify_all();
+        }
+    };
+    const qsizetype threads =
+        std::min({count, mostThreads, qsizetype(QThread::idealThreadCount())});
+    // Where the user may start no more threads, std::async() leaves all the work to this one.
+    std::vector<std::future<void>> helpers;
+    while (std::ssize(helpers) + 1 < threads)
+        helpers.push_back(std::async(work));
+    work();
 }
 
 } // namespace jobsmith
