@@ -8,6 +8,7 @@ jobsmith_add_layer(code
         LibArchive.h
         LibGit.h
         OnDemand.cpp OnDemand.h
+        OpenSsl.cpp OpenSsl.h
         Repository.cpp Repository.h
         Sha256.cpp Sha256.h
         Snapshot.cpp Snapshot.h

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "code/OnDemand.h"
+#include "code/OpenSsl.h"
 
 #include <QFile>
 
@@ -65,6 +66,7 @@ Handle<T> make(int (*create)(T **, Parameters...), void (*release)(T *), Argumen
 /// Any thread may call it, any number of times.
 inline void initialize()
 {
+    prepareOpenSsl(); // libgit2 starts libssh2, which uses it.
     [[maybe_unused]] static const int users = git_libgit2_init();
 }
 

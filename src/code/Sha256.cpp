@@ -1,6 +1,7 @@
 #include "code/Sha256.h"
 
 #include "code/OnDemand.h"
+#include "code/OpenSsl.h"
 #include "core/Tr.h"
 
 #include <QCryptographicHash>
@@ -19,8 +20,10 @@ JOBSMITH_ON_DEMAND(libcrypto, EVP_MD_get_size);
 JOBSMITH_ON_DEMAND(libcrypto, EVP_sha256);
 
 Sha256::Sha256()
-    : m_state(EVP_MD_CTX_new(), EVP_MD_CTX_free)
+    : m_state(nullptr, EVP_MD_CTX_free)
 {
+    prepareOpenSsl();
+    m_state.reset(EVP_MD_CTX_new());
     Q_CHECK_PTR(m_state.get());
     EVP_DigestInit_ex(m_state.get(), EVP_sha256(), nullptr);
 }

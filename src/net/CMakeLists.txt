@@ -10,4 +10,4 @@ jobsmith_add_layer(net
         Route.cpp Route.h
         TlsRelay.cpp TlsRelay.h
     PUBLIC jobsmith_core
-    PRIVATE Qt6::Network)
+    PRIVATE jobsmith_code Qt6::Network)

@@ -1,5 +1,6 @@
 #include "net/Certificates.h"
 
+#include "code/OpenSsl.h"
 #include "core/Tr.h"
 
 #include <QFile>
@@ -9,6 +10,7 @@ namespace jobsmith::net {
 
 Result<QByteArray> readCertificates(const QString &path)
 {
+    prepareOpenSsl();
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return fail("bad-certificate"_L1,
@@ -34,6 +36,7 @@ Result<QByteArray> readCertificates(const QString &path)
 
 QStringList certificateNames(const QByteArray &pem)
 {
+    prepareOpenSsl();
     QStringList names;
     for (const QSslCertificate &certificate : QSslCertificate::fromData(pem))
         names.append(certificate.subjectDisplayName());

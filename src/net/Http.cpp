@@ -1,5 +1,6 @@
 #include "net/Http.h"
 
+#include "code/OpenSsl.h"
 #include "core/Tr.h"
 #include "net/Address.h"
 
@@ -214,6 +215,7 @@ void HttpClient::setRoute(const Route &route)
 
 QNetworkAccessManager *HttpClient::makeManager()
 {
+    prepareOpenSsl();
     auto *manager = new QNetworkAccessManager(this);
     m_route.applyTo(*manager);
     return manager;

@@ -1,5 +1,6 @@
 #include "net/Route.h"
 
+#include "code/OpenSsl.h"
 #include "core/Tr.h"
 #include "net/TlsRelay.h"
 
@@ -37,6 +38,7 @@ bool lacksOnlyRoot(const QSslError &error)
 
 Result<> Route::check() const
 {
+    prepareOpenSsl();
     const auto refuse = [](const QString &message) { return fail("bad-route"_L1, message); };
     if (!authorities.isEmpty() && QSslCertificate::fromData(authorities).isEmpty())
         return refuse(Tr::tr("The certificate authority is no certificate in PEM."));
@@ -56,6 +58,7 @@ Result<> Route::check() const
 
 QNetworkRequest Route::blankRequest() const
 {
+    prepareOpenSsl();
     QNetworkRequest request;
     if (authorities.isEmpty() && clientKey.isEmpty() && serverName.isEmpty() && !skipsVerification)
         return request;
