@@ -9,6 +9,7 @@
 
 #include <QAbstractItemView>
 #include <QContextMenuEvent>
+#include <QLabel>
 #include <QTextBrowser>
 
 using namespace jobsmith;
@@ -18,6 +19,19 @@ class TestFirstSteps : public QObject
     Q_OBJECT
 
 private slots:
+    void noTitleOnHomeIsClippedInASmallWindow()
+    {
+        const test::Cli cli;
+        test::TestWindow ui(cli);
+        QCOMPARE(ui.window().width(), 1024);
+        QList<QLabel *> titles = ui.window().findChildren<QLabel *>();
+        titles.removeIf(
+            [](const QLabel *label) { return !label->isVisible() || label->wordWrap(); });
+        QCOMPARE_GT(titles.size(), 6);
+        for (const QLabel *title : std::as_const(titles))
+            QVERIFY2(title->width() >= title->sizeHint().width(), qPrintable(title->text()));
+    }
+
     void hostsAndJobFilesAreFound()
     {
         const test::Cli cli;

@@ -4,7 +4,7 @@
 #include "ui/controls/Icons.h"
 #include "ui/controls/Label.h"
 
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QPainter>
 
@@ -27,18 +27,21 @@ ActionCard::ActionCard(QLatin1StringView iconName, const QString &title, const Q
     heading->setTone(isPrimary ? Tone::OnAccent : Tone::Text);
     m_sentence->setAlignment(Qt::AlignTop);
 
-    auto *layout = new QGridLayout(this);
+    // The plain cards share a row, which in a small window has no room beside their icons.
+    auto *layout =
+        new QBoxLayout(isPrimary ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, this);
     const int margin = (isPrimary ? 3 : 2) * spacing;
     layout->setContentsMargins(margin, margin, margin, margin);
-    layout->setHorizontalSpacing(margin * 2 / 3);
-    layout->setVerticalSpacing(spacing / 2);
+    layout->setSpacing(isPrimary ? 2 * spacing : spacing);
     layout->addWidget(
         new IconLabel(jobsmith::icon(iconName, isPrimary ? Tone::OnAccent : Tone::Accent),
-                      isPrimary ? 2.6 : 1.8),
-        0, 0, 2, 1, Qt::AlignTop);
-    layout->addWidget(heading, 0, 1);
-    layout->addWidget(m_sentence, 1, 1);
-    layout->setRowStretch(1, 1);
+                      isPrimary ? 2.6 : 1.6),
+        0, Qt::AlignTop | Qt::AlignLeft);
+    auto *texts = new QVBoxLayout;
+    layout->addLayout(texts, 1);
+    texts->setSpacing(spacing / 2);
+    texts->addWidget(heading);
+    texts->addWidget(m_sentence, 1);
 }
 
 void ActionCard::setDescription(const QString &description)
