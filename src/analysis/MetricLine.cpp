@@ -293,7 +293,7 @@ void addUnsigned(LineReadings &readings, std::string_view line, size_t start)
 
 inline bool startsANumber(std::string_view line, size_t at)
 {
-    if (at == 0 || !(isBlank(line[at - 1]) || line[at - 1] == '['))
+    if (at == 0 || (!isBlank(line[at - 1]) && line[at - 1] != '['))
         return false;
     return isDigit(line[at]) || line[at] == '-' || line.substr(at, 3) == "nan"
            || line.substr(at, 3) == "inf";

@@ -22,8 +22,7 @@ bool isSame(const Reading &one, const Reading &other)
 /// Up to the end of the last line break. A final carriage return may be only the first half of one.
 qsizetype closedSizeOf(std::string_view text)
 {
-    text.remove_suffix(text.ends_with('\r') ? 1 : 0);
-    return qsizetype(text.find_last_of("\r\n") + 1);
+    return lineStart(text, std::ssize(text) - (text.ends_with('\r') ? 1 : 0));
 }
 
 /// Runs of whole lines, each long enough to be worth a thread.

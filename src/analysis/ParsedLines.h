@@ -23,7 +23,7 @@ public:
 
     /// `part` must hold whole lines, and `log` must outlive this.
     ParsedLines(std::string_view log, TextRange part);
-    ParsedLines(ParsedLines &&) = default;
+    Q_DISABLE_COPY_MOVE(ParsedLines)
 
     const std::vector<Line> &lines() const { return m_lines; }
     std::span<const Reading> readingsOf(const Line &line) const

@@ -15,6 +15,7 @@ QFunctionPointer loadFunction(const char *library, const char *name);
 
 } // namespace jobsmith
 
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming): it declares a C name.
 /// Declares a stand-in for a C function, which hides the original within the namespace.
 #define JOBSMITH_ON_DEMAND(library, name)                                                          \
     inline constexpr decltype(&::name) name = [](auto... arguments) {                              \
@@ -22,3 +23,4 @@ QFunctionPointer loadFunction(const char *library, const char *name);
             reinterpret_cast<decltype(&::name)>(loadFunction(sonames::library, #name));            \
         return loaded(arguments...);                                                               \
     }
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
