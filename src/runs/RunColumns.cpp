@@ -94,7 +94,7 @@ QVariant toColumn(const QList<TaskStatus> &tasks)
                         {u"pod"_s, podOf(task)},
                         {u"ended"_s, QJsonValue::fromVariant(toColumn(task.ended))}});
     }
-    return jsonColumn(QJsonDocument(array));
+    return toJsonList(array);
 }
 
 QVariant toJsonList(const QJsonArray &values)

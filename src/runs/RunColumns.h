@@ -14,7 +14,7 @@ namespace jobsmith {
 
 QVariant toColumn(const QDateTime &time);
 QVariant toColumn(const QList<TaskStatus> &tasks);
-/// For json_each(), which lets one statement take any number of values.
+/// For a column, or for json_each(), which lets one statement take any number of values.
 QVariant toJsonList(const QJsonArray &values);
 /// Null for a run on this computer.
 QVariant clusterFactsOf(const Run &run);
