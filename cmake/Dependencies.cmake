@@ -13,8 +13,10 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # The libraries of src/code/OnDemand.h. This target has their headers and names, and links none of them.
 add_library(jobsmith_on_demand INTERFACE)
+pkg_check_modules(libarchive REQUIRED libarchive)
+pkg_check_modules(libcrypto REQUIRED libcrypto>=3)
+pkg_check_modules(libgit2 REQUIRED libgit2)
 foreach(module libarchive libcrypto libgit2)
-    pkg_check_modules(${module} REQUIRED ${module})
     list(GET ${module}_LINK_LIBRARIES 0 file)
     execute_process(COMMAND ${CMAKE_READELF} --dynamic ${file} OUTPUT_VARIABLE tags COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCH "\\(SONAME\\)[^[]*\\[([^]]+)" soname "${tags}")
